@@ -1,0 +1,95 @@
+"""What passes between the referee and a front end. Text is Discord's Markdown, with users' own words escaped."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from rules.refusal import Refusal
+
+
+@dataclass(frozen=True)
+class Person:
+    id: int
+    name: str
+
+
+@dataclass(frozen=True)
+class Caller:
+    """Who asks, and where. `interaction` is applied once however often it arrives.
+
+    `missing_permissions` names what the bot lacks to post in this channel. `roles` maps the server's role ids to
+    their names, and `held_roles` are the ids of the caller's own.
+    """
+
+    person: Person
+    channel: int
+    server: int
+    interaction: int | None = None
+    held_roles: frozenset[int] = frozenset()
+    roles: Mapping[int, str] = field(default_factory=dict)
+    manages_server: bool = False
+    missing_permissions: tuple[str, ...] = ()
+    attachment_limit: int = 10 * 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Upload:
+    """An attached file. Its size is known before it is fetched."""
+
+    name: str
+    size: int
+    read: Callable[[], Awaitable[bytes]]
+
+
+@dataclass(frozen=True)
+class File:
+    """A picture, with its alt text, or a download."""
+
+    name: str
+    data: bytes
+    alt: str = ""
+
+
+@dataclass(frozen=True)
+class Button:
+    """`id` is all that comes back when it is pressed: at most 90 characters, and unique in its message."""
+
+    label: str
+    id: str
+    style: Literal["primary", "secondary", "success", "danger"] = "secondary"
+
+
+Buttons = tuple[tuple[Button, ...], ...]
+
+
+@dataclass(frozen=True)
+class Reply:
+    """The private answer to a command or a press. Its text may be longer than one Discord message.
+
+    `facts` are the keys of `--json`, other than `line`, `ok`, `error`, `text`, `image`, `posts` and `ms`.
+    """
+
+    text: str
+    picture: File | None = None
+    download: File | None = None
+    buttons: Buttons = ()
+    facts: Mapping[str, Any] = field(default_factory=dict)
+    refusal: Refusal | None = None
+
+
+@dataclass(frozen=True)
+class Post:
+    """One message for a channel, or a DM. It fits Discord's limits, and only the people in `pings` are notified."""
+
+    text: str
+    picture: File | None = None
+    buttons: Buttons = ()
+    pings: tuple[Person, ...] = ()
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """One line of autocomplete. Both parts fit Discord's 100 characters, and either is accepted when sent."""
+
+    label: str
+    value: str

@@ -1,0 +1,78 @@
+"""Markdown in which users' words stay words."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+
+import regex
+
+from bot.referee.messages import Person
+
+MESSAGE_LENGTH = 2000
+
+_ZERO_WIDTH = "\u200b"
+_MARKUP = re.compile(r"[\\*~|`\[\]<]|(?<![^\W_])_|_(?![^\W_])|^\s*(?:[>#]|-(?=[ #]))", re.MULTILINE)
+_LIST_NUMBER = re.compile(r"^(\s*\d+)\.(?= )", re.MULTILINE)
+_LIVE = re.compile(r"@(?=everyone|here|[!&]?\d)|:(?=//)|discord(?=\.gg|(?:app)?\.com/invite)", re.IGNORECASE)
+_FENCE = "```"
+
+
+def plain(text: str) -> str:
+    """Text that shows as it is: it cannot format, link or mention."""
+    escaped = _MARKUP.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", text)
+    return _LIVE.sub(lambda found: found[0] + _ZERO_WIDTH, _LIST_NUMBER.sub(r"\1\\.", escaped))
+
+
+def bold(text: str) -> str:
+    return f"**{plain(text)}**"
+
+
+def code(text: str) -> str:
+    """An order or command to copy. A backtick in it becomes the apostrophe that names treat as the same."""
+    return "`" + _LIVE.sub(lambda found: found[0] + _ZERO_WIDTH, text.replace("`", "'")) + "`"
+
+
+def mention(person: Person) -> str:
+    return f"<@{person.id}>"
+
+
+def when(moment: datetime, style: str = "R") -> str:
+    """A Discord timestamp, which each reader sees in their own time zone."""
+    return f"<t:{int(moment.timestamp())}:{style}>"
+
+
+def counted(count: float, one: str, many: str | None = None) -> str:
+    return f"{count:g} {one if count == 1 else many or one + 's'}"
+
+
+def clipped(text: str, length: int) -> str:
+    """At most `length` characters, never cut inside one."""
+    if len(text) <= length:
+        return text
+    return "".join(regex.findall(r"\X", text[:length])[:-1]) + "…"
+
+
+def pages(text: str, length: int = MESSAGE_LENGTH) -> list[str]:
+    """The text as messages that each fit, split between lines where it can be. A code block is closed and reopened."""
+    if len(text) <= length:
+        return [text]
+    room = length - 2 * len(f"{_FENCE}\n")
+    done: list[str] = []
+    page = ""
+    for line in (part for whole in text.split("\n") for part in _wrapped(whole, room)):
+        if page and len(page) + len(line) > room:
+            fenced = page.count(_FENCE) % 2
+            done.append((page + _FENCE * fenced).strip("\n"))
+            page = f"{_FENCE}\n" * fenced
+        page += line + "\n"
+    return [each for each in [*done, page.strip("\n")] if each.strip()]
+
+
+def _wrapped(line: str, room: int) -> Iterator[str]:
+    while len(line) > room:
+        cut = line.rfind(" ", 1, room)
+        if cut < 0:
+            cut = len(line[:room].rstrip("\\")) or room  # an escape stays with its character
+        yield line[:cut]
+        line = line[cut:].lstrip(" ")
+    yield line

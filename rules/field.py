@@ -1,0 +1,118 @@
+"""What a rule system is told: the board, the wind and the pieces. All of it is stored as JSON.
+
+A `Cell` is (column, row), both from 0, so A1 is (0, 0), on hexes too. A `Point` is the same with fractions; whole
+numbers are cell centres. Altitudes and heights are in the system's own unit: levels, or feet.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Cell = tuple[int, int]
+Point = tuple[float, float]
+Grid = Literal["square", "hex"]
+TerrainKind = Literal["wall", "pit", "difficult", "water", "clear"]
+
+
+@dataclass(frozen=True)
+class Patch:
+    """A rectangle of terrain, from its top left cell to its bottom right. A later patch covers an earlier one."""
+
+    kind: TerrainKind
+    first: Cell
+    last: Cell
+    height: int | None = None
+
+
+@dataclass(frozen=True)
+class ThinWall:
+    """A line that blocks movement. One with a `door` number blocks only while closed."""
+
+    start: Point
+    end: Point
+    door: int | None = None
+    closed: bool = True
+    locked: bool = False
+
+
+@dataclass(frozen=True)
+class SideRule:
+    """What the GM has said of the side of a zone that runs between two points."""
+
+    start: Point
+    end: Point
+    name: str = ""
+    closed: bool = False
+    cost: int = 0
+
+
+@dataclass(frozen=True)
+class Zone:
+    """A polygon with a size in moves. `marks` holds the GM's rulings on single corners: marked or not."""
+
+    id: int
+    name: str
+    corners: tuple[Point, ...]
+    size: int
+    aspects: tuple[str, ...] = ()
+    sides: tuple[SideRule, ...] = ()
+    marks: tuple[tuple[Point, bool], ...] = ()
+
+
+@dataclass(frozen=True)
+class Board:
+    grid: Grid
+    width: int
+    height: int
+    ceiling: int
+    terrain: tuple[Patch, ...] = ()
+    thin_walls: tuple[ThinWall, ...] = ()
+    wall_height: int | None = None
+    zones: tuple[Zone, ...] = ()
+
+
+@dataclass(frozen=True)
+class Wind:
+    source: str = "W"
+    strength: int = 2
+
+
+@dataclass(frozen=True)
+class Pose:
+    """Where a piece is. `carry` is whatever else its system remembers between moves; only that system reads it."""
+
+    cell: Cell
+    altitude: int = 0
+    facing: str = "N"
+    carry: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A unit as the movement rules know it.
+
+    A rider has its mount's id in `riding`, shares its mount's cell and altitude, and blocks nobody; `carried` says
+    that the mount has moved since the rider's last turn.
+    """
+
+    id: str
+    name: str
+    side: str
+    stats: Mapping[str, str]
+    pose: Pose
+    riding: str | None = None
+    carried: bool = False
+
+
+@dataclass(frozen=True)
+class Field:
+    """A battle as one viewer knows it, without its turns. `house` holds only the rules that the GM has changed.
+
+    `pieces` are those that take up room. The piece being moved may be among them or not, and never blocks itself.
+    """
+
+    board: Board
+    wind: Wind = Wind()
+    house: Mapping[str, str] = field(default_factory=dict)
+    pieces: tuple[Piece, ...] = ()
+    round: int = 1

@@ -1,0 +1,34 @@
+"""The one way anything says no."""
+
+from typing import Literal
+
+Code = Literal[
+    "unreadable",
+    "ambiguous",
+    "illegal",
+    "incomplete",
+    "unreachable",
+    "not_your_turn",
+    "forbidden",
+    "not_found",
+    "stale",
+    "limit",
+]
+
+
+class Refusal(Exception):
+    """A request that changes nothing, with its cause in the players' words.
+
+    `message` is plain text, never markup, so it may quote what was typed. `step` counts an order's steps as typed,
+    from 1. `offers` are whole legal orders to try instead, best first; the message does not repeat them.
+    """
+
+    def __init__(self, code: Code, message: str, step: int | None = None, offers: tuple[str, ...] = ()) -> None:
+        super().__init__(code, message, step, offers)  # all four, so that it crosses to a worker process and back
+        self.code = code
+        self.message = message
+        self.step = step
+        self.offers = offers
+
+    def __str__(self) -> str:
+        return self.message

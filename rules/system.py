@@ -1,0 +1,193 @@
+"""What the referee may ask of any rule system. Every method is pure, and says no by raising a `Refusal`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from rules.answers import (
+    Area,
+    CheckRequest,
+    CheckResult,
+    Course,
+    Flight,
+    Initiative,
+    Key,
+    Range,
+    Reach,
+    Roll,
+    Route,
+    RuleTable,
+    Standing,
+    Weather,
+)
+from rules.dice import Dice
+from rules.field import Field, Grid, Piece, Pose
+from rules.house import HouseRule
+from rules.refusal import Refusal
+
+Effort = Literal["light", "heavy", "too big"]
+
+
+@dataclass(frozen=True)
+class Stat:
+    """A key of `stats`, for help and autocomplete."""
+
+    name: str
+    help: str
+    examples: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Word:
+    """A word of the order notation, for help."""
+
+    example: str
+    meaning: str
+
+
+class System(ABC):
+    """One author's movement rules. Instances hold no state and can be pickled, so any method may run in a worker."""
+
+    name: str
+    title: str
+    credit: str
+    summary: str
+    grids: tuple[Grid, ...]  # the default first
+    budget_unit: str  # what `Course.left` counts: "MV", "cubes", "ft"
+    example_order: str
+    stats: Sequence[Stat]
+    words: Sequence[Word]
+    presets: Mapping[str, str]  # name to stats, as a GM would type them
+    house_rules: Sequence[HouseRule]
+    altitude_unit: str | None = "level"  # "level", "ft", or None where there is no altitude
+    altitude_step: int = 1  # altitude units to a cube
+    range_step: int = 1  # units of range to a cell
+    scale: str = ""  # for the map's header: "1 square = 5 ft"
+    default_ceiling: int = 20
+    has_wind: bool = False
+    has_zones: bool = False  # the map is zones, not cells with terrain
+    check_kinds: tuple[str, ...] = ()
+    difficulties: tuple[str, ...] = ()
+    lowest_first: bool = False  # in initiative
+
+    # Setting up
+
+    @abstractmethod
+    def read_stats(self, text: str, base: Mapping[str, str]) -> Mapping[str, str]:
+        """`base` with the `key=value` pairs of `text` laid over it, checked, and each in its one spelling."""
+
+    @abstractmethod
+    def place(
+        self,
+        field: Field,
+        stats: Mapping[str, str],
+        at: str,
+        *,
+        facing: str | None = None,
+        altitude: str | None = None,
+        moving: Piece | None = None,
+        count: int = 1,
+    ) -> list[Pose]:
+        """Poses for `count` new pieces at the free places nearest `at`; one piece goes exactly there or is refused.
+
+        With `moving` it is the GM putting that piece somewhere else: it keeps its facing, altitude, mode and speed
+        unless they are given, and is refused only off the board or inside something solid.
+        """
+
+    @abstractmethod
+    def restat(self, field: Field, piece: Piece, text: str) -> Piece:
+        """The piece with some stats changed, including those that its pose carries (`run`, `mode`, `band`)."""
+
+    @abstractmethod
+    def settle(self, field: Field, piece: Piece) -> Pose:
+        """Its pose after the board changed under it. Refuses if that leaves it off the map or in something solid."""
+
+    # Looking
+
+    @abstractmethod
+    def standing(self, field: Field, piece: Piece) -> Standing: ...
+
+    @abstractmethod
+    def range(self, field: Field, one: Piece | str, other: Piece | str) -> Range:
+        """Between two pieces, or places as typed."""
+
+    @abstractmethod
+    def tables(self, house: Mapping[str, str]) -> Sequence[RuleTable]: ...
+
+    def areas(self, field: Field) -> Sequence[Area]:
+        return ()
+
+    def places(self, field: Field) -> Sequence[str]:
+        """Named places, for autocomplete."""
+        return ()
+
+    # Moving
+
+    @abstractmethod
+    def plan(self, field: Field, piece: Piece, order: str, *, finish: bool = True) -> Course:
+        """Judge an order. One that stops short of what the piece must do comes back with `complete` false.
+
+        Without `finish` the turn goes on after this order: no minimum is checked, and the pose it ends in carries
+        what is left of the move. Every method takes up from such a pose, and an empty order finishes it.
+        """
+
+    @abstractmethod
+    def force(self, field: Field, piece: Piece, order: str) -> Course:
+        """The GM's move: the order with no limit on turning or speed, no dice, and no fall."""
+
+    @abstractmethod
+    def hold(self, field: Field, piece: Piece) -> Course:
+        """The least that the rules force on the piece. Never refused."""
+
+    @abstractmethod
+    def fly(self, field: Field, courses: Sequence[Course], dice: Dice) -> list[Flight]:
+        """Fly courses on the real field, which may hold pieces that their players could not see.
+
+        Several are flown at the same time, and the result does not depend on the order they are listed in.
+        """
+
+    @abstractmethod
+    def finish_turn(self, field: Field, piece: Piece) -> Pose:
+        """The pose with any move under way dropped, for a turn that the GM ends."""
+
+    @abstractmethod
+    def keys(self, field: Field, piece: Piece, order: str, shift: str = "") -> Sequence[Sequence[Key]]:
+        """The legal next steps after `order`, as at most four rows of five. Never searches."""
+
+    # Searching
+
+    @abstractmethod
+    def searches(self, field: Field, order: str) -> bool:
+        """Whether planning this order needs a search. Any other order is judged within milliseconds."""
+
+    @abstractmethod
+    def effort(self, field: Field, piece: Piece, *, double: bool = False) -> Effort:
+        """Says at once how big the piece's reach is to search: `light` takes a few milliseconds."""
+
+    @abstractmethod
+    def reach(self, field: Field, piece: Piece, *, double: bool = False, after: str = "", risky: bool = True) -> Reach:
+        """The endings of the orders that begin with `after`. Without `risky`, only the safe ones are sought."""
+
+    @abstractmethod
+    def route(self, field: Field, piece: Piece, goal: str) -> Route:
+        """Safe courses to a goal, written as it would be after `to`, within `limits.ROUTE_ROUNDS` rounds."""
+
+    @abstractmethod
+    def pursue(self, field: Field, piece: Piece, other: Piece, *, flee: bool = False) -> Course:
+        """The safe course that ends nearest the other piece, or farthest, and leaves a safe move next round."""
+
+    # Dice
+
+    def check(self, field: Field, piece: Piece, request: CheckRequest, dice: Dice) -> CheckResult:
+        raise Refusal("illegal", f"The {self.name} rules have no checks of their own. Use /roll.")
+
+    def initiative(self, field: Field, piece: Piece, dice: Dice) -> Initiative:
+        face, bonus = dice.roll(20), int(piece.stats.get("init", 0))
+        return Initiative(face + bonus, bonus, Roll((face,), f"d20 ({face}) {bonus:+} = {face + bonus}"))
+
+    rerolls_initiative: bool = False  # each round
+
+    def weather(self, field: Field, dice: Dice) -> Weather | None:
+        """The wind at the start of a new round, where the rules roll for it."""
+        return None
