@@ -1,0 +1,24 @@
+"""Battles, logs, timers and the outbox, in SQLite or PostgreSQL. It keeps JSON text that it does not read."""
+
+from storage.commit import image_id
+from storage.errors import Conflict, DiskFull, Repeated, StorageError
+from storage.records import EVERY_SHARD, Change, Draft, Entry, NewEntry, NewPost, Outgoing, Shards, StoredBattle
+from storage.store import Store
+
+__all__ = [
+    "EVERY_SHARD",
+    "Change",
+    "Conflict",
+    "DiskFull",
+    "Draft",
+    "Entry",
+    "NewEntry",
+    "NewPost",
+    "Outgoing",
+    "Repeated",
+    "Shards",
+    "StorageError",
+    "Store",
+    "StoredBattle",
+    "image_id",
+]

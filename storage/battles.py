@@ -1,0 +1,85 @@
+"""Reading battles, their logs and their art; claiming their timers."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import ColumnElement, select, update
+
+from storage.database import Database
+from storage.records import EVERY_SHARD, Entry, Shards, StoredBattle
+from storage.schema import battles, entries, images, people, served
+
+BATTLE = [battles.c[name] for name in StoredBattle.__dataclass_fields__]
+_ENTRY = [entries.c[name] for name in Entry.__dataclass_fields__]
+
+
+class Battles:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def newest(self, channel: int) -> StoredBattle | None:
+        return await self._newest(battles.c.channel == channel)
+
+    async def get(self, battle: int) -> StoredBattle | None:
+        return await self._newest(battles.c.id == battle)
+
+    async def before(self, battle: StoredBattle) -> StoredBattle | None:
+        """The battle that its channel had before this one."""
+        return await self._newest(battles.c.channel == battle.channel, battles.c.id < battle.id)
+
+    async def _newest(self, *where: ColumnElement[bool]) -> StoredBattle | None:
+        rows = await self._database.read(select(*BATTLE).where(*where).order_by(battles.c.id.desc()).limit(1))
+        return StoredBattle(*rows[0]) if rows else None
+
+    async def of_person(self, person: int, server: int | None = None) -> list[StoredBattle]:
+        """The open battles that a person is in, oldest first."""
+        query = select(*BATTLE).join(people).where(people.c.person == person, people.c.present, battles.c.open)
+        if server is not None:
+            query = query.where(battles.c.server == server)
+        return [StoredBattle(*row) for row in await self._database.read(query.order_by(battles.c.id))]
+
+    async def entries(
+        self,
+        battle: int,
+        *,
+        first: int | None = None,
+        last: int | None = None,
+        first_round: int | None = None,
+        last_round: int | None = None,
+        newest_first: bool = False,
+        limit: int | None = None,
+    ) -> list[Entry]:
+        """Part of a log, in order of number. Every bound is inclusive."""
+        query = select(*_ENTRY).where(entries.c.battle == battle)
+        for column, low, high in (entries.c.number, first, last), (entries.c.round, first_round, last_round):
+            query = query if low is None else query.where(column >= low)
+            query = query if high is None else query.where(column <= high)
+        # Sorting on an expression keeps the planner on the index of rounds, away from a walk of the whole log.
+        order = entries.c.number if first_round is None else entries.c.number + 0
+        query = query.order_by(order.desc() if newest_first else order).limit(limit)
+        return [Entry(*row) for row in await self._database.read(query)]
+
+    async def image(self, battle: int, image: str) -> bytes | None:
+        rows = await self._database.read(select(images.c.data).where(images.c.battle == battle, images.c.id == image))
+        return rows[0].data if rows else None
+
+    async def image_ids(self, battle: int) -> list[str]:
+        query = select(images.c.id).where(images.c.battle == battle).order_by(images.c.id)
+        return [row.id for row in await self._database.read(query)]
+
+    async def claim_due(
+        self, now: datetime, shards: Shards = EVERY_SHARD, lease: timedelta = timedelta(minutes=1), limit: int = 50
+    ) -> list[StoredBattle]:
+        """Battles whose wake time has come. Each is due again after the lease, unless a commit sets its time anew."""
+        due = select(battles.c.id).where(battles.c.wake <= now, served(battles.c.server, shards))
+        if not await self._database.read(due.limit(1)):
+            return []
+        due = due.order_by(battles.c.wake).limit(limit).with_for_update(skip_locked=True)
+        async with self._database.writing() as connection:
+            ids = (await connection.scalars(due)).all()
+            claim = update(battles).where(battles.c.id.in_(ids)).values(wake=now + lease).returning(*BATTLE)
+            return [StoredBattle(*row) for row in await connection.execute(claim)]
+
+    async def set_wake(self, battle: StoredBattle, wake: datetime | None) -> None:
+        """Change the wake time alone, unless a commit has set it since the battle was read."""
+        unchanged = update(battles).where(battles.c.id == battle.id, battles.c.sequence == battle.sequence)
+        await self._database.write(unchanged.values(wake=wake))

@@ -1,0 +1,146 @@
+"""Connections and transactions: all that differs between SQLite and PostgreSQL."""
+
+import asyncio
+import sqlite3
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Executable, Row, Table, event, make_url
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+
+from storage.errors import DiskFull, StorageError
+
+_DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgres": "postgresql+asyncpg", "postgresql": "postgresql+asyncpg"}
+_POSTGRES_DISK_FULL = "53100"
+_BUSY_SECONDS = 30
+
+# FULL: a move that was reported as made outlasts a power cut. secure_delete: what is forgotten leaves the file.
+_PRAGMAS = ("foreign_keys=ON", "synchronous=FULL", "secure_delete=ON", "journal_size_limit=16777216")
+
+
+def read_address(address: str | Path) -> URL:
+    """The URL for a plain path, or for a `sqlite://` or `postgresql://` URL as hosts hand them out."""
+    if isinstance(address, Path) or "://" not in address:
+        return URL.create(_DRIVERS["sqlite"], database=str(Path(address).expanduser().absolute()))
+    try:
+        url = make_url(address.strip())
+        url = url.set(drivername=_DRIVERS[url.drivername.partition("+")[0].lower()])
+    except (ArgumentError, KeyError, ValueError):
+        raise StorageError("The database must be a file's path, sqlite:///PATH or postgresql://HOST/NAME.") from None
+    if url.get_backend_name() == "sqlite" and url.database in (None, "", ":memory:"):
+        raise StorageError("A SQLite database must be a file: sqlite:///PATH.")
+    if "sslmode" in url.query:  # asyncpg's name for it
+        url = url.update_query_dict({"ssl": str(url.query["sslmode"])}).difference_update_query(["sslmode"])
+    return url
+
+
+class Database:
+    """`file` is None for PostgreSQL. `name` is safe to show."""
+
+    def __init__(self, address: str | Path) -> None:
+        url = read_address(address)
+        self.file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+        self.name = str(self.file or url.set(drivername="postgresql", query={}))
+        self.engine = _sqlite_engine(url) if self.file else _postgres_engine(url)
+        # SQLite has one writer, and makes the others poll. Waiting in line is quicker and fair.
+        self._turn: AbstractAsyncContextManager[Any] = asyncio.Lock() if self.file else nullcontext()
+
+    def insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
+        """An insert that can say what to do on a conflict."""
+        return sqlite.insert(table) if self.file else postgresql.insert(table)
+
+    async def read(self, query: Executable) -> Sequence[Row[*tuple[Any, ...]]]:
+        """The rows of one query, which waits for no writer."""
+        with self.explained():
+            async with self.engine.connect() as connection:
+                return (await connection.execute(query)).all()
+
+    @asynccontextmanager
+    async def writing(self) -> AsyncIterator[AsyncConnection]:
+        """A transaction, committed unless the block raises."""
+        with self.explained():
+            async with self._turn, self.engine.begin() as connection:
+                if self.file:
+                    await connection.exec_driver_sql("BEGIN IMMEDIATE")
+                yield connection
+
+    async def write(self, statement: Executable) -> int:
+        """Commit one statement, and count the rows it changed."""
+        async with self.writing() as connection:
+            return (await connection.execute(statement)).rowcount
+
+    async def prepare(self) -> None:
+        """Make a SQLite file's folder, and let readers work beside its writer."""
+        if not self.file:
+            return
+        with self.explained():
+            self.file.parent.mkdir(parents=True, exist_ok=True)
+            async with self.engine.connect() as connection:
+                for tries_left in reversed(range(100)):
+                    try:
+                        await connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+                        return
+                    except DBAPIError as error:
+                        # This pragma ignores the busy timeout when two processes meet on a new file.
+                        if _sqlite_code(error) != sqlite3.SQLITE_BUSY or not tries_left:
+                            raise
+                        await asyncio.sleep(0.05)
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        """Turn the drivers' errors into ours."""
+        try:
+            yield
+        except DBAPIError as error:
+            if _sqlite_code(error) == sqlite3.SQLITE_FULL or getattr(error.orig, "sqlstate", "") == _POSTGRES_DISK_FULL:
+                raise DiskFull(f"The disk that holds {self.name} is full.") from None
+            # PostgreSQL's further lines quote the row, which may hold a secret order.
+            raise self._unusable(str(error.orig).partition("\n")[0]) from None
+        except (OSError, PoolTimeout) as error:
+            raise self._unusable(str(error) or "it does not answer") from error
+        except Exception as error:
+            if type(error).__module__.startswith("asyncpg."):  # SQLAlchemy does not wrap a refused login
+                raise self._unusable(str(error).partition("\n")[0]) from None
+            raise
+
+    def _unusable(self, cause: str) -> StorageError:
+        return StorageError(f"Cannot use the database {self.name}: {cause.rstrip('.')}.")
+
+
+def _sqlite_code(error: DBAPIError) -> int:
+    return getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
+
+
+def _sqlite_engine(url: URL) -> AsyncEngine:
+    # With no isolation level the driver begins no transaction of its own, so `writing` can begin an immediate one.
+    engine = create_async_engine(
+        url,
+        connect_args={"isolation_level": None, "timeout": _BUSY_SECONDS},
+        hide_parameters=True,
+        pool_size=5,
+        max_overflow=0,
+        pool_reset_on_return=None,
+    )
+
+    @event.listens_for(engine.sync_engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        cursor = connection.cursor()
+        for pragma in _PRAGMAS:
+            cursor.execute(f"PRAGMA {pragma}")
+        cursor.close()
+
+    return engine
+
+
+def _postgres_engine(url: URL) -> AsyncEngine:
+    try:
+        return create_async_engine(url, hide_parameters=True, pool_pre_ping=True, pool_size=8, max_overflow=0)
+    except ModuleNotFoundError:
+        raise StorageError(
+            "PostgreSQL needs the asyncpg package: install Wingover with its [postgres] extra."
+        ) from None

@@ -1,0 +1,99 @@
+"""What goes into the store and comes out. A `state` or `document` is JSON text that the store does not read."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+
+@dataclass(frozen=True)
+class StoredBattle:
+    """`sequence` counts its commits and `entries` the entries of its log."""
+
+    id: int
+    channel: int
+    server: int
+    sequence: int
+    state: str
+    open: bool
+    entries: int
+
+
+@dataclass(frozen=True)
+class NewEntry:
+    round: int
+    document: str
+    at: datetime | None = None  # the time of its change, unless given
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One entry of a battle's log. Numbers run from 1, with no gaps."""
+
+    number: int
+    round: int
+    at: datetime
+    document: str
+
+
+@dataclass(frozen=True)
+class NewPost:
+    """A message for the change's channel or, with `person`, a DM."""
+
+    document: str
+    person: int | None = None
+
+
+@dataclass(frozen=True)
+class Change:
+    """All that one command does, saved whole or not at all.
+
+    With `state`, it replaces `battle` as it was read, or starts a battle if there is none; `open` and `wake` are then
+    replaced too, and so are `people` unless None. Without `state` only the posts and the interaction are saved.
+    `images` are by `image_id`, and `copy_images` maps a battle's id to the images to take from it.
+    """
+
+    channel: int
+    server: int
+    at: datetime
+    battle: StoredBattle | None = None
+    state: str | None = None
+    open: bool = True
+    entries: Sequence[NewEntry] = ()
+    posts: Sequence[NewPost] = ()
+    wake: datetime | None = None
+    people: Collection[int] | None = None
+    images: Mapping[str, bytes] = field(default_factory=dict)
+    copy_images: Mapping[int, Collection[str]] = field(default_factory=dict)
+    interaction: int | None = None
+
+
+@dataclass(frozen=True)
+class Outgoing:
+    """A claimed post. With `person` it is a DM. `id` is never reused, and `attempts` counts this claim too."""
+
+    id: int
+    channel: int
+    server: int
+    person: int | None
+    battle: int | None
+    document: str
+    at: datetime
+    attempts: int
+
+
+@dataclass(frozen=True)
+class Draft:
+    id: str
+    revision: int
+    document: str
+
+
+@dataclass(frozen=True)
+class Shards:
+    """The servers that one process serves: those where `(server >> 22) % count` is in `ids`."""
+
+    ids: Collection[int] = (0,)
+    count: int = 1
+
+
+EVERY_SHARD = Shards()

@@ -1,0 +1,89 @@
+"""One open database, and the ways into it."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Generic, Self, TypeVar
+
+from sqlalchemy import Table, delete, select
+
+from storage.battles import Battles
+from storage.commit import commit
+from storage.database import Database
+from storage.drafts import Drafts
+from storage.migrations import migrate
+from storage.outbox import Outbox
+from storage.records import Change, StoredBattle
+from storage.schema import drafts, interactions, notes, settings
+
+K = TypeVar("K", int, str)
+
+_DRAFTS_LAST = timedelta(days=60)
+_INTERACTIONS_LAST = timedelta(days=1)  # Discord's own token for one lasts 15 minutes
+
+
+class Shelf(Generic[K]):
+    """Text by key, in a table of two columns."""
+
+    def __init__(self, database: Database, table: Table) -> None:
+        self._database, self._table = database, table
+        self._key, self._value = table.c
+
+    async def get(self, key: K) -> str | None:
+        return (await self.many([key])).get(key)
+
+    async def many(self, keys: Collection[K]) -> dict[K, str]:
+        rows = await self._database.read(select(self._table).where(self._key.in_(list(keys))))
+        return {row[0]: row[1] for row in rows}
+
+    async def set(self, key: K, value: str) -> None:
+        add = self._database.insert(self._table).values((key, value))
+        await self._database.write(add.on_conflict_do_update(index_elements=[self._key], set_={self._value: value}))
+
+
+class Store:
+    """Any call may raise StorageError. Every time handed in or out has a time zone."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self.name = database.name
+        self.battles = Battles(database)
+        self.outbox = Outbox(database)
+        self.drafts = Drafts(database)
+        self.settings: Shelf[int] = Shelf(database, settings)
+        self.notes: Shelf[str] = Shelf(database, notes)
+
+    @classmethod
+    async def open(cls, address: str | Path) -> Self:
+        """Open a URL or a SQLite file's path, creating or migrating the tables. Close it, or use `async with`."""
+        database = Database(address)
+        try:
+            await database.prepare()
+            await migrate(database)
+        except BaseException:
+            await database.engine.dispose()
+            raise
+        return cls(database)
+
+    async def close(self) -> None:
+        await self._database.engine.dispose()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def commit(self, change: Change) -> StoredBattle | None:
+        """Save a change, and return its battle as it now is. Raises Repeated, Conflict or DiskFull."""
+        return await commit(self._database, change)
+
+    async def applied(self, interaction: int) -> bool:
+        """Whether a commit has carried this interaction."""
+        return bool(await self._database.read(select(interactions.c.id).where(interactions.c.id == interaction)))
+
+    async def prune(self, now: datetime) -> None:
+        """Drop old drafts and interaction ids. Once an hour is plenty."""
+        async with self._database.writing() as connection:
+            await connection.execute(delete(drafts).where(drafts.c.at < now - _DRAFTS_LAST))
+            await connection.execute(delete(interactions).where(interactions.c.at < now - _INTERACTIONS_LAST))
