@@ -1,8 +1,10 @@
 """Posts that wait to be sent. Each channel's leave one at a time, in the order they were committed."""
 
+import secrets
 from datetime import datetime, timedelta
+from typing import Any
 
-from sqlalchemy import ColumnElement, Table, and_, delete, insert, select, update
+from sqlalchemy import ColumnElement, Table, and_, case, delete, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage.database import Database
@@ -16,14 +18,15 @@ async def enqueue(database: Database, connection: AsyncConnection, change: Chang
     if not change.posts:
         return
     place = {"channel": change.channel, "server": change.server}
-    # The update changes nothing, but locks the queue, so that it is not removed as empty under these posts.
-    touch = database.insert(queues).on_conflict_do_update(
-        index_elements=queues.primary_key, set_={"server": queues.c.server}
-    )
+    # This locks the queue before the posts are numbered, so their order is the order of the commits.
+    add = database.insert(queues)
+    due = case((queues.c.blocked.is_(None), func.coalesce(queues.c.due, add.excluded.due)))
+    touch = add.on_conflict_do_update(index_elements=queues.primary_key, set_={"due": due})
     for person in sorted({post.person or _CHANNEL for post in change.posts}):
         await connection.execute(touch, {**place, "person": person, "due": change.at, "attempts": 0})
+    origin = {**place, "battle": battle, "at": change.at}
     rows = [
-        {**place, "person": post.person or _CHANNEL, "battle": battle, "at": change.at, "document": post.document}
+        {**origin, "person": post.person or _CHANNEL, "nonce": secrets.token_hex(12), "document": post.document}
         for post in change.posts
     ]
     await connection.execute(insert(outbox), rows)
@@ -31,6 +34,15 @@ async def enqueue(database: Database, connection: AsyncConnection, change: Chang
 
 def _queue(table: Table, channel: int, person: int | None = None) -> ColumnElement[bool]:
     return and_(table.c.channel == channel, table.c.person == (person or _CHANNEL))
+
+
+async def _lease(connection: AsyncConnection, queue: Any, now: datetime, lease: timedelta) -> Outgoing:
+    attempts, first_tried = queue.attempts + 1, queue.first_tried or now
+    leased = {"due": now + lease, "attempts": attempts, "first_tried": first_tried}
+    await connection.execute(update(queues).where(_queue(queues, queue.channel, queue.person)), leased)
+    first = select(outbox).where(_queue(outbox, queue.channel, queue.person)).order_by(outbox.c.id).limit(1)
+    post = (await connection.execute(first)).one()._asdict() | {"person": queue.person or None}
+    return Outgoing(**post, attempts=attempts, first_tried_at=first_tried, previous_message=queue.previous_message)
 
 
 class Outbox:
@@ -47,29 +59,21 @@ class Outbox:
         if not await self._database.read(due.limit(1)):
             return []
         due = due.order_by(queues.c.due).limit(limit).with_for_update(skip_locked=True)
-        claimed = []
         async with self._database.writing() as connection:
-            for channel, person, server, _, attempts, _ in (await connection.execute(due)).all():
-                leased = {"due": now + lease, "attempts": attempts + 1}
-                await connection.execute(update(queues).where(_queue(queues, channel, person)), leased)
-                first = select(outbox).where(_queue(outbox, channel, person)).order_by(outbox.c.id).limit(1)
-                row = (await connection.execute(first)).one()
-                claimed.append(
-                    Outgoing(row.id, channel, server, person or None, row.battle, row.document, row.at, attempts + 1)
-                )
+            claimed = [await _lease(connection, queue, now, lease) for queue in await connection.execute(due)]
         return sorted(claimed, key=lambda post: post.id)
 
-    async def done(self, post: Outgoing) -> None:
-        """It was sent, or never can be. The next in its queue is due at once."""
+    async def done(self, post: Outgoing, message: int | None = None) -> None:
+        """It was sent as that message, or never can be. The next in its queue is due at once."""
         queue = _queue(queues, post.channel, post.person)
+        next_at = select(outbox.c.at).where(_queue(outbox, post.channel, post.person)).order_by(outbox.c.id).limit(1)
+        fresh = {"attempts": 0, "first_tried": None, "blocked": None}
         async with self._database.writing() as connection:
             if not self._database.file:
                 await connection.execute(select(queues.c.due).where(queue).with_for_update())
-            if not (await connection.execute(delete(outbox).where(outbox.c.id == post.id))).rowcount:
-                return
-            more = select(outbox.c.id).where(_queue(outbox, post.channel, post.person)).exists()
-            if not (await connection.execute(delete(queues).where(queue, ~more))).rowcount:
-                await connection.execute(update(queues).where(queue).values(due=post.at, attempts=0, blocked=None))
+            if (await connection.execute(delete(outbox).where(outbox.c.id == post.id))).rowcount:
+                advance = update(queues).where(queue).values(due=next_at.scalar_subquery())
+                await connection.execute(advance, {**fresh, "previous_message": message or post.previous_message})
 
     async def retry(self, post: Outgoing, at: datetime) -> bool:
         """Offer it again at that time and no sooner, which also renews a lease. False if the claim was lost."""
@@ -101,6 +105,13 @@ class Outbox:
         """End these shards' leases and waits, for a process that takes over from one known to be gone."""
         waiting = update(queues).where(queues.c.due > now, served(queues.c.server, shards))
         await self._database.write(waiting.values(due=now))
+
+    async def backlog(self, shards: Shards = EVERY_SHARD) -> tuple[int, datetime | None]:
+        """How many posts wait in queues that are not blocked, and when the oldest was committed."""
+        in_queue = and_(outbox.c.channel == queues.c.channel, outbox.c.person == queues.c.person)
+        query = select(func.count(), func.min(outbox.c.at)).select_from(queues.join(outbox, in_queue))
+        [row] = await self._database.read(query.where(queues.c.due.is_not(None), served(queues.c.server, shards)))
+        return row[0], row[1]
 
     async def undelivered(self, battle: int) -> bool:
         """Whether the battle's channel has yet to get one of its posts."""

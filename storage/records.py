@@ -69,7 +69,11 @@ class Change:
 
 @dataclass(frozen=True)
 class Outgoing:
-    """A claimed post. With `person` it is a DM. `id` is never reused, and `attempts` counts this claim too."""
+    """A claimed post. With `person` it is a DM.
+
+    `attempts` counts this claim too, and `first_tried_at` is the time of the first. `nonce` is random and stays the
+    same. `previous_message` is the last that was sent to the same place.
+    """
 
     id: int
     channel: int
@@ -78,7 +82,10 @@ class Outgoing:
     battle: int | None
     document: str
     at: datetime
+    nonce: str
     attempts: int
+    first_tried_at: datetime
+    previous_message: int | None
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,7 @@ def _of_battle() -> Column[int]:
 
 metadata = MetaData()
 
-# AUTOINCREMENT keeps SQLite from reusing an id that an old button or a nonce still carries.
+# AUTOINCREMENT keeps SQLite from reusing an id that an old button or a late claim still carries.
 battles = Table(
     "battles",
     metadata,
@@ -99,8 +99,8 @@ images = Table(
     Column("data", LargeBinary, nullable=False),
 )
 
-# A queue is the posts of one channel (person 0), or its DMs to one person. Its row lasts while it has posts. Only its
-# first post can be claimed, at `due`, which a claim moves to the end of the lease; a blocked queue is never due.
+# A queue is the posts of one channel (person 0), or its DMs to one person. Only its first post can be claimed, at
+# `due`, which a claim moves to the end of the lease. A queue that is empty or blocked is never due.
 queues = Table(
     "queues",
     metadata,
@@ -110,6 +110,8 @@ queues = Table(
     Column("due", Moment, index=True),
     Column("attempts", BigInteger, nullable=False),
     Column("blocked", Text),
+    Column("first_tried", Moment),
+    Column("previous_message", BigInteger),
 )
 
 outbox = Table(
@@ -120,6 +122,7 @@ outbox = Table(
     Column("person", BigInteger, nullable=False),
     Column("server", BigInteger, nullable=False),
     Column("battle", BigInteger, index=True),
+    Column("nonce", Text, nullable=False),
     Column("at", Moment, nullable=False),
     Column("document", Text, nullable=False),
     Index("ix_outbox_queue", "channel", "person", "id"),

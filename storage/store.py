@@ -11,6 +11,7 @@ from storage.battles import Battles
 from storage.commit import commit
 from storage.database import Database
 from storage.drafts import Drafts
+from storage.erasure import Erasure
 from storage.migrations import migrate
 from storage.outbox import Outbox
 from storage.records import Change, StoredBattle
@@ -50,6 +51,7 @@ class Store:
         self.battles = Battles(database)
         self.outbox = Outbox(database)
         self.drafts = Drafts(database)
+        self.erase = Erasure(database)
         self.settings: Shelf[int] = Shelf(database, settings)
         self.notes: Shelf[str] = Shelf(database, notes)
 

@@ -71,6 +71,8 @@ def _outbox() -> None:
         sa.Column("due", sa.BigInteger, index=True),
         sa.Column("attempts", sa.BigInteger, nullable=False),
         sa.Column("blocked", sa.Text),
+        sa.Column("first_tried", sa.BigInteger),
+        sa.Column("previous_message", sa.BigInteger),
     )
     op.create_table(
         "outbox",
@@ -79,6 +81,7 @@ def _outbox() -> None:
         sa.Column("person", sa.BigInteger, nullable=False),
         sa.Column("server", sa.BigInteger, nullable=False),
         sa.Column("battle", sa.BigInteger, index=True),
+        sa.Column("nonce", sa.Text, nullable=False),
         sa.Column("at", sa.BigInteger, nullable=False),
         sa.Column("document", sa.Text, nullable=False),
         sqlite_autoincrement=True,
