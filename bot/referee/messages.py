@@ -4,13 +4,8 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from rules.battle.units import Person as Person
 from rules.refusal import Refusal
-
-
-@dataclass(frozen=True)
-class Person:
-    id: int
-    name: str
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,244 @@
+"""Everything that can happen to a battle. Events record results, so a rule fix never rewrites an old game.
+
+They are stored as JSON under their `kind`: a released kind or field is never renamed or removed.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Literal
+
+from rules.answers import Flight, Roll
+from rules.battle.state import Absence, Background, Battle, Options, Status, Takeback, Turns, without
+from rules.battle.units import Person, Unit
+from rules.field import Board, Patch, Wind
+
+
+@dataclass(frozen=True)
+class Restored:
+    """The battle becomes this: the first event of every log, and the result of a rewind or an undone edit."""
+
+    battle: Battle
+    kind: Literal["restored"] = "restored"
+
+    def apply(self, battle: Battle) -> Battle:
+        return self.battle
+
+
+@dataclass(frozen=True)
+class UnitsSet:
+    """Units are added, or changed to this."""
+
+    units: tuple[Unit, ...]
+    kind: Literal["units"] = "units"
+
+    def apply(self, battle: Battle) -> Battle:
+        return battle.with_units(*self.units)
+
+
+@dataclass(frozen=True)
+class UnitsRemoved:
+    ids: tuple[str, ...]
+    kind: Literal["removed"] = "removed"
+
+    def apply(self, battle: Battle) -> Battle:
+        was = battle.turns
+        scores = {id: score for id, score in was.initiative.items() if id not in self.ids}
+        turns = replace(was, called=without(was.called, self.ids), due=without(was.due, self.ids), initiative=scores)
+        units = tuple(unit for unit in battle.units if unit.id not in self.ids)
+        return replace(battle, units=units, turns=turns).with_units()
+
+
+@dataclass(frozen=True)
+class Moved:
+    """`typed` is the order as its player wrote it. A move that `continues` one of this turn adds to its trail."""
+
+    flight: Flight
+    typed: str = ""
+    continues: bool = False
+    kind: Literal["moved"] = "moved"
+
+    def apply(self, battle: Battle) -> Battle:
+        flight, unit = self.flight, battle.unit(self.flight.piece)
+        moved = replace(
+            unit,
+            pose=flight.end,
+            trail=(*unit.trail[:-1], *flight.path) if self.continues else flight.path,
+            moves=unit.moves + 1,
+            riding=flight.riding,
+            carried=False,
+            exited=flight.exited,
+            sealed=None,
+            cancelled="",
+        )
+        went = any(each.point != flight.path[0].point or each.altitude != unit.pose.altitude for each in flight.path)
+        riders = [replace(each, carried=True, trail=()) for each in battle.units if went and each.riding == unit.id]
+        board = with_doors(battle.board, flight.opened, closed=False)
+        return replace(battle, board=board, moves=battle.moves + (not unit.hidden)).with_units(moved, *riders)
+
+
+@dataclass(frozen=True)
+class Rolled:
+    """Dice outside a move. They change nothing, and are kept for the log."""
+
+    rolls: tuple[Roll, ...]
+    kind: Literal["rolled"] = "rolled"
+
+    def apply(self, battle: Battle) -> Battle:
+        return battle
+
+
+@dataclass(frozen=True)
+class TerrainLaid:
+    patches: tuple[Patch, ...]
+    kind: Literal["terrain"] = "terrain"
+
+    def apply(self, battle: Battle) -> Battle:
+        terrain = battle.board.terrain
+        for patch in self.patches:
+            terrain = tuple(old for old in terrain if not _covers(patch, old))
+            if patch.kind != "clear" or any(_touches(patch, old) for old in terrain):
+                terrain = (*terrain, patch)
+        return replace(battle, board=replace(battle.board, terrain=terrain))
+
+
+@dataclass(frozen=True)
+class BoardSet:
+    board: Board
+    kind: Literal["board"] = "board"
+
+    def apply(self, battle: Battle) -> Battle:
+        return replace(battle, board=self.board)
+
+
+@dataclass(frozen=True)
+class BackgroundSet:
+    background: Background | None
+    kind: Literal["background"] = "background"
+
+    def apply(self, battle: Battle) -> Battle:
+        return replace(battle, background=self.background)
+
+
+@dataclass(frozen=True)
+class WindSet:
+    wind: Wind
+    kind: Literal["wind"] = "wind"
+
+    def apply(self, battle: Battle) -> Battle:
+        return replace(battle, wind=self.wind)
+
+
+@dataclass(frozen=True)
+class RulesSet:
+    """The battle's name, options, house rules and order of sides."""
+
+    name: str
+    options: Options
+    house: Mapping[str, str]
+    sides: tuple[str, ...]
+    kind: Literal["rules"] = "rules"
+
+    def apply(self, battle: Battle) -> Battle:
+        return replace(battle, name=self.name, options=self.options, house=self.house, sides=self.sides)
+
+
+@dataclass(frozen=True)
+class GmsSet:
+    gms: tuple[Person, ...]
+    kind: Literal["gms"] = "gms"
+
+    def apply(self, battle: Battle) -> Battle:
+        return replace(battle, gms=self.gms)
+
+
+@dataclass(frozen=True)
+class AttendanceSet:
+    absences: tuple[Absence, ...]
+    misses: Mapping[int, int]
+    kind: Literal["attendance"] = "attendance"
+
+    def apply(self, battle: Battle) -> Battle:
+        return replace(battle, absences=self.absences, misses=self.misses)
+
+
+@dataclass(frozen=True)
+class StatusSet:
+    status: Status
+    at: datetime
+    kind: Literal["status"] = "status"
+
+    def apply(self, battle: Battle) -> Battle:
+        return replace(battle, status=self.status, paused_at=self.at if self.status == "paused" else None)
+
+
+@dataclass(frozen=True)
+class TurnsSet:
+    turns: Turns
+    kind: Literal["turns"] = "turns"
+
+    def apply(self, battle: Battle) -> Battle:
+        return replace(battle, turns=self.turns)
+
+
+@dataclass(frozen=True)
+class TakebackSet:
+    """What this person's `/undo` would now take back, if anything."""
+
+    person: int
+    takeback: Takeback | None
+    kind: Literal["takeback"] = "takeback"
+
+    def apply(self, battle: Battle) -> Battle:
+        others = [each for each in battle.takebacks if each.person != self.person]
+        return replace(battle, takebacks=tuple(filter(None, [*others, self.takeback])))
+
+
+@dataclass(frozen=True)
+class TakebacksBarred:
+    people: tuple[int, ...]
+    why: str
+    kind: Literal["barred"] = "barred"
+
+    def apply(self, battle: Battle) -> Battle:
+        takebacks = (
+            Takeback(each.person, each.number, barred=self.why) if each.person in self.people else each
+            for each in battle.takebacks
+        )
+        return replace(battle, takebacks=tuple(takebacks))
+
+
+Event = (
+    Restored
+    | UnitsSet
+    | UnitsRemoved
+    | Moved
+    | Rolled
+    | TerrainLaid
+    | BoardSet
+    | BackgroundSet
+    | WindSet
+    | RulesSet
+    | GmsSet
+    | AttendanceSet
+    | StatusSet
+    | TurnsSet
+    | TakebackSet
+    | TakebacksBarred
+)
+
+
+def with_doors(board: Board, doors: Iterable[int], *, closed: bool) -> Board:
+    numbers = set(doors)
+    if not numbers:
+        return board
+    walls = (replace(wall, closed=closed) if wall.door in numbers else wall for wall in board.thin_walls)
+    return replace(board, thin_walls=tuple(walls))
+
+
+def _covers(new: Patch, old: Patch) -> bool:
+    return all(new.first[axis] <= old.first[axis] and old.last[axis] <= new.last[axis] for axis in (0, 1))
+
+
+def _touches(new: Patch, old: Patch) -> bool:
+    return all(new.first[axis] <= old.last[axis] and old.first[axis] <= new.last[axis] for axis in (0, 1))

@@ -1,0 +1,210 @@
+"""A whole battle, secrets included. Only the referee's decisions read it; whatever is shown comes from a `View`."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from typing import Literal
+
+from rules.battle.units import Moment, Person, Unit
+from rules.field import Board, Field, Pose, Wind
+
+Status = Literal["setup", "running", "paused", "ended"]
+TurnMode = Literal["sides", "initiative", "simultaneous", "free"]
+
+
+@dataclass(frozen=True)
+class Options:
+    turns: TurnMode = "sides"
+    manual_end: bool = False
+    deadline: timedelta | None = None
+    remind: timedelta | None = timedelta(hours=12)
+    gm_role: int | None = None
+
+
+@dataclass(frozen=True)
+class Background:
+    """Stored art, and the part of the board it covers: (left, top, width, height) in cells from the board's corner.
+
+    Without a `box` it is fitted to the whole board.
+    """
+
+    image: str
+    box: tuple[float, float, float, float] | None = None
+
+
+@dataclass(frozen=True)
+class Score:
+    """A unit's initiative. One that the GM `gave` is not rolled again."""
+
+    score: int
+    tiebreak: int = 0
+    gave: bool = False
+
+
+@dataclass(frozen=True)
+class Clock:
+    """The time that one player has had for this turn. No reminder is sent before `quiet_until`."""
+
+    person: int
+    since: datetime
+    extension: timedelta = timedelta()
+    reminders: int = 0
+    reminded: datetime | None = None
+    quiet_until: datetime | None = None
+
+
+@dataclass(frozen=True)
+class RoundDice:
+    """What was rolled at the start of a round, kept so that an undo buys no second roll."""
+
+    round: int
+    initiative: Mapping[str, Score]
+    wind_was: Wind | None = None
+    wind: Wind | None = None
+
+
+@dataclass(frozen=True)
+class Turns:
+    """Where the round stands. Units are named by id.
+
+    A unit is `called` once its turn in this round has come, and `due` until it has ended that turn. Nothing points
+    into a list of units, so units can come, go and change sides without anyone being skipped or repeated. `side` and
+    `rank` place the present turn in the order. `ahead` are hidden units that have already had next round's turn, and
+    `pinged` holds (round, turn, person).
+    """
+
+    round: int = 1
+    turn: int = 0
+    side: str | None = None
+    rank: tuple[int, int] | None = None
+    called: tuple[str, ...] = ()
+    due: tuple[str, ...] = ()
+    ahead: tuple[str, ...] = ()
+    undone: tuple[str, ...] = ()
+    initiative: Mapping[str, Score] = field(default_factory=dict)
+    dice: RoundDice | None = None
+    human_acted: bool = False
+    clocks: tuple[Clock, ...] = ()
+    pinged: tuple[tuple[int, int, int], ...] = ()
+
+    @property
+    def moment(self) -> Moment:
+        return self.round, self.turn
+
+
+@dataclass(frozen=True)
+class Absence:
+    person: Person
+    until: datetime | None = None
+    stand_in: Person | None = None
+
+
+@dataclass(frozen=True)
+class Takeback:
+    """What one person's `/undo` would take back: a move, or the edit in log entry `entry`.
+
+    A move keeps the `units` and `turns` from before it, the poses it ended in and the doors it opened. `number` is
+    the battle's count of public moves just after it. `barred` says why it can no longer be undone.
+    """
+
+    person: int
+    number: int
+    entry: int | None = None
+    units: tuple[Unit, ...] = ()
+    ends: Mapping[str, Pose] = field(default_factory=dict)
+    turns: Turns | None = None
+    opened: tuple[int, ...] = ()
+    barred: str = ""
+
+
+@dataclass(frozen=True)
+class Battle:
+    """`sides` are in turn order; those that only hidden units have been on are `secret_sides` too.
+
+    `moves` counts public moves and `rewinds` the GM's rewinds, to tell a stale button. `misses` counts each player's
+    deadlines missed in a row.
+    """
+
+    name: str
+    system: str
+    board: Board
+    gms: tuple[Person, ...]
+    status: Status = "setup"
+    paused_at: datetime | None = None
+    options: Options = Options()
+    house: Mapping[str, str] = field(default_factory=dict)
+    wind: Wind = Wind()
+    background: Background | None = None
+    briefing: str = ""
+    units: tuple[Unit, ...] = ()
+    sides: tuple[str, ...] = ()
+    secret_sides: tuple[str, ...] = ()
+    turns: Turns = Turns()
+    absences: tuple[Absence, ...] = ()
+    misses: Mapping[int, int] = field(default_factory=dict)
+    takebacks: tuple[Takeback, ...] = ()
+    moves: int = 0
+    rewinds: int = 0
+
+    def unit(self, id: str) -> Unit:
+        return next(unit for unit in self.units if unit.id == id)
+
+    def field_of(self, units: Iterable[Unit]) -> Field:
+        pieces = tuple(unit.piece for unit in units if unit.active)
+        return Field(self.board, self.wind, self.house, pieces, self.turns.round)
+
+    def is_gm(self, person: int) -> bool:
+        return any(gm.id == person for gm in self.gms)
+
+    def absence(self, person: int) -> Absence | None:
+        return next((each for each in self.absences if each.person.id == person), None)
+
+    def player(self, unit: Unit) -> Person | None:
+        """Who is expected to move the unit: its owner or their stand-in, or nobody while they are away."""
+        away = self.absence(unit.owner.id)
+        if away is None:
+            return unit.owner
+        return None if away.stand_in is None or self.absence(away.stand_in.id) else away.stand_in
+
+    def people(self) -> set[int]:
+        """Everyone with a part in the battle."""
+        stand_ins = (away.stand_in for away in self.absences if away.stand_in)
+        absent = (away.person for away in self.absences)
+        return {each.id for each in (*self.gms, *(unit.owner for unit in self.units), *stand_ins, *absent)}
+
+    def with_units(self, *changed: Unit) -> "Battle":
+        """These units in place of those with their ids, or added. Riders go wherever their mounts are."""
+        units = {unit.id: unit for unit in (*self.units, *changed)}
+        battle = replace(self, units=tuple(_seated(unit, units) for unit in units.values()))
+        for unit in changed:
+            battle = battle._with_side(unit)
+        return battle
+
+    def _with_side(self, unit: Unit) -> "Battle":
+        """A side takes its place in the order when it is first seen, so that a hidden unit never shifts the order."""
+        if unit.side not in self.sides:
+            secret = (*self.secret_sides, unit.side) if unit.hidden else self.secret_sides
+            return replace(self, sides=(*self.sides, unit.side), secret_sides=secret)
+        if unit.side in self.secret_sides and not unit.hidden:
+            sides = (*without(self.sides, [unit.side]), unit.side)
+            return replace(self, sides=sides, secret_sides=without(self.secret_sides, [unit.side]))
+        return self
+
+
+def _seated(unit: Unit, units: Mapping[str, Unit]) -> Unit:
+    if unit.riding is None:
+        return unit
+    mount = units.get(unit.riding)
+    if mount is None or mount.down or mount.hidden != unit.hidden:
+        return replace(unit, riding=None, carried=False)
+    pose = replace(unit.pose, cell=mount.pose.cell, altitude=mount.pose.altitude)
+    return replace(unit, pose=pose, exited=mount.exited)
+
+
+def without(items: Iterable[str], unwanted: Iterable[str]) -> tuple[str, ...]:
+    dropped = set(unwanted)
+    return tuple(item for item in items if item not in dropped)
+
+
+def joined(items: Iterable[str], more: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([*items, *more]))

@@ -1,0 +1,105 @@
+"""A unit: a piece with an owner and everything that a table tracks about it."""
+
+from dataclasses import dataclass
+from math import ceil
+
+from rules.answers import Waypoint
+from rules.field import Piece, Wind
+
+Moment = tuple[int, int]  # a round, and a turn within it
+
+_HEALTH = ("at 0 hit points", "near death", "badly hurt", "hurt", "unhurt")
+
+
+@dataclass(frozen=True)
+class Person:
+    id: int
+    name: str
+
+
+@dataclass(frozen=True)
+class HitPoints:
+    """Other sides see them only roughly: not `exact`, as so many parts of four."""
+
+    current: int
+    maximum: int
+    exact: bool = True
+
+    def roughly(self) -> "HitPoints":
+        quarters = 4 if self.current >= self.maximum else min(3, max(0, ceil(4 * self.current / self.maximum)))
+        return HitPoints(quarters, 4, exact=False)
+
+    def __str__(self) -> str:
+        return f"{self.current}/{self.maximum} hp" if self.exact else _HEALTH[self.roughly().current]
+
+
+@dataclass(frozen=True)
+class Condition:
+    """One with a duration ends at the same point of a later round. It stays stored, so an undo brings it back."""
+
+    name: str
+    until: Moment | None = None
+
+    def lasts(self, now: Moment) -> bool:
+        return self.until is None or now < self.until
+
+    def rounds_left(self, now: Moment) -> int | None:
+        return self.until and self.until[0] - now[0] + (now[1] < self.until[1])
+
+
+@dataclass(frozen=True)
+class Queued:
+    """An order left for when the turn comes: steps, or a standing `goal` to reach or `quarry` to chase or flee."""
+
+    order: str
+    goal: str | None = None
+    quarry: str | None = None
+    flee: bool = False
+    unless_within: int | None = None
+    unless_wind_leaves: Wind | None = None
+
+
+@dataclass(frozen=True)
+class Sealed:
+    """A simultaneous order, or a hold where `order` is None. `risky` says that its player accepted a risk."""
+
+    order: str | None
+    by: Person | None = None
+    typed: str = ""
+    say: str = ""
+    risky: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unit(Piece):
+    """`moves` only ever counts up, so that a Confirm button is good for one move.
+
+    `vouched` is false where a player chose the unit's side unasked: that shows them none of the side's secrets until
+    the GM has seen the roster and begun. `cancelled` is why its last queued order did not run.
+    """
+
+    owner: Person
+    claimable: bool = False
+    vouched: bool = True
+    hidden: bool = False
+    down: bool = False
+    exited: bool = False
+    hit_points: HitPoints | None = None
+    conditions: tuple[Condition, ...] = ()
+    notes: str = ""
+    art: str | None = None
+    trail: tuple[Waypoint, ...] = ()
+    moves: int = 0
+    queued: Queued | None = None
+    cancelled: str = ""
+    sealed: Sealed | None = None
+
+    @property
+    def piece(self) -> Piece:
+        """Only what the movement rules may know."""
+        return Piece(self.id, self.name, self.side, self.stats, self.pose, self.riding, self.carried)
+
+    @property
+    def active(self) -> bool:
+        """It takes turns, and room."""
+        return not (self.down or self.exited)

@@ -1,0 +1,148 @@
+"""The one gate for secrets. Text, pictures, reach, suggestions and refusals come from a `View`, never a `Battle`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+
+from rules.answers import Standing
+from rules.battle import clocks, turns
+from rules.battle.state import Absence, Background, Battle, Options, Status
+from rules.battle.units import Moment, Person, Sealed, Unit
+from rules.field import Board, Field, Wind
+from rules.system import System
+from rules.systems import SYSTEMS
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """Who looks. The default is a spectator, which is what the channel sees."""
+
+    person: int | None = None
+    is_gm: bool = False
+
+
+@dataclass(frozen=True)
+class View:
+    """A battle as one viewer knows it.
+
+    `units` include those that are `down` or have `exited`; only the latter are off the map. `sides` are in turn order,
+    with any that only hidden units are on last. `due` are the ids of the units that may act now, and `waiting` those of
+    them that still owe an order. `players` says who moves each unit, and lacks those whose player is away. `mine` are
+    the units that the viewer plays, and `my_sides` the sides whose secrets they share.
+    """
+
+    viewer: Viewer
+    name: str
+    system_name: str
+    status: Status
+    options: Options
+    board: Board
+    wind: Wind
+    house: Mapping[str, str]
+    background: Background | None
+    briefing: str
+    gms: tuple[Person, ...]
+    units: tuple[Unit, ...]
+    sides: tuple[str, ...]
+    moment: Moment
+    turn_side: str | None
+    due: tuple[str, ...]
+    waiting: tuple[str, ...]
+    initiative: Mapping[str, int]
+    players: Mapping[str, Person]
+    deadlines: Mapping[int, datetime]
+    absences: tuple[Absence, ...]
+    mine: tuple[str, ...]
+    my_sides: tuple[str, ...]
+
+    @property
+    def system(self) -> System:
+        return SYSTEMS[self.system_name]
+
+    @property
+    def round(self) -> int:
+        return self.moment[0]
+
+    @cached_property
+    def field(self) -> Field:
+        pieces = tuple(unit.piece for unit in self.units if unit.active)
+        return Field(self.board, self.wind, self.house, pieces, self.round)
+
+    def unit(self, id: str) -> Unit:
+        return next(unit for unit in self.units if unit.id == id)
+
+    def sees(self, id: str) -> bool:
+        return any(unit.id == id for unit in self.units)
+
+    def standing(self, unit: Unit) -> Standing:
+        return self.system.standing(self.field, unit.piece)
+
+    def commands(self, unit: Unit) -> bool:
+        """Only its owner, their stand-in or a GM gives a unit orders."""
+        return self.viewer.is_gm or unit.id in self.mine
+
+    def enemies(self, unit: Unit) -> list[Unit]:
+        return [other for other in self.units if other.active and other.side != unit.side]
+
+
+def view_of(battle: Battle, viewer: Viewer = Viewer()) -> View:  # noqa: B008
+    mine = [unit for unit in battle.units if _plays(battle, unit, viewer.person)]
+    my_sides = tuple(dict.fromkeys(unit.side for unit in mine if unit.vouched or battle.status != "setup"))
+    own = {unit.id for unit in mine}
+    units = tuple(
+        _as_known(unit, battle.turns.moment, friend=friend, player=viewer.is_gm or unit.id in own)
+        for unit in battle.units
+        if (friend := viewer.is_gm or unit.id in own or unit.side in my_sides) or not unit.hidden
+    )
+    seen = {unit.id for unit in units}
+    open_sides = [side for side in battle.sides if side not in battle.secret_sides]
+    return View(
+        viewer=viewer,
+        name=battle.name,
+        system_name=battle.system,
+        status=battle.status,
+        options=battle.options,
+        board=battle.board,
+        wind=battle.wind,
+        house=battle.house,
+        background=battle.background,
+        briefing=battle.briefing,
+        gms=battle.gms,
+        units=units,
+        sides=tuple(dict.fromkeys([*open_sides, *(unit.side for unit in units)])),
+        moment=battle.turns.moment,
+        turn_side=battle.turns.side,
+        due=tuple(unit.id for unit in turns.due(battle) if unit.id in seen),
+        waiting=tuple(unit.id for unit in turns.waiting(battle) if unit.id in seen),
+        initiative={
+            unit.id: battle.turns.initiative[unit.id].score
+            for unit in turns.in_order(battle)
+            if unit.id in seen and unit.id in battle.turns.initiative and battle.options.turns == "initiative"
+        },
+        players={unit.id: player for unit in units if (player := battle.player(unit))},
+        deadlines=clocks.deadlines(battle),
+        absences=tuple(away for away in battle.absences if _is_known(battle, away.person, viewer, units)),
+        mine=tuple(unit.id for unit in mine),
+        my_sides=my_sides,
+    )
+
+
+def _plays(battle: Battle, unit: Unit, person: int | None) -> bool:
+    player = battle.player(unit)
+    return person == unit.owner.id or (player is not None and person == player.id)
+
+
+def _is_known(battle: Battle, person: Person, viewer: Viewer, units: tuple[Unit, ...]) -> bool:
+    return person.id == viewer.person or battle.is_gm(person.id) or any(unit.owner.id == person.id for unit in units)
+
+
+def _as_known(unit: Unit, now: Moment, *, friend: bool, player: bool) -> Unit:
+    """Orders are the player's own secret; notes and exact hit points are the side's."""
+    if unit.conditions:
+        unit = replace(unit, conditions=tuple(each for each in unit.conditions if each.lasts(now)))
+    if not player and (unit.queued or unit.cancelled or unit.sealed):
+        unit = replace(unit, queued=None, cancelled="", sealed=unit.sealed and Sealed(None))
+    if not friend and (unit.notes or unit.hit_points):
+        unit = replace(unit, notes="", hit_points=unit.hit_points and unit.hit_points.roughly())
+    return unit
