@@ -1,0 +1,71 @@
+"""Heavy searches run in other processes, because their big-integer work holds the GIL and would stall every table."""
+
+import asyncio
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any, Self, TypeVar
+
+T = TypeVar("T")
+
+log = logging.getLogger(__name__)
+
+
+class Workers:
+    """A small pool of spawned processes. None starts until there is work for it."""
+
+    def __init__(self, count: int = 2) -> None:
+        self._count = count
+        self._pool: ProcessPoolExecutor | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    async def run(self, function: Callable[..., T], *arguments: Any) -> T:
+        """Call a pure, top-level function of `rules` in a worker. It, its arguments and its answer must pickle.
+
+        One worker's death breaks every call in the pool, so each is tried once more in a new pool.
+        """
+        try:
+            return await self._submit(function, arguments)
+        except BrokenProcessPool:
+            log.warning("A search worker died, perhaps for lack of memory. Starting another.")
+            return await self._submit(function, arguments)
+
+    def close(self) -> None:
+        if pool := self._pool:
+            self._pool = None
+            pool.shutdown(cancel_futures=True)
+
+    async def _submit(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+        if self._pool is None:
+            self._pool = ProcessPoolExecutor(self._count, multiprocessing.get_context("spawn"), _start_worker)
+        pool = self._pool
+        try:
+            return await asyncio.wrap_future(pool.submit(function, *arguments))
+        except BrokenProcessPool:
+            if self._pool is pool:
+                self._pool = None
+            raise
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the parent decides when to stop
+    if hasattr(os, "nice"):
+        os.nice(5)  # on a small machine, acknowledgements come before searches
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+
+
+def _die_with_parent() -> None:
+    """A pool's workers would otherwise wait for ever once the bot is killed."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
