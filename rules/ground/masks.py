@@ -1,0 +1,200 @@
+"""The rules of `passages.py`, asked of every cube of a box at once. A test holds the two to the same answers."""
+
+from collections.abc import Iterable
+from functools import cached_property, reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rules.grid.steps import Leg
+from rules.ground import shape
+from rules.ground.passages import Body, Ground
+from rules.ground.terrain import SKY
+
+Mask = NDArray[np.bool_]
+Heights = NDArray[np.int32]
+
+
+class Box(NamedTuple):
+    """Positions in lattice coordinates and cubes. Arrays over a box are indexed [z, y, x] from its low corner."""
+
+    xs: range
+    ys: range
+    zs: range
+
+    @property
+    def shape(self) -> tuple[int, int, int]:
+        return len(self.zs), len(self.ys), len(self.xs)
+
+
+class Opening(NamedTuple):
+    """The positions from which a leg is open, stays in the box, rises by `dz`, and is `rough` or not."""
+
+    dz: int
+    rough: bool
+    sources: Mask
+
+
+class Masks:
+    """An unlocked door counts as open, since a unit about to go through one is beside it and `open` is free."""
+
+    def __init__(self, ground: Ground, box: Box) -> None:
+        self.ground, self.box = ground, box
+        self._z = np.arange(box.zs.start, box.zs.stop, dtype=np.int32)[:, None, None]
+        self._windows: dict[tuple[str, int, int], NDArray[Any]] = {}
+        self._thin: dict[tuple[int, int, bool], Mask] = {}
+
+    @cached_property
+    def floor(self) -> Heights:
+        """[y, x]: the highest ground or water under the unit."""
+        return self._highest("floor", self._footprint)
+
+    @cached_property
+    def grounded(self) -> Mask:
+        return np.equal(self._z, self.floor)
+
+    @cached_property
+    def wet(self) -> Mask:
+        near = {(x + dx, y + dy) for x, y in self._footprint for dx, dy in ((0, 0), *self.ground.lattice.offsets)}
+        return self._any("water", near) & (self._z <= 0)
+
+    @cached_property
+    def vacant(self) -> Mask:
+        """Where the unit overlaps no other."""
+        return self._clear_of(self.ground.others)
+
+    def openings(self, leg: Leg) -> list[Opening]:
+        found = [self._glide(leg)] if leg.passage.way in ("fly", "swim") else self._walk(leg)
+        return [opening for opening in found if opening.sources.any()]
+
+    def _glide(self, leg: Leg) -> Opening:
+        ground, swims = self.ground, self.ground.in_water(leg.passage)
+        lowest = self._highest(
+            "bed" if swims else "floor", shape.swept(ground.board.grid, ground.space, leg.dx, leg.dy)
+        )
+        sources = self._z + (leg.dz if ground.board.grid == "hex" else min(leg.dz, 0)) >= lowest
+        if swims:
+            sources &= (self._z + leg.dz <= 0) & self._all("water", shape.entered(ground.space, leg.dx, leg.dy))
+        return Opening(leg.dz, False, sources & self._arrives(leg, 0, leg.dz))
+
+    def _walk(self, leg: Leg) -> list[Opening]:
+        new, corners = self._passed(leg, leg.over)
+        cells = _moved(self._footprint, leg, leg.over + 1)
+        to = self._highest("floor", cells)
+        rise, rough = to - self.floor, self._any("rough", cells)
+        able = (to < SKY) & (self.floor < SKY) & (self._highest("floor", corners) <= np.maximum(self.floor, to))
+        able &= self._all("water", new) if self.ground.in_water(leg.passage) else ~self._any("water", new)
+        if leg.passage.clearance is not None:
+            able &= abs(rise) * self.ground.altitude_step <= leg.passage.clearance
+        sources = self.grounded & able
+        for done in range(leg.over):
+            sources &= self._leaps(leg, done)
+        return [
+            Opening(dz, kind, sources & ((rise == dz) & (rough == kind)) & self._arrives(leg, leg.over, dz))
+            for dz in np.unique(rise[able]).tolist()
+            for kind in np.unique(rough[able]).tolist()
+        ]
+
+    def _leaps(self, leg: Leg, done: int) -> Mask:
+        new, corners = self._passed(leg, done)
+        gap = reduce(
+            np.logical_or, (self._window("floor", *cell) < self.floor for cell in new), self._any("water", new)
+        )
+        return gap & (self._highest("floor", new + corners) <= self.floor) & self._arrives(leg, done, 0)
+
+    def _arrives(self, leg: Leg, done: int, dz: int) -> Mask:
+        """The box, enemies, the ceiling and thin walls, for the cell of the leg that follows `done` others."""
+        terrain = self.ground.terrain
+        arrives = _pulled(self._enterable, dz, leg.dy * (done + 1), leg.dx * (done + 1))
+        if terrain.thin_walls is not None and (leg.dx or leg.dy):
+            stopped = _pulled(self._thin_walls(leg.dx, leg.dy, not done)[None], 0, leg.dy * done, leg.dx * done)
+            arrives &= ~(stopped & (self._z + min(dz, 0) < terrain.thin_wall_top))
+        return arrives
+
+    @cached_property
+    def _enterable(self) -> Mask:
+        ground = self.ground
+        clear = self._clear_of(body for body in ground.others if body.piece.side != ground.side)
+        return clear & (self._z + ground.space - 1 <= ground.terrain.ceiling)
+
+    def _clear_of(self, bodies: Iterable[Body]) -> Mask:
+        clear = np.ones(self.box.shape, bool)
+        for piece, space in bodies:
+            corner = (
+                *self.ground.lattice.coordinates(piece.pose.cell),
+                piece.pose.altitude // self.ground.altitude_step,
+            )
+            x, y, z = (
+                slice(max(at - self.ground.space + 1 - axis.start, 0), max(at + space - axis.start, 0))
+                for at, axis in zip(corner, self.box, strict=True)
+            )
+            clear[z, y, x] = False
+        return clear
+
+    def _thin_walls(self, dx: int, dy: int, may_open: bool) -> Mask:
+        """[y, x]: where the line of any of the unit's cells touches one."""
+        walls, space = self.ground.terrain.thin_walls, self.ground.space
+        assert walls is not None
+        if (dx, dy, may_open) not in self._thin:
+            ends = [np.stack(self._cells(*end, margin=space - 1), axis=-1) for end in ((0, 0), (dx, dy))]
+            steps = np.stack(ends, axis=2)
+            stopped = walls.stop(steps.reshape(-1, 2, 2), self.ground.opened, may_open=may_open).reshape(
+                steps.shape[:2]
+            )
+            windows = np.lib.stride_tricks.sliding_window_view(stopped, (space, space))
+            self._thin[dx, dy, may_open] = np.asarray(windows.any(axis=(2, 3)))
+        return self._thin[dx, dy, may_open]
+
+    # Terrain at an offset from each position, as [y, x]
+
+    @property
+    def _footprint(self) -> shape.Offsets:
+        return shape.footprint(self.ground.space)
+
+    def _passed(self, leg: Leg, done: int) -> tuple[shape.Offsets, shape.Offsets]:
+        """The cells entered and the corners passed, by the cell of the leg that follows `done` others."""
+        new = shape.entered(self.ground.space, leg.dx, leg.dy)
+        corners = shape.corners(self.ground.board.grid, self.ground.space, leg.dx, leg.dy)
+        return _moved(new, leg, done), _moved(corners, leg, done)
+
+    def _highest(self, layer: str, offsets: Iterable[tuple[int, int]]) -> Heights:
+        lowest = np.full(self.box.shape[1:], -SKY, np.int32)
+        return reduce(np.maximum, (self._window(layer, *offset) for offset in offsets), lowest)
+
+    def _any(self, layer: str, offsets: Iterable[tuple[int, int]]) -> Mask:
+        nowhere = np.zeros(self.box.shape[1:], bool)
+        return reduce(np.logical_or, (self._window(layer, *offset) for offset in offsets), nowhere)
+
+    def _all(self, layer: str, offsets: Iterable[tuple[int, int]]) -> Mask:
+        everywhere = np.ones(self.box.shape[1:], bool)
+        return reduce(np.logical_and, (self._window(layer, *offset) for offset in offsets), everywhere)
+
+    def _window(self, layer: str, dx: int, dy: int) -> NDArray[Any]:
+        if (layer, dx, dy) not in self._windows:
+            board, values = self.ground.board, getattr(self.ground.terrain, layer)
+            columns, rows = self._cells(dx, dy)
+            inside = (columns >= 0) & (columns < board.width) & (rows >= 0) & (rows < board.height)
+            window = np.full(inside.shape, False if values.dtype == bool else SKY, values.dtype)
+            window[inside] = values[rows[inside], columns[inside]]
+            self._windows[layer, dx, dy] = window
+        return self._windows[layer, dx, dy]
+
+    def _cells(self, dx: int, dy: int, margin: int = 0) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        xs, ys, _ = self.box
+        y, x = np.mgrid[ys.start + dy : ys.stop + dy + margin, xs.start + dx : xs.stop + dx + margin]
+        return (x, y + x // 2) if self.ground.board.grid == "hex" else (x, y)
+
+
+def _moved(offsets: shape.Offsets, leg: Leg, cells: int) -> shape.Offsets:
+    return tuple((x + leg.dx * cells, y + leg.dy * cells) for x, y in offsets)
+
+
+def _pulled(mask: Mask, *offset: int) -> Mask:
+    """At each place, the mask's value at that offset from it; false where that is outside."""
+    pulled = np.zeros(mask.shape, bool)
+    if all(abs(by) < size for by, size in zip(offset, mask.shape, strict=True)):
+        here = tuple(slice(max(-by, 0), size - max(by, 0)) for by, size in zip(offset, mask.shape, strict=True))
+        there = tuple(slice(max(by, 0), size - max(-by, 0)) for by, size in zip(offset, mask.shape, strict=True))
+        pulled[here] = mask[there]
+    return pulled
