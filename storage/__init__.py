@@ -1,6 +1,7 @@
 """Battles, logs, timers and the outbox, in SQLite or PostgreSQL. It keeps JSON text that it does not read."""
 
 from storage.commit import image_id
+from storage.copies import backup, transfer
 from storage.errors import Conflict, DiskFull, Repeated, StorageError
 from storage.records import EVERY_SHARD, Change, Draft, Entry, NewEntry, NewPost, Outgoing, Shards, StoredBattle
 from storage.store import Store
@@ -20,5 +21,7 @@ __all__ = [
     "StorageError",
     "Store",
     "StoredBattle",
+    "backup",
     "image_id",
+    "transfer",
 ]

@@ -79,6 +79,11 @@ class Battles:
             claim = update(battles).where(battles.c.id.in_(ids)).values(wake=now + lease).returning(*BATTLE)
             return [StoredBattle(*row) for row in await connection.execute(claim)]
 
+    async def next_wake(self, shards: Shards = EVERY_SHARD) -> datetime | None:
+        waking = select(battles.c.wake).where(battles.c.wake.is_not(None), served(battles.c.server, shards))
+        rows = await self._database.read(waking.order_by(battles.c.wake).limit(1))
+        return rows[0].wake if rows else None
+
     async def set_wake(self, battle: StoredBattle, wake: datetime | None) -> None:
         """Change the wake time alone, unless a commit has set it since the battle was read."""
         unchanged = update(battles).where(battles.c.id == battle.id, battles.c.sequence == battle.sequence)

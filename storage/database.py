@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from sqlalchemy import URL, Executable, Row, Table, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
@@ -45,10 +45,16 @@ class Database:
     def __init__(self, address: str | Path) -> None:
         url = read_address(address)
         self.file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
-        self.name = str(self.file or url.set(drivername="postgresql", query={}))
+        self.name = str(self.file or URL.create("postgresql", url.username, None, url.host, url.port, url.database))
         self.engine = _sqlite_engine(url) if self.file else _postgres_engine(url)
         # SQLite has one writer, and makes the others poll. Waiting in line is quicker and fair.
         self._turn: AbstractAsyncContextManager[Any] = asyncio.Lock() if self.file else nullcontext()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.engine.dispose()
 
     def insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
         """An insert that can say what to do on a conflict."""
@@ -67,6 +73,17 @@ class Database:
             async with self._turn, self.engine.begin() as connection:
                 if self.file:
                     await connection.exec_driver_sql("BEGIN IMMEDIATE")
+                yield connection
+
+    @asynccontextmanager
+    async def snapshot(self) -> AsyncIterator[AsyncConnection]:
+        """Several reads that all see the same moment."""
+        with self.explained():
+            async with self.engine.connect() as connection:
+                if self.file:
+                    await connection.exec_driver_sql("BEGIN")
+                else:
+                    await connection.execution_options(isolation_level="REPEATABLE READ")
                 yield connection
 
     async def write(self, statement: Executable) -> int:

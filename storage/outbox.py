@@ -41,7 +41,8 @@ async def _lease(connection: AsyncConnection, queue: Any, now: datetime, lease: 
     leased = {"due": now + lease, "attempts": attempts, "first_tried": first_tried}
     await connection.execute(update(queues).where(_queue(queues, queue.channel, queue.person)), leased)
     first = select(outbox).where(_queue(outbox, queue.channel, queue.person)).order_by(outbox.c.id).limit(1)
-    post = (await connection.execute(first)).one()._asdict() | {"person": queue.person or None}
+    post = (await connection.execute(first)).one()._asdict()
+    post["person"] = queue.person or None
     return Outgoing(**post, attempts=attempts, first_tried_at=first_tried, previous_message=queue.previous_message)
 
 

@@ -37,6 +37,13 @@ class Shelf(Generic[K]):
         rows = await self._database.read(select(self._table).where(self._key.in_(list(keys))))
         return {row[0]: row[1] for row in rows}
 
+    async def starting(self, prefix: str) -> dict[K, str]:
+        rows = await self._database.read(select(self._table).where(self._key.startswith(prefix, autoescape=True)))
+        return {row[0]: row[1] for row in rows}
+
+    async def delete(self, key: K) -> None:
+        await self._database.write(delete(self._table).where(self._key == key))
+
     async def set(self, key: K, value: str) -> None:
         add = self._database.insert(self._table).values((key, value))
         await self._database.write(add.on_conflict_do_update(index_elements=[self._key], set_={self._value: value}))
@@ -60,7 +67,6 @@ class Store:
         """Open a URL or a SQLite file's path, creating or migrating the tables. Close it, or use `async with`."""
         database = Database(address)
         try:
-            await database.prepare()
             await migrate(database)
         except BaseException:
             await database.engine.dispose()

@@ -1,0 +1,49 @@
+"""Fixtures for every test. Set WINGOVER_TEST_POSTGRES to a server's URL to run the database tests there too."""
+
+import asyncio
+import os
+import uuid
+
+import pytest
+from hypothesis import HealthCheck, settings
+from sqlalchemy import make_url
+
+from storage import Store
+from storage.database import Database
+
+POSTGRES = os.environ.get("WINGOVER_TEST_POSTGRES")
+
+settings.register_profile(
+    "wingover", deadline=None, derandomize=True, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("wingover")
+
+
+async def _administer(statement):
+    async with Database(POSTGRES) as server, server.engine.connect() as connection:
+        await connection.execution_options(isolation_level="AUTOCOMMIT")
+        await connection.exec_driver_sql(statement)
+
+
+@pytest.fixture
+def postgres_url():
+    """A new, empty PostgreSQL database."""
+    if not POSTGRES:
+        pytest.skip("WINGOVER_TEST_POSTGRES is not set")
+    name = f"wingover_{uuid.uuid4().hex}"
+    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+        runner.run(_administer(f"CREATE DATABASE {name}"))
+        yield make_url(POSTGRES).set(database=name).render_as_string(hide_password=False)
+        runner.run(_administer(f"DROP DATABASE {name} WITH (FORCE)"))
+
+
+@pytest.fixture(params=["sqlite", "postgres"] if POSTGRES else ["sqlite"])
+def database_url(request, tmp_path):
+    """A new, empty database of each kind that is at hand."""
+    return str(tmp_path / "wingover.db") if request.param == "sqlite" else request.getfixturevalue("postgres_url")
+
+
+@pytest.fixture
+async def store(database_url):
+    async with await Store.open(database_url) as store:
+        yield store
