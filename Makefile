@@ -1,0 +1,42 @@
+# Every target makes its own environment in .venv. Name another Python with PYTHON=python3.13.
+PYTHON ?= python3
+BIN := .venv/bin
+RUNTIME := .venv/.runtime
+DEV := .venv/.dev
+
+.PHONY: help demo run test lint bench
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
+
+demo: $(RUNTIME) ## Play a short battle in each system, and write its maps
+	@$(BIN)/wingover demo
+
+run: $(RUNTIME) ## Run the bot; needs DISCORD_TOKEN
+	@exec $(BIN)/wingover serve
+
+test: $(DEV) ## Run the tests; also on PostgreSQL if WINGOVER_TEST_POSTGRES is a server's URL
+	$(BIN)/python -m pytest -q -n auto
+
+lint: $(DEV) ## Check style, types and the direction of imports
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(DEV) ## Measure searches, drawing and load
+	$(BIN)/python -m benchmarks.search
+	$(BIN)/python -m benchmarks.drawing
+	$(BIN)/python -m benchmarks.load
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Wingover needs Python 3.11 or later. Name one: make PYTHON=python3.12 ...")'
+	$(PYTHON) -m venv .venv
+
+$(RUNTIME): pyproject.toml requirements.txt | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements.txt -e .
+	@touch $@
+
+$(DEV): requirements-dev.txt $(RUNTIME)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements-dev.txt
+	@touch $@
