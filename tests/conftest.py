@@ -47,3 +47,18 @@ def database_url(request, tmp_path):
 async def store(database_url):
     async with await Store.open(database_url) as store:
         yield store
+
+
+@pytest.fixture
+async def game(tmp_path):
+    """A table that draws no pictures. See tests/harness.py."""
+    from tests.harness import Game  # here, so that the tests of one layer do not import all the others
+
+    async with Game(tmp_path) as game:
+        yield game
+
+
+@pytest.fixture
+async def drawn_game(game):
+    await game.restart(pictures=True)
+    return game

@@ -1,0 +1,152 @@
+"""The `wingover` executable. Commands import what they need, since search workers import this module again."""
+
+import sys
+from collections.abc import Coroutine, Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+T = TypeVar("T")
+
+_out = click.option(
+    "--out",
+    type=click.Path(file_okay=False, writable=True, path_type=Path),
+    default="wingover-maps",
+    show_default=True,
+    help="The folder for pictures and downloads.",
+)
+_json = click.option("--json", is_flag=True, help="Print one JSON object for each command.")
+
+
+class Unusable(click.ClickException):
+    """The script, the database or a setting cannot be used."""
+
+    exit_code = 2
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="wingover")
+def main() -> None:
+    """A Discord bot that referees movement in play-by-post tabletop battles."""
+
+
+@main.command()
+def serve() -> None:
+    """Run the bot. Needs DISCORD_TOKEN; DATABASE_URL is optional."""
+    from bot.discord_app.serve import serve
+
+    sys.exit(serve())
+
+
+@main.command()
+@click.argument("script", required=False, type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path))
+@_json
+@_out
+@click.option("--db", metavar="URL", help="Keep the battles in this database, or SQLite file. Otherwise none is kept.")
+def play(script: Path | None, json: bool, out: Path, db: str | None) -> None:
+    """Play with no Discord, from a script or at a prompt."""
+    from bot.terminal.play import play
+
+    if script is None or script == Path("-"):
+        typed = script is None and sys.stdin.isatty()
+        _run(play(None if typed else _lines("-"), None, out, db, json))
+    else:
+        _run(play(list(_lines(str(script))), script, out, db, json))
+
+
+@main.command()
+@click.argument("systems", nargs=-1, metavar="[SYSTEM]...")
+@_json
+@_out
+def demo(systems: tuple[str, ...], json: bool, out: Path) -> None:
+    """Play a short battle in each system, and write its maps."""
+    from bot.terminal.play import DEMOS, demo
+
+    known = click.Choice([script.stem for script in DEMOS], case_sensitive=False)
+    wanted = [known.convert(system, None, None) for system in systems]
+    _run(demo([script for script in DEMOS if script.stem in wanted or not wanted], out, json))
+
+
+@main.command()
+def doctor() -> None:
+    """Check the token, the database and the fonts."""
+    from bot.discord_app.doctor import doctor
+
+    sys.exit(doctor())
+
+
+@main.command()
+def health() -> None:
+    """Exit with 0 if the bot on this machine is working."""
+    from bot.discord_app.health import health
+
+    sys.exit(health())
+
+
+@main.command()
+@click.argument("file", required=False, type=click.Path(path_type=Path))
+@click.option("--db", metavar="URL", help="The database to copy, if not the bot's.")
+def backup(file: Path | None, db: str | None) -> None:
+    """Copy the database to a new SQLite file, even while the bot runs.
+
+    If FILE is a folder, or is left out, the copy is named for the time.
+    """
+    from storage import backup
+
+    if file is None or file.is_dir():
+        file = (file or Path()) / f"wingover-{datetime.now(UTC):%Y%m%d-%H%M%S}.db"
+    click.echo(f"Backed up {_battles(_run(backup(db or _bot_database(), file)))} to {file}.")
+
+
+@main.command()
+@click.argument("source")
+@click.argument("target", required=False)
+def transfer(source: str, target: str | None) -> None:
+    """Copy a SQLite database into an empty PostgreSQL one, or back.
+
+    TARGET is DATABASE_URL unless given. Stop the bot first: later moves would stay behind in SOURCE.
+    """
+    from storage import transfer
+
+    count = _run(transfer(source, target or _bot_database()))
+    click.echo(f"Copied {_battles(count)}. Start the bot with the new database as its DATABASE_URL.")
+
+
+def _battles(count: int) -> str:
+    return f"{count} battle{'s' * (count != 1)}"
+
+
+def _bot_database() -> str:
+    from bot.settings import BadSettings, load
+
+    try:
+        return load().database_url
+    except BadSettings as error:
+        raise Unusable(str(error)) from None
+
+
+def _lines(name: str) -> Iterator[str]:
+    try:
+        with click.open_file(name, encoding="utf-8-sig") as script:
+            yield from script
+    except UnicodeDecodeError:
+        raise Unusable(f"{'The script' if name == '-' else name} is not UTF-8 text. Save it as UTF-8.") from None
+    except OSError as error:
+        raise Unusable(f"Cannot read {name}: {error.strerror}.") from None
+
+
+def _run(work: Coroutine[Any, Any, T]) -> T:
+    import asyncio
+
+    from storage import StorageError
+
+    try:
+        return asyncio.run(work)
+    except StorageError as error:
+        raise Unusable(str(error)) from None
+    except OSError as error:
+        if error.filename is None:  # a closed pipe, which click ends quietly
+            raise
+        raise Unusable(f"Cannot write {error.filename}: {error.strerror}.") from None

@@ -1,0 +1,1 @@
+"""The bot's commands with no Discord: from a script, or at a prompt."""

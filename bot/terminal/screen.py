@@ -1,0 +1,56 @@
+"""The messages whose buttons can still be pressed."""
+
+import regex
+from pydantic import BaseModel
+
+from bot.referee.declare import answers_in_place
+from bot.referee.messages import Buttons
+from rules.names import fold, listed, quoted
+from rules.refusal import Refusal
+
+_REMEMBERED = 500
+_SIGNS = regex.compile(r"[^\p{L}\p{N} ]")
+
+
+class Message(BaseModel):
+    """`reader` is None when the whole channel sees it. `buttons` maps labels to ids."""
+
+    channel: int
+    reader: int | None
+    buttons: dict[str, str]
+
+
+class Screen(BaseModel):
+    messages: list[Message] = []
+
+    def show(self, channel: int, reader: int | None, buttons: Buttons) -> None:
+        if buttons:
+            ids = {button.label: button.id for row in buttons for button in row}
+            self.messages = [*self.messages[-_REMEMBERED:], Message(channel=channel, reader=reader, buttons=ids)]
+
+    def labels(self, channel: int, reader: int) -> list[str]:
+        """Newest first."""
+        return list(dict.fromkeys(label for message in self._seen(channel, reader) for label in message.buttons))
+
+    def find(self, channel: int, reader: int, label: str) -> tuple[Message, str]:
+        """The newest message with that button, and the button's id. A label's arrows and emoji may be left out."""
+        for message in self._seen(channel, reader):
+            for spelling in fold, _words:
+                ids = [button for shown, button in message.buttons.items() if spelling(shown) == fold(label) != ""]
+                if len(ids) == 1:
+                    return message, ids[0]
+        there = listed(self.labels(channel, reader), most=25)
+        hint = f" The buttons are {there}." if there else ""
+        raise Refusal("not_found", f"No message that you can see has a button called {quoted(label)}.{hint}")
+
+    def answered(self, message: Message, button: str) -> None:
+        """The answer to some buttons takes the place of their message."""
+        if message.reader is not None and answers_in_place(button):
+            self.messages = [each for each in self.messages if each is not message]
+
+    def _seen(self, channel: int, reader: int) -> list[Message]:
+        return [each for each in reversed(self.messages) if each.channel == channel and each.reader in (None, reader)]
+
+
+def _words(label: str) -> str:
+    return fold(_SIGNS.sub("", label))
