@@ -33,7 +33,7 @@ class Game:
     """
 
     def __init__(self, folder, database=None, *, pictures=False, seed=0, start=START, **options):
-        self.folder = folder
+        self.folder = self.attachments = folder
         self.database = database or folder / "game.db"
         self.clock, self.dice = Clock(start), FixedDice(seed)
         self._options = {"pictures": pictures, **options}
@@ -63,7 +63,7 @@ class Game:
     async def send(self, line, **caller):
         """Play one line, accepted or not. `caller` sets Caller fields, such as manages_server."""
         self._lines += 1
-        outcome = await self.session.play(line, self.folder, **caller)
+        outcome = await self.session.play(line, self.attachments, **caller)
         return Result(as_json(outcome, self._lines, Folder(self.folder), "game"), outcome)
 
     async def run(self, script):

@@ -18,7 +18,7 @@ PAGES = [
 
 @pytest.mark.parametrize("script", CASES + DEMOS, ids=lambda path: f"{path.parent.name}/{path.name}")
 async def test_script(game, script):
-    game.folder = script.parent
+    game.attachments = script.parent
     assert await game.run(script.read_text("utf-8"))
 
 

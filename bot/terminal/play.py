@@ -42,7 +42,7 @@ async def demo(scripts: Iterable[Path], out: Path, json: bool) -> None:
             lines = script.read_text(encoding="utf-8").split("\n")
             await _play(session, _each(lines), script, Folder(out), as_objects=json, echo=True)
     if not json:
-        click.echo(f"The pictures are in {out.absolute()}. To take the helm yourself, run: {sys.argv[0]} play")
+        click.echo(f"The pictures are in {out}. To take the helm yourself, run: {sys.argv[0]} play")
 
 
 @asynccontextmanager

@@ -91,7 +91,7 @@ def split_command(text: str) -> tuple[Command, str]:
 
 
 def split_options(command: Command, text: str) -> Iterator[tuple[Option, str]]:
-    """A value runs up to the next option name of the command. As in Discord, the first option's name may be left out."""
+    """A value runs up to the next option name of the command. The first option's name may be left out."""
     names = "|".join(command.options) or "(?!)"
     unnamed, *parts = re.split(rf"(?<!\S)((?a:{names}))\s*:", text, flags=re.IGNORECASE)
     if unnamed.strip():
