@@ -18,7 +18,7 @@ AT_ONCE = 32
 
 _LONGEST_PAUSE = 60
 _TRIES_TO_COMPOSE = 3
-_NO_PICTURE = "\n-# The picture could not be attached. `/map` shows the battle."
+_NO_PICTURE = "\n-# The picture could not be attached: Wingover may lack Attach Files here. `/map` shows the battle."
 _NO_WORDS = "A post could not be shown here. `/log` tells what happened, and `/status` whose turn it is."
 
 

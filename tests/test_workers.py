@@ -1,0 +1,58 @@
+import asyncio
+import multiprocessing
+import os
+import subprocess
+import sys
+from concurrent.futures.process import BrokenProcessPool
+
+import psutil
+import pytest
+
+from bot.workers import Workers
+
+
+async def test_work_runs_in_another_process_that_starts_when_needed_and_outlives_a_death():
+    before = set(multiprocessing.active_children())
+    with Workers(1) as workers:
+        assert set(multiprocessing.active_children()) == before
+        first = await workers.run(os.getpid)
+        assert first != os.getpid()
+        with pytest.raises(ZeroDivisionError):
+            await workers.run(divmod, 1, 0)
+        psutil.Process(first).kill()
+        assert await asyncio.gather(workers.run(pow, 2, 5), workers.run(pow, 3, 2)) == [32, 9]
+    assert set(multiprocessing.active_children()) == before
+
+
+async def test_a_call_that_kills_every_worker_fails_alone():
+    with Workers(1) as workers:
+        with pytest.raises(BrokenProcessPool):
+            await workers.run(os._exit, 1)
+        assert await workers.run(abs, -4) == 4
+
+
+PARENT = """
+import asyncio, os
+from bot.cli import main  # as the executable does, which a spawned process imports again
+from bot.workers import Workers
+
+async def work():
+    workers = Workers(1)
+    print(await workers.run(os.getpid))
+    print(*await workers.run(eval, "list(__import__('sys').modules)"), flush=True)
+    await asyncio.sleep(60)
+
+if __name__ == "__main__":
+    asyncio.run(work())
+"""
+
+
+def test_a_worker_is_light_and_dies_with_its_parent(tmp_path):
+    (tmp_path / "parent.py").write_text(PARENT)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
+    with subprocess.Popen([sys.executable, tmp_path / "parent.py"], **pipes) as parent:
+        worker, modules = int(parent.stdout.readline()), set(parent.stdout.readline().split())
+        parent.kill()
+        assert parent.communicate(timeout=30)[0] == ""  # the pipe ends only when the worker, too, has gone
+    assert worker != parent.pid
+    assert not modules & {"discord", "sqlalchemy", "PIL", "storage", "renders", "bot.referee"}
