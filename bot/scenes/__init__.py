@@ -1,0 +1,6 @@
+"""Pictures of a battle. They are made from a `View` alone, so they can show nothing that the viewer may not know."""
+
+from bot.scenes.pictures import ImageSource, picture, read_token_art
+from bot.scenes.shot import Shot
+
+__all__ = ["ImageSource", "Shot", "picture", "read_token_art"]

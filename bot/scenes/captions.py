@@ -1,0 +1,133 @@
+"""The words of a picture: its header, and the alt text that tells the same to a screen reader."""
+
+from collections.abc import Iterator
+
+from bot.referee.text import clipped, counted
+from bot.scenes.cast import Cast
+from bot.scenes.overlays import ReachLayers, spans
+from renders.scene import Frame, Header, Rose, Scene
+from rules.battle.view import View
+from rules.geometry import cell_name, lattice_of
+from rules.names import listed
+
+ALT_LENGTH = 1024
+
+_WINDS = ("N", "NNE", "NE", "E", "SE", "SSE", "S", "SSW", "SW", "W", "NW", "NNW")
+
+
+def header_of(cast: Cast) -> Header:
+    view, title = cast.view, cast.shot.title
+    turn = _turn(view)
+    lines = [each for each in dict.fromkeys([title, turn, view.name]) if each] or [view.system.title]
+    sides = {view.unit(id).side for id in view.waiting} if turn and view.status == "running" else set()
+    side = cast.units[cast.shot.subject].side if title and cast.shot.subject in cast.units else None
+    side = side or (sides.pop() if len(sides) == 1 and not title else None)
+    source = view.wind.source
+    wind = Rose(30 * _WINDS.index(source), view.wind.strength, f"Wind from {source}") if view.system.has_wind else None
+    subtitle = " · ".join(filter(None, [view.system.scale, *lines[1:]]))
+    return Header(_stage(view), lines[0], subtitle, cast.liveries[side] if side else None, wind)
+
+
+def _stage(view: View) -> str:
+    if view.status == "setup":
+        return "Set-up"
+    return "Free play" if view.options.turns == "free" else f"Round {view.round}"
+
+
+def _turn(view: View) -> str:
+    if view.status != "running":
+        return {"paused": "Paused", "ended": "The battle is over"}.get(view.status, "")
+    units = [view.unit(id) for id in view.waiting]
+    if view.options.turns == "free" or not units:
+        return ""
+    names = listed((unit.name for unit in units), most=2)
+    if view.options.turns == "simultaneous":
+        return f"Orders due from {names}"
+    if len(units) > 3 and len({unit.side for unit in units}) == 1:
+        return f"{units[0].side[:1].upper()}{units[0].side[1:]} to move: {len(units)} units"
+    return f"{names} to move"
+
+
+def alt_text(cast: Cast, scene: Scene, reach: ReachLayers | None) -> str:
+    """What matters most comes first, since Discord keeps only so much."""
+    rest = " /status lists every unit."
+    told = ""
+    for sentence in _sentences(cast, scene, reach):
+        if len(told) + len(sentence) + len(rest) >= ALT_LENGTH:
+            return (told.strip() or clipped(sentence, ALT_LENGTH - len(rest))) + rest
+        told += f"{sentence} "
+    return told.strip()
+
+
+def _sentences(cast: Cast, scene: Scene, reach: ReachLayers | None) -> Iterator[str]:
+    view, shot, header = cast.view, cast.shot, scene.header
+    yield ". ".join(each for each in dict.fromkeys([f"Map. {header.stage}", header.title, _turn(view)]) if each) + "."
+    if header.wind:
+        yield f"{header.wind.words}, strength {header.wind.strength}."
+    if reach:
+        yield from _reach(cast, reach)
+    if scene.threats:
+        yield _threats(cast, scene)
+    for number, course in enumerate(shot.courses, 1):
+        yield (
+            clipped(f"{f'Round {number}' if shot.route else 'Planned'}: {course.piece.name} {course.words}", 200) + "."
+        )
+        yield from (clipped(f"If it goes wrong, {risk.failure}", 120) + "." for risk in course.risks)
+    first = (shot.subject, *shot.moved)
+    for id in sorted(cast.units, key=lambda id: (id not in first, not scene.frame.holds(cast.tokens[id].point))):
+        yield _unit(cast, id, scene.frame)
+    yield from _ground(scene)
+
+
+def _reach(cast: Cast, reach: ReachLayers) -> Iterator[str]:
+    if reach.spots:
+        yield f"In reach: {clipped(listed((spot.name for spot in reach.spots), most=8), 300)}."
+    for word, layer in (("Safe", reach.safe), ("Risky", reach.risky)):
+        if layer:
+            cells = listed(map(cell_name, sorted(layer)), most=8)
+            yield f"{word} endings in {lattice_of(cast.view.board.grid).counted(len(layer))}: {cells}."
+    if len(reach.altitudes) > 1:
+        yield f"Altitudes {clipped(spans(reach.altitudes, reach.step), 100)}."
+    yield from (f"{remark[0].upper()}{remark[1:]}." for remark in reach.remarks())
+
+
+def _threats(cast: Cast, scene: Scene) -> str:
+    assert scene.threats
+    enemies = listed((cast.units[id].name for id, _ in cast.shot.threats if id in cast.units), most=3)
+    places = {*scene.threats.cells, *scene.threats.spots}
+    told = f"{enemies} can end in {counted(len(places), 'place')}"
+    if scene.reach:
+        shared = places & {*scene.reach.safe, *(spot.point for spot in scene.reach.spots)}
+        return f"{told}, {len(shared)} of them in this reach."
+    return f"{told}."
+
+
+def _unit(cast: Cast, id: str, frame: Frame) -> str:
+    unit, standing, token = cast.units[id], cast.standings[id], cast.tokens[id]
+    feet = " ft" if cast.view.system.altitude_unit == "ft" else ""
+    mount = cast.units.get(unit.riding or "")
+    facts = [
+        f"riding {mount.name}" if mount else f"at {standing.at}",
+        standing.facing and not mount and f"facing {standing.facing}",
+        token.heading is not None and f"heading {token.heading:.0f}°",
+        standing.altitude and f"altitude {standing.altitude}{feet}",
+        standing.transit and f"in transit {standing.transit[1]}",
+        unit.hit_points,
+        *(note for note in token.notes if note != standing.facing),
+        not frame.holds(token.point) and "outside the picture",
+    ]
+    return f"{unit.name} ({token.label}, {unit.side}) {', '.join(str(fact) for fact in facts if fact)}."
+
+
+def _ground(scene: Scene) -> Iterator[str]:
+    ground, frame = scene.ground, scene.frame
+    if ground.areas:
+        yield f"Zones: {listed((f'{area.name} (size {area.size})' for area in ground.areas), most=8)}."
+    else:
+        yield f"Shown: {cell_name((frame.left, frame.top))} to {cell_name((frame.right, frame.bottom))}."
+    for patch in ground.terrain:
+        cells = " to ".join(map(cell_name, dict.fromkeys([patch.first, patch.last])))
+        yield f"{patch.kind.capitalize()} {cells}{f', height {patch.height}' if patch.height else ''}."
+    for door in (wall for wall in ground.thin_walls if wall.door is not None):
+        beside = cell_name((max(0, round(door.start[0])), max(0, round(door.start[1]))))
+        yield f"Door {door.door} by {beside}, {'locked' if door.locked else 'closed' if door.closed else 'open'}."

@@ -1,0 +1,112 @@
+"""Units as tokens, and their moves as paths."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from bot.scenes.shot import Shot
+from renders.labels import labels
+from renders.palette import liveries
+from renders.scene import Art, Path, PathKind, Token
+from rules.answers import Standing, Waypoint
+from rules.battle.units import Unit
+from rules.battle.view import View
+from rules.field import Grid, Point
+from rules.geometry import lattice_of
+
+_PITCHES = {"up": 1, "down": -1}
+_MOST_PAST_TRAILS = 24  # beyond this they hide more than they tell
+
+
+def angle_of(facing: str | None, grid: Grid) -> int | None:
+    """None for no facing, any facing, and straight up or down."""
+    lattice, level = lattice_of(grid), (facing or "").partition("+")[0]
+    return lattice.facings.index(level) * lattice.notch if level in lattice.facings else None
+
+
+def centre(point: Point, space: int) -> Point:
+    return point[0] + (space - 1) / 2, point[1] + (space - 1) / 2
+
+
+class Cast:
+    """The units on the map, with a token for each. A rider's token is also part of its mount's."""
+
+    def __init__(self, view: View, shot: Shot, art: Mapping[str, Art]) -> None:
+        self.view, self.shot = view, shot
+        self.liveries = liveries(view.sides)
+        self.units = {unit.id: unit for unit in view.units if not unit.exited}
+        self.standings = {id: view.standing(unit) for id, unit in self.units.items()}
+        self.labels = dict(zip((each.id for each in view.units), labels([u.name for u in view.units]), strict=True))
+        self.tokens = {id: self._token(unit, art.get(unit.art or "")) for id, unit in self.units.items()}
+        for id, unit in self.units.items():
+            if unit.riding in self.tokens:
+                mount, rider = self.tokens[unit.riding], self.tokens[id]
+                rider = replace(rider, facing=None, heading=None, notes=(f"on {mount.label}", *rider.notes))
+                self.tokens[unit.riding] = replace(mount, riders=(*mount.riders, rider))
+
+    def standing_alone(self) -> dict[str, Token]:
+        return {id: token for id, token in self.tokens.items() if self.units[id].riding not in self.tokens}
+
+    def ghosts(self) -> Iterator[Token]:
+        """Where each course of a plan or route ends."""
+        for course in self.shot.courses:
+            if course.piece.id in self.units and len(course.path) > 1:
+                token = self.tokens[course.piece.id]
+                end = self.view.system.standing(self.view.field, replace(course.piece, pose=course.end))
+                yield self._posed(Token(token.label, token.name, token.livery, token.point, ghost=True), end)
+
+    def paths(self) -> Iterator[Path]:
+        shot = self.shot
+        quiet = shot.reach or shot.threats or shot.courses or len(self.units) > _MOST_PAST_TRAILS
+        for unit in self.view.units:
+            if len(unit.trail) > 1 and unit.id in shot.moved:
+                yield self.path("moved", unit, unit.trail)
+            elif len(unit.trail) > 1 and unit.active and not quiet:
+                yield self.path("past", unit, unit.trail)
+        for number, course in enumerate(shot.courses, 1):
+            if (mover := self.units.get(course.piece.id)) and course.path:
+                yield replace(self.path("plan", mover, course.path), flag=str(number) if shot.route else "")
+                yield from (
+                    self.path("failure", mover, risk.failure_path) for risk in course.risks if risk.failure_path
+                )
+
+    def path(self, kind: PathKind, unit: Unit, waypoints: Sequence[Waypoint]) -> Path:
+        space = (self.standings.get(unit.id) or self.view.standing(unit)).space
+        points = tuple(centre(point, space) for point, _ in groupby(each.point for each in waypoints))
+        turns = tuple(centre(each.point, space) for each in waypoints if each.turn)
+        return Path(kind, self.liveries[unit.side].colour, points, turns)
+
+    def _token(self, unit: Unit, art: Art | None) -> Token:
+        view, standing, health = self.view, self.standings[unit.id], unit.hit_points
+        pitched = [standing.facing] if standing.facing and standing.facing.rpartition("+")[2] in _PITCHES else []
+        notes = ["down"] if unit.down else [*(each.name for each in unit.conditions), *pitched, *standing.badges]
+        token = Token(
+            label=self.labels[unit.id],
+            name=unit.name,
+            livery=self.liveries[unit.side],
+            point=standing.point,
+            health=max(0, health.current) / health.maximum if health else None,
+            conditions=len(unit.conditions),
+            notes=(*["hidden"] * unit.hidden, *notes),
+            art=art,
+            active=unit.id in view.waiting and view.status == "running" and view.options.turns != "free",
+            featured=unit.id == self.shot.subject or (unit.id in self.shot.moved and len(self.shot.moved) <= 3),
+            hidden=unit.hidden,
+            down=unit.down,
+        )
+        return self._posed(token, standing)
+
+    def _posed(self, token: Token, standing: Standing) -> Token:
+        facing = angle_of(standing.facing, self.view.board.grid)
+        return replace(
+            token,
+            point=centre(standing.point, standing.space),
+            at=standing.at,
+            space=standing.space,
+            facing=facing,
+            heading=None if standing.heading == facing else standing.heading,
+            pitch=_PITCHES.get((standing.facing or "").rpartition("+")[2], 0),
+            altitude=standing.altitude,
+            lift=max(1, standing.altitude // self.view.system.altitude_step) if standing.airborne else 0,
+            transit=standing.transit,
+        )

@@ -1,0 +1,131 @@
+"""Which part of the board a picture shows."""
+
+from collections.abc import Iterable, Sequence
+from math import ceil, dist, floor
+
+from bot.scenes.cast import Cast
+from renders.scene import Frame, Ground, Token
+from rules.field import Board, Point
+from rules.geometry import read_cells
+from rules.names import fold, pick, quoted
+from rules.refusal import Refusal
+
+_READABLE = (27, 18)  # the most cells that stay legible in Discord's preview
+_CLOSE = (17, 12)  # the same for a reach, which has more in each cell
+_SMALLEST = (13, 8)
+_SMALLEST_CLOSE = (9, 6)
+_WHOLE_IN_SETUP = 40
+_WIDE = 1.5  # about the shape of the preview
+_EVERYTHING = {"all", "everything", "whole", "board", "map"}
+
+
+def whole(board: Board) -> Frame:
+    return Frame(0, 0, board.width - 1, board.height - 1)
+
+
+def frame_for(cast: Cast, ground: Ground, action: Sequence[Point]) -> Frame:
+    """All of `action`, and as many units as fit beside it, nearest first. A small board is shown whole."""
+    board, shot = cast.view.board, cast.shot
+    if shot.focus and fold(shot.focus):
+        return _focused(cast, ground, shot.focus)
+    if cast.view.system.has_zones:
+        return _of_zones(cast, ground, action)
+    close = bool(shot.reach or shot.threats)
+    most = _CLOSE if close else _READABLE
+    if not action and cast.view.status == "setup":
+        most = (_WHOLE_IN_SETUP, _WHOLE_IN_SETUP)
+    units = [corners(token) for token in cast.tokens.values()]
+    if not (action or units) or (not close and board.width <= most[0] and board.height <= most[1]):
+        return whole(board)
+    kept = _with_nearest(action, units, (most[0] - 2, most[1] - 2)) if action else [p for each in units for p in each]
+    return fitted(board, kept, 1 if close else 2, _SMALLEST_CLOSE if close else _SMALLEST)
+
+
+def corners(token: Token) -> list[Point]:
+    (x, y), half = token.point, (token.space - 1) / 2
+    return [(x - half, y - half), (x + half, y + half)]
+
+
+def fitted(board: Board, points: Iterable[Point], margin: int, least: tuple[int, int] = _SMALLEST) -> Frame:
+    """The points with a margin, widened towards the shape of the preview, and within the board."""
+    box = _box(points)
+    rows = max(least[1], box.rows + 2 * margin)
+    pitch = 0.866 if board.grid == "hex" else 1
+    columns = max(least[0], box.columns + 2 * margin, min(_READABLE[0], int(min(rows, board.height) * _WIDE / pitch)))
+    left, right = _span(box.left, box.right, columns, board.width)
+    top, bottom = _span(box.top, box.bottom, rows, board.height)
+    return Frame(left, top, right, bottom)
+
+
+def _span(low: int, high: int, length: int, board: int) -> tuple[int, int]:
+    if length >= board - 1:
+        return 0, board - 1
+    first = max(0, min(board - length, (low + high + 1 - length) // 2))
+    return first, first + length - 1
+
+
+def _box(points: Iterable[Point]) -> Frame:
+    columns, rows = zip(*points, strict=True)
+    return Frame(floor(min(columns)), floor(min(rows)), ceil(max(columns)), ceil(max(rows)))
+
+
+def _with_nearest(action: Sequence[Point], others: Iterable[Sequence[Point]], most: tuple[int, int]) -> list[Point]:
+    box = _box(action)
+    middle = ((box.left + box.right) / 2, (box.top + box.bottom) / 2)
+    columns, rows = max(most[0], box.columns + 2), max(most[1], box.rows + 2)
+    for points in sorted(others, key=lambda each: dist(each[0], middle)):
+        grown = _box([(box.left, box.top), (box.right, box.bottom), *points])
+        if grown.columns <= columns and grown.rows <= rows:
+            box = grown
+    return [(box.left, box.top), (box.right, box.bottom)]
+
+
+def _of_zones(cast: Cast, ground: Ground, action: Sequence[Point]) -> Frame:
+    """Every zone, unless there are too many to read. In set-up the GM needs the whole grid, to name corners."""
+    outlines = [[border.start for border in area.borders] for area in ground.areas]
+    if not outlines or (cast.view.status == "setup" and not action and max(ground.width, ground.height) <= 40):
+        return whole(cast.view.board)
+    if action and len(outlines) > 12:
+        zone = max(_box(outlines[0]).columns, _box(outlines[0]).rows)
+        return _tight(cast.view.board, _with_nearest(action, outlines, (5 * zone, 3 * zone + 1)))
+    return _tight(cast.view.board, [corner for outline in outlines for corner in outline])
+
+
+def _tight(board: Board, points: Iterable[Point]) -> Frame:
+    box = _box(points)
+    left, right = _span(box.left, box.right, max(5, box.columns), board.width)
+    top, bottom = _span(box.top, box.bottom, max(4, box.rows), board.height)
+    return Frame(left, top, right, bottom)
+
+
+def _focused(cast: Cast, ground: Ground, focus: str) -> Frame:
+    """A whole name comes before a cell, and a cell before the start of a name."""
+    board = cast.view.board
+    named: dict[str, list[Point]] = {}
+    for id, token in cast.tokens.items():
+        named.setdefault(cast.units[id].side, []).extend(corners(token))
+    named |= {area.name: [border.start for border in area.borders] for area in ground.areas}
+    named |= {token.name: corners(token) for token in cast.tokens.values()}
+    if fold(focus) not in map(fold, named):
+        if fold(focus) in _EVERYTHING:
+            return whole(board)
+        if away := next((unit for unit in cast.view.units if unit.exited and fold(unit.name) == fold(focus)), None):
+            raise Refusal("not_found", f"{away.name} has left the board.")
+        if cells := _cells(board, focus, named):
+            return fitted(board, cells, 2) if len(set(cells)) == 1 else _tight(board, cells)
+    try:
+        return fitted(board, named[pick(focus, named, "unit")], 2)
+    except Refusal as refusal:
+        if refusal.code != "not_found":
+            raise
+        hint = f"The focus is a unit, cells like B2:H9, or all, and {quoted(focus)} is none of them."
+        raise Refusal("not_found", f"{hint} {refusal.message.partition('”. ')[2]}".strip()) from None
+
+
+def _cells(board: Board, focus: str, names: Iterable[str]) -> list[Point]:
+    try:
+        return [corner for rectangle in read_cells(board, focus) for corner in rectangle]
+    except Refusal as refusal:
+        if refusal.code == "unreadable" or any(fold(name).startswith(fold(focus)) for name in names):
+            return []
+        raise

@@ -1,0 +1,142 @@
+"""Reaches, as the shading, threats and side view of a scene."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import groupby, product
+
+from bot.scenes.cast import Cast, angle_of
+from renders.scene import Endings, Profile, Shading, Threats
+from rules.answers import Reach, Standing
+from rules.field import Cell
+from rules.geometry import cell_name, lattice_of
+
+Layer = Mapping[Cell, Mapping[str, Sequence[int]]]
+
+_MOST_TAILS_TOLD = 2
+
+
+@dataclass(frozen=True)
+class Tail:
+    """A safe ending right behind an enemy, pointing at it."""
+
+    enemy: str
+    cell: Cell
+    facing: str
+    altitudes: str
+
+
+def spans(altitudes: frozenset[int], step: int) -> str:
+    """`0, 3–5`."""
+    runs = groupby(enumerate(sorted(altitudes)), lambda pair: pair[1] - pair[0] * step)
+    ends = [(run[0], run[-1]) for run in ([altitude for _, altitude in group] for _, group in runs)]
+    dash = "…" if ends and ends[0][0] < 0 else "–"
+    return ", ".join(str(low) if low == high else f"{low}{dash}{high}" for low, high in ends)
+
+
+class ReachLayers:
+    """A reach read once. `altitudes` are all those of its endings."""
+
+    def __init__(self, cast: Cast, reach: Reach) -> None:
+        self.cast, self.step = cast, cast.view.system.altitude_step
+        self.safe = reach.cells(altitude=cast.shot.altitude)
+        self.risky = reach.cells(risky=True, altitude=cast.shot.altitude)
+        self.spots = tuple(reach.spots())
+        # Thousands of cells share a few sets of altitudes, so each set is worked on once.
+        union = cache(lambda lists: frozenset().union(*lists))
+        self._safe_levels, self._risky_levels = (
+            {cell: union(frozenset(map(_hashable, facings.values()))) for cell, facings in layer.items()}
+            for layer in (self.safe, self.risky)
+        )
+        self.altitudes: frozenset[int] = union(frozenset([*self._safe_levels.values(), *self._risky_levels.values()]))
+        self.tails = tuple(self._tails())
+
+    def shading(self) -> Shading:
+        grid = self.cast.view.board.grid
+        angles = cache(lambda names: tuple(sorted({a for name in names if (a := angle_of(name, grid)) is not None})))
+        words = cache(lambda levels: spans(levels, self.step).replace(" ", "") if len(self.altitudes) > 1 else "")
+        safe = {cell: Endings(angles(tuple(self.safe[cell])), words(each)) for cell, each in self._safe_levels.items()}
+        risky = {
+            cell: Endings(angles(tuple(self.risky[cell])), words(each - self._safe_levels.get(cell, frozenset())))
+            for cell, each in self._risky_levels.items()
+        }
+        return Shading(safe, risky, {tail.cell: angle_of(tail.facing, grid) or 0 for tail in self.tails}, self.spots)
+
+    def remarks(self) -> Iterator[str]:
+        """What the legend adds in words."""
+        shot, subject = self.cast.shot, self.cast.standings.get(self.cast.shot.subject or "")
+        feet = " ft" if self.cast.view.system.altitude_unit == "ft" else ""
+        if shot.altitude is not None:
+            yield f"only altitude {shot.altitude}{feet} is shown"
+        elif len(self.altitudes) == 1 and self.altitudes != {0}:
+            yield f"all at altitude {min(self.altitudes)}{feet}"
+        if any("any" in facings for facings in self.safe.values()):
+            yield "may end facing any way"
+        if subject and subject.space > 1:
+            yield "cells are for its top left corner"
+        if not (self.safe or self.risky or self.spots):
+            yield "nowhere to end a move"
+        for tail in self.tails[:_MOST_TAILS_TOLD]:
+            height = f", altitude {tail.altitudes}{feet}" if self.altitudes != {0} else ""
+            yield f"behind {tail.enemy}: {cell_name(tail.cell)} facing {tail.facing}{height}"
+
+    def seen_along(self, axis: int) -> tuple[frozenset[tuple[int, int]], frozenset[tuple[int, int]]]:
+        """The safe and the risky endings, as (column or row, altitude)."""
+        safe, risky = (
+            frozenset((place, each) for place, levels in {(c[axis], v) for c, v in layer.items()} for each in levels)
+            for layer in (self._safe_levels, self._risky_levels)
+        )
+        return safe, risky
+
+    def _tails(self) -> Iterator[Tail]:
+        cast = self.cast
+        mover = cast.units.get(cast.shot.subject or "")
+        for enemy in cast.view.enemies(mover) if mover else ():
+            assert mover
+            target = cast.standings[enemy.id]
+            facing = (target.facing or "").partition("+")[0]
+            for cell in self._astern(target, facing, cast.standings[mover.id].space) if not enemy.riding else ():
+                found = [
+                    each for name, each in self.safe.get(cell, {}).items() if name.split("+")[0] in (facing, "any")
+                ]
+                if found:
+                    yield Tail(enemy.name, cell, facing, spans(frozenset().union(*found), self.step))
+                    break
+
+    def _astern(self, target: Standing, facing: str, space: int) -> list[Cell]:
+        """Where a unit of that space touches the target's stern."""
+        lattice = lattice_of(self.cast.view.board.grid)
+        if facing not in lattice.facings:
+            return []
+        cell, index = (round(target.point[0]), round(target.point[1])), lattice.facings.index(facing)
+        abreast = sorted(range(1 - space, target.space), key=lambda aside: abs(2 * aside + space - target.space))
+        shifts = [{1: [-space], -1: [target.space], 0: abreast}[ahead] for ahead in lattice.offsets[index]]
+        return [lattice.shifted(cell, *shift) for shift in product(*shifts)]
+
+
+def _hashable(altitudes: Sequence[int]) -> Sequence[int]:
+    return tuple(altitudes) if isinstance(altitudes, list) else altitudes
+
+
+def threats_of(cast: Cast) -> Threats | None:
+    """Every cell that an enemy could cover, by a safe move or a risky one."""
+    reaches = [(cast.standings[id].space, reach) for id, reach in cast.shot.threats if id in cast.units]
+    cells: Counter[Cell] = Counter()
+    for space, reach in reaches:
+        ends = {cell for risky in (False, True) for cell in reach.cells(risky=risky, altitude=cast.shot.altitude)}
+        cells.update({(x + across, y + down) for x, y in ends for across in range(space) for down in range(space)})
+    spots = Counter(point for _, reach in reaches for point in {spot.point for spot in reach.spots()})
+    return Threats(cells, spots) if reaches else None
+
+
+def profile_of(cast: Cast, reach: ReachLayers | None) -> Profile | None:
+    """Seen from the side of the unit that the picture is about."""
+    system, token = cast.view.system, cast.tokens.get(cast.shot.subject or "")
+    if not cast.shot.side_view or system.altitude_unit is None:
+        return None
+    axis = int(token is not None and token.facing in (0, 180))
+    safe, risky = reach.seen_along(axis) if reach else (frozenset(), frozenset())
+    middle = (token.space - 1) / 2 if token else 0
+    path = tuple((each.point[axis] + middle, each.altitude) for course in cast.shot.courses for each in course.path)
+    return Profile(axis, system.altitude_step, safe, risky, path)

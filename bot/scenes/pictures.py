@@ -1,0 +1,54 @@
+"""The way in from the event loop. Art is fetched here, and all the work on pixels is done in threads."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+
+from cachetools import LRUCache
+
+from bot.referee.messages import File, Upload
+from bot.scenes.shot import Shot
+from bot.scenes.staging import stage
+from renders import render
+from renders.art import check_upload_size, read_token
+from renders.scene import Art
+from rules.battle.view import View
+
+ImageSource = Callable[[str], Awaitable[bytes | None]]
+
+_KEPT_BYTES = 16 * 1024 * 1024
+_kept: LRUCache[str, Art] = LRUCache(_KEPT_BYTES, lambda art: len(art.data))
+
+
+async def picture(view: View, shot: Shot, images: ImageSource) -> File:
+    """The same view and shot always give the same bytes. Refuses a focus that names nothing in the view."""
+    return await asyncio.to_thread(_take, view, shot, await art_of([view], images))
+
+
+def _take(view: View, shot: Shot, art: Mapping[str, Art]) -> File:
+    scene, alt = stage(view, shot, art)
+    drawn = render(scene)
+    return File(f"map.{drawn.extension}", drawn.data, alt)
+
+
+async def art_of(views: Iterable[View], images: ImageSource) -> dict[str, Art]:
+    wanted = {id for view in views for id in (view.background and view.background.image, *(u.art for u in view.units))}
+    found = {}
+    for id in sorted(filter(None, wanted)):
+        if id in _kept:
+            found[id] = _kept[id]
+        elif data := await images(id):
+            found[id] = Art(id, data)
+            if len(data) <= _KEPT_BYTES:
+                _kept[id] = found[id]
+    return found
+
+
+async def read_upload(upload: Upload) -> bytes:
+    """A file that is too big is refused before it is fetched."""
+    check_upload_size(upload.size)
+    return await upload.read()
+
+
+async def read_token_art(upload: Upload) -> bytes:
+    """Token art as it is stored."""
+    return (await asyncio.to_thread(read_token, await read_upload(upload))).data

@@ -1,0 +1,34 @@
+"""What a picture is of."""
+
+from dataclasses import dataclass
+
+from rules.answers import Course, Reach, Route
+
+
+@dataclass(frozen=True)
+class Shot:
+    """With nothing set, the battle as it stands. Units are named by id, and any that the view lacks is ignored.
+
+    `focus` is as typed: a unit, a side, a zone, cells or `all`. `unit` is whom the picture is about, and `moved` are
+    those whose last move the post tells. `altitude` shows one level of `reach` and `threats`. `threats` pairs each
+    enemy with its reach.
+    """
+
+    focus: str | None = None
+    unit: str | None = None
+    moved: tuple[str, ...] = ()
+    reach: Reach | None = None
+    altitude: int | None = None
+    side_view: bool = False
+    course: Course | None = None
+    route: Route | None = None
+    threats: tuple[tuple[str, Reach], ...] = ()
+    title: str = ""
+
+    @property
+    def courses(self) -> tuple[Course, ...]:
+        return self.route.courses if self.route else (self.course,) if self.course else ()
+
+    @property
+    def subject(self) -> str | None:
+        return self.unit or next((course.piece.id for course in self.courses), None)

@@ -1,0 +1,53 @@
+"""Drawn images kept within a budget of bytes, and shared by all threads. Nobody may draw on a cached image."""
+
+from collections.abc import Callable, Hashable
+from functools import wraps
+from threading import Lock
+from typing import ParamSpec
+
+from cachetools import LRUCache
+from PIL.Image import Image
+
+P = ParamSpec("P")
+
+_MEGABYTE = 1024 * 1024
+_OVERHEAD = 1024  # the key and Python's objects, which outweigh a small sprite's pixels
+
+
+class Shelf:
+    """A decorator for pure functions that draw. All the functions on one shelf share its budget."""
+
+    def __init__(self, megabytes: int) -> None:
+        self._images: LRUCache[Hashable, Image] = LRUCache(megabytes * _MEGABYTE, _weight)
+        self._lock = Lock()
+
+    def __call__(self, draw: Callable[P, Image]) -> Callable[P, Image]:
+        @wraps(draw)
+        def kept(*args: P.args, **named: P.kwargs) -> Image:
+            key = (draw, args, *named.items())
+            with self._lock:
+                image = self._images.get(key)
+            if image is None:
+                image = draw(*args, **named)
+                if _weight(image) <= self._images.maxsize:
+                    with self._lock:
+                        self._images[key] = image
+            return image
+
+        return kept
+
+    @property
+    def weight(self) -> float:
+        return self._images.currsize
+
+    def clear(self) -> None:
+        with self._lock:
+            self._images.clear()
+
+
+def _weight(image: Image) -> int:
+    return 4 * image.width * image.height + _OVERHEAD
+
+
+sprite = Shelf(16)
+base_layer = Shelf(24)

@@ -1,0 +1,65 @@
+"""The two or three characters on a token."""
+
+from collections.abc import Iterator, Sequence
+from itertools import count
+from unicodedata import east_asian_width
+
+import regex
+
+from renders.fonts import can_draw, characters
+from rules.names import fold
+
+_NUMBERED = regex.compile(r"(.*?)[\s#-]*([0-9]{1,3})")
+_SIGN = regex.compile(r"[\p{L}\p{N}\p{So}]")
+_ARTICLES = {"the", "a", "an", "of"}
+_LOOKALIKES = str.maketrans("авекмнорстухαβεζηικμνορτυχl10", "abekmhopctyxabezhikmnoptyxiio")
+
+
+def series(name: str) -> tuple[str, str]:
+    """`Goblin 12` as ("Goblin", "12"). A name with no number has an empty one."""
+    found = _NUMBERED.fullmatch(name)
+    return (found[1], found[2]) if found and not found[1][-1:].isdigit() else (name, "")
+
+
+def labels(names: Sequence[str]) -> list[str]:
+    """A label for each name, no two alike to the eye. A series shares its letter, and earlier names choose first.
+
+    Characters that no font here can draw are passed over; a name with no others gets a number.
+    """
+    groups: dict[tuple[str, bool], list[tuple[int, str]]] = {}
+    for index, name in enumerate(names):
+        stem, number = series(name)
+        groups.setdefault((stem, bool(number)), []).append((index, number))
+    chosen: dict[int, str] = {}
+    taken: set[str] = set()
+    for (stem, numbered), members in groups.items():
+        prefix = next(
+            each
+            for each in _prefixes(stem, numbered)
+            if all(_look(each + number) not in taken for _, number in members)
+        )
+        for index, number in members:
+            spellings = (prefix + number + (f".{again}" if again > 1 else "") for again in count(1))
+            chosen[index] = next(each for each in spellings if _look(each) not in taken)
+            taken.add(_look(chosen[index]))
+    return [chosen[index] for index in range(len(names))]
+
+
+def _prefixes(stem: str, numbered: bool) -> Iterator[str]:
+    words = [word for word in stem.split() if word.lower() not in _ARTICLES] or stem.split()
+    spelled = [signs for word in words if (signs := [c for c in characters(word) if _SIGN.search(c) and can_draw(c)])]
+    first = ""
+    if spelled:
+        first, *rest = (sign for word in spelled for sign in word)
+        first = first.upper()
+        if numbered or not rest or east_asian_width(first[0]) in "WF" or len(first) > 1:
+            yield first
+        yield from (first + word[0].upper() for word in reversed(spelled[1:]))
+        yield from (first + sign.lower() for sign in rest)
+    elif numbered:
+        yield ""
+    yield from (f"{first}{number}{'.' * numbered}" for number in count(2 if first else 1))
+
+
+def _look(label: str) -> str:
+    return fold(label).translate(_LOOKALIKES)

@@ -1,0 +1,176 @@
+"""The band below the map. It explains only what this picture shows, and names the units that had no room for a tag."""
+
+from collections.abc import Iterator, Sequence
+
+from PIL import Image
+
+from renders import fonts, palette, reach, tokens
+from renders.cache import sprite
+from renders.labels import series
+from renders.layout import Layout
+from renders.palette import INK, WHITE, mix
+from renders.pen import Pen, dot, pill, stamp, write
+from renders.scene import Livery, Scene, Shading, Token
+from renders.terrain import COLOURS, kind_of, tile
+
+Entry = tuple[Image.Image | None, str]
+
+_MOST_ROWS = 3
+_TEXT = mix(palette.MUTED, WHITE, 0.55)
+
+
+def legend_band(scene: Scene, layout: Layout, unnamed: Sequence[Token]) -> Image.Image | None:
+    px = layout.px
+    size, gap, pitch = px(26), px(20), px(32)
+    entries = [*_overlays(scene, size), *((None, each) for each in scene.remarks), *_roster(unnamed, size)]
+    entries += [*_marks(scene.tokens, size), *_ground(scene, size)]
+    rows: list[list[Image.Image]] = []
+    room = 0
+    for icon, words in entries:
+        line = fonts.clipped(words, px(18), _TEXT, layout.size[0] - 2 * gap - 2 * size)
+        width = (icon.width + px(5) if icon else 0) + line.width
+        if width > room:
+            if len(rows) == _MOST_ROWS:
+                break
+            rows.append([])
+            room = layout.size[0] - 2 * gap
+        rows[-1].append(_joined(icon, line, width))
+        room -= width + gap
+    if not rows:
+        return None
+    band = Image.new("RGB", (layout.size[0], len(rows) * pitch + px(10)), palette.PANEL)
+    for index, row in enumerate(rows):
+        left = float(gap)
+        for image in row:
+            left = write(band, image, left, px(5) + (index + 0.5) * pitch) + gap
+    return band
+
+
+def _joined(icon: Image.Image | None, line: Image.Image, width: int) -> Image.Image:
+    if icon is None:
+        return line
+    image = Image.new("RGBA", (width, max(icon.height, line.height)))
+    image.paste(icon, (0, (image.height - icon.height) // 2))
+    image.paste(line, (width - line.width, (image.height - line.height) // 2))
+    return image
+
+
+def _overlays(scene: Scene, size: int) -> Iterator[Entry]:
+    if scene.reach:
+        yield from _reach(scene.reach, size)
+    if scene.threats:
+        most = max([*scene.threats.cells.values(), *scene.threats.spots.values()], default=0)
+        if scene.threats.spots:
+            yield dot(size * 0.36, palette.PAPER, palette.DANGER, 3), "an enemy can end here"
+        elif most:
+            yield _threat(size, crossed=False), "an enemy can end here"
+            if most > 1:
+                yield _threat(size, crossed=True), "two or more can"
+    if any(path.kind == "failure" for path in scene.paths):
+        yield tokens.cross(size - 4, palette.DANGER), "if it goes wrong"
+
+
+def _reach(shading: Shading, size: int) -> Iterator[Entry]:
+    if shading.spots:
+        yield pill("1", size - 8, palette.SAFE_INK, palette.SAFE), "moves to get there"
+    if shading.safe:
+        yield reach.wash("square", size, size, safe=True), "safe"
+    if shading.risky:
+        yield reach.wash("square", size, size, safe=False), "risky"
+    endings = [*shading.safe.values(), *shading.risky.values()]
+    if any(each.facings for each in endings):
+        yield _arrow(size, palette.SAFE_INK), "facing"
+    if any(each.altitudes for each in endings):
+        yield pill("2–5", size - 9, INK, palette.SAFE), "altitudes"
+    if shading.tails:
+        yield _arrow(size, palette.TAIL), "behind an enemy, facing it"
+
+
+def _roster(unnamed: Sequence[Token], size: int) -> Iterator[Entry]:
+    """A series is one entry."""
+    groups: dict[tuple[str, Livery], list[Token]] = {}
+    for token in unnamed:
+        groups.setdefault((series(token.name)[0], token.livery), []).append(token)
+    for (stem, livery), members in groups.items():
+        first, alone = members[0], len(members) == 1
+        label = first.label if alone else first.label.removesuffix(series(first.name)[1])
+        name = fonts.brief(first.name if alone else stem, 20)
+        notes = fonts.brief(", ".join(first.notes), 30) if alone else ""
+        yield _chip(label, livery, size + 6), f"{name} ({notes})" if notes else name
+
+
+def _marks(units: Sequence[Token], size: int) -> Iterator[Entry]:
+    grey = Livery(palette.DOWN, "circle")
+    if any(token.hidden for token in units):
+        yield tokens.body(grey, size, hollow=True), "hidden from other sides"
+    if pitched := next((token for token in units if token.pitch), None):
+        badge = tokens.altitude_badge(str(pitched.altitude), size - 10, pitched.pitch)
+        yield badge, f"altitude, nose {'up' if pitched.pitch > 0 else 'down'}"
+    elif high := next((token for token in units if token.altitude), None):
+        yield tokens.altitude_badge(str(high.altitude), size - 10), "altitude"
+    if any(token.heading is not None for token in units):
+        yield _pin(size), "true heading"
+    if any(token.conditions for token in units):
+        yield tokens.condition_badge(1, size - 9), "condition"
+
+
+def _ground(scene: Scene, size: int) -> Iterator[Entry]:
+    ground, frame = scene.ground, scene.frame
+    shown = {
+        kind_of(patch)
+        for patch in ground.terrain
+        if patch.first[0] <= frame.right and patch.last[0] >= frame.left
+        if patch.first[1] <= frame.bottom and patch.last[1] >= frame.top
+    }
+    for kind in (kind for kind in COLOURS if kind in shown):
+        yield tile("square", size - 2, size - 2, kind, (False,) * 4, False), kind
+    for locked in sorted({wall.locked for wall in ground.thin_walls if wall.door is not None}):
+        colour = palette.DANGER if locked else palette.DOOR
+        yield pill("1×" if locked else "1", size - 10, palette.ink_on(colour), colour), "locked" if locked else "door"
+    if any(area.marked_corners for area in ground.areas):
+        yield dot(size / 6, palette.BORDER, WHITE, 1.5), "marked corner"
+    if any(border.closed for area in ground.areas for border in area.borders):
+        yield _bar(size), "closed side"
+
+
+@sprite
+def _chip(label: str, livery: Livery, size: int) -> Image.Image:
+    image = tokens.body(livery, size).copy()
+    line = fonts.shrunk(label, round(size * 0.44), palette.ink_on(livery.colour), round(size * 0.66))
+    stamp(image, line, (image.width / 2, image.height / 2))
+    return image
+
+
+@sprite
+def _threat(size: int, *, crossed: bool) -> Image.Image:
+    image = Image.new("RGBA", (size, size), palette.PAPER)
+    stamp(image, reach.hatch("square", 32, 32, crossed=crossed).resize((size + 4, size + 4)), (size / 2, size / 2))
+    return image
+
+
+def _swatch(size: int, colour: palette.Paint) -> Pen:
+    pen = Pen(size)
+    pen.box(size - 2, size - 2, 3, colour)
+    return pen
+
+
+@sprite
+def _arrow(size: int, colour: palette.Paint) -> Image.Image:
+    pen = _swatch(size, palette.SAFE)
+    pen.polygon([(0, -size * 0.28), (size * 0.3, size * 0.22), (-size * 0.3, size * 0.22)], colour)
+    return pen.done()
+
+
+@sprite
+def _pin(size: int) -> Image.Image:
+    pen = _swatch(size, palette.PAPER)
+    pen.line([(-size * 0.28, size * 0.28), (size * 0.18, -size * 0.18)], palette.TAIL, size / 10)
+    pen.disc((size * 0.18, -size * 0.18), size / 6, palette.TAIL)
+    return pen.done()
+
+
+@sprite
+def _bar(size: int) -> Image.Image:
+    pen = _swatch(size, palette.PAPER)
+    pen.line([(-size * 0.28, 0), (size * 0.28, 0)], INK, size / 4)
+    return pen.done()

@@ -1,0 +1,152 @@
+"""Smooth shapes. Pillow's are jagged, so sprites are drawn large, reduced, cached, and stamped by their centres."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from math import ceil, cos, dist, radians, sin
+
+from PIL import Image, ImageDraw
+
+from renders import fonts
+from renders.cache import sprite
+from renders.palette import Paint
+
+XY = tuple[float, float]
+Box = tuple[float, float, float, float]
+
+CLEAR = (0, 0, 0, 0)
+_PIECE = 64  # pixels: a long slanting line as one sprite would be mostly empty
+
+
+class Pen:
+    """A transparent sheet with (0, 0) at its centre. Paint replaces what is under it, so `CLEAR` erases."""
+
+    def __init__(self, width: float, height: float | None = None) -> None:
+        self._size = (2 * ceil(width / 2), 2 * ceil((height or width) / 2))
+        self._zoom = 4 if max(self._size) <= 100 else 2 if max(self._size) <= 600 else 1
+        self._image = Image.new("RGBA", (self._size[0] * self._zoom, self._size[1] * self._zoom))
+        self._draw = ImageDraw.Draw(self._image)
+
+    def polygon(self, points: Iterable[XY], fill: Paint, edge: Paint | None = None, width: float = 0) -> None:
+        """`edge` is a rim of that `width` outside the shape."""
+        corners = list(points)
+        if edge:
+            self.line([*corners, corners[0]], edge, 2 * width)
+        self._draw.polygon([self._at(each) for each in corners], fill)
+
+    def line(self, points: Sequence[XY], paint: Paint, width: float) -> None:
+        self._draw.line([self._at(each) for each in points], paint, max(1, round(width * self._zoom)))
+        for each in points:
+            self.disc(each, width / 2, paint)
+
+    def disc(self, centre: XY, radius: float, paint: Paint) -> None:
+        self._draw.circle(self._at(centre), max(0.0, radius * self._zoom - 0.5), paint)
+
+    def box(self, width: float, height: float, radius: float, paint: Paint, centre: XY = (0, 0)) -> None:
+        x, y = self._at(centre)
+        across, down = (max(0.0, each * self._zoom / 2 - 0.5) for each in (width, height))
+        self._draw.rounded_rectangle((x - across, y - down, x + across, y + down), radius * self._zoom, paint)
+
+    def done(self) -> Image.Image:
+        return self._image.reduce(self._zoom)
+
+    def _at(self, point: XY) -> XY:
+        return (point[0] + self._size[0] / 2) * self._zoom - 0.5, (point[1] + self._size[1] / 2) * self._zoom - 0.5
+
+
+def toward(angle: float, length: float, start: XY = (0, 0)) -> XY:
+    return start[0] + length * sin(radians(angle)), start[1] - length * cos(radians(angle))
+
+
+def between(start: XY, end: XY, share: float) -> XY:
+    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
+
+
+def arrowhead(angle: float, base: float, tip: float, width: float, start: XY = (0, 0)) -> list[XY]:
+    """A triangle that points along `angle`, from `base` to `tip` away from `start`."""
+    foot = toward(angle, base, start)
+    return [toward(angle, tip, start), toward(angle + 90, width / 2, foot), toward(angle - 90, width / 2, foot)]
+
+
+def around(centre: XY, width: float, height: float) -> Box:
+    return centre[0] - width / 2, centre[1] - height / 2, centre[0] + width / 2, centre[1] + height / 2
+
+
+def stamp(sheet: Image.Image, image: Image.Image, centre: XY) -> None:
+    corner = (round(centre[0]) - image.width // 2, round(centre[1]) - image.height // 2)
+    if sheet.mode == "RGBA":
+        sheet.alpha_composite(image, corner)
+    else:
+        sheet.paste(image, corner, image)
+
+
+def write(sheet: Image.Image, image: Image.Image, left: float, middle: float) -> float:
+    """Stamp by the left edge, and return the right one."""
+    stamp(sheet, image, (round(left) + image.width // 2, middle))
+    return left + image.width
+
+
+def stroke(sheet: Image.Image, points: Sequence[XY], paint: Paint, width: float, dash: float = 0) -> None:
+    """A line with round ends and joints, in opaque paint. Parts off the sheet are skipped."""
+    for start, end in pairwise(points):
+        for one, other in _pieces(start, end, dash):
+            x, y = round(one[0]), round(one[1])
+            if -_PIECE < x < sheet.width + _PIECE and -_PIECE < y < sheet.height + _PIECE:
+                # Quarter pixels keep a slanting line straight, and still let the sprites be used again.
+                ends = [round(4 * each) / 4 for each in (one[0] - x, one[1] - y, other[0] - x, other[1] - y)]
+                across, down = round(ends[2] / 2), round(ends[3] / 2)
+                piece = _segment((ends[0] - across, ends[1] - down), (ends[2] - across, ends[3] - down), paint, width)
+                stamp(sheet, piece, (x + across, y + down))
+
+
+def _pieces(start: XY, end: XY, dash: float) -> Iterator[tuple[XY, XY]]:
+    length = dist(start, end)
+    count = max(1, round(length / (2 * dash))) if dash else ceil(length / _PIECE)
+    gap = 0.3 if dash else 0
+    for index in range(count):
+        yield between(start, end, (index + gap) / count), between(start, end, (index + 1 - gap) / count)
+
+
+@sprite
+def _segment(start: XY, end: XY, paint: Paint, width: float) -> Image.Image:
+    pen = Pen(abs(end[0] - start[0]) + width + 4, abs(end[1] - start[1]) + width + 4)
+    pen.line([start, end], paint, width)
+    return pen.done()
+
+
+@sprite
+def dot(radius: float, fill: Paint, edge: Paint | None = None, width: float = 0) -> Image.Image:
+    pen = Pen(2 * (radius + width) + 2)
+    if edge:
+        pen.disc((0, 0), radius + width, edge)
+    pen.disc((0, 0), radius, fill)
+    return pen.done()
+
+
+@sprite
+def dart(angle: int, size: float, fill: Paint, edge: Paint | None = None) -> Image.Image:
+    pen = Pen(size * 1.8 + 4)
+    pen.polygon(arrowhead(angle, -size * 0.4, size * 0.6, size), fill, edge, size / 9)
+    return pen.done()
+
+
+@sprite
+def plate(width: int, height: int, fill: Paint, edge: Paint | None = None, radius: float = 0) -> Image.Image:
+    pen, radius = Pen(width + 3, height + 3), radius or height * 0.36
+    if edge:
+        pen.box(width + 3, height + 3, radius + 1.5, edge)
+    pen.box(width, height, radius, fill)
+    return pen.done()
+
+
+@sprite
+def pill(words: str, size: int, ink: Paint, fill: Paint, edge: Paint | None = None, arrow: int = 0) -> Image.Image:
+    """Words on a plate, followed by an upward or downward triangle if `arrow` is 1 or -1."""
+    line = fonts.text(words, size, ink)
+    width = line.width + (round(size * 0.75) if arrow else 0)
+    height = round(size * 1.2)
+    image = plate(max(height, width + round(size * 0.36)), height, fill, edge).copy()
+    right = write(image, line, (image.width - width + 1) / 2, image.height / 2)
+    if arrow:
+        centre = (right + size * 0.34, image.height / 2 + arrow * size * 0.06)
+        stamp(image, dart(0 if arrow > 0 else 180, size * 0.66, ink), centre)
+    return image

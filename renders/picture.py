@@ -1,0 +1,91 @@
+"""A scene, drawn and encoded."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from io import BytesIO
+
+from PIL import Image
+
+from renders import reach
+from renders.ground import base
+from renders.header import header_band
+from renders.layout import Layout, lay_out
+from renders.legend import legend_band
+from renders.paths import draw_paths, flag_paths
+from renders.profile import side_view
+from renders.room import Room
+from renders.scene import Scene, Token
+from renders.tags import draw_inset, draw_tags
+from renders.units import draw_units, place
+from renders.zones import name_areas
+
+_PHOTO_BYTES = 1_000_000
+_QUALITIES = (88, 76, 60, 45)
+
+
+@dataclass(frozen=True)
+class Picture:
+    data: bytes
+    extension: str
+
+
+def render(scene: Scene) -> Picture:
+    """Safe to call from any thread."""
+    return encode(draw(scene), photographic=scene.ground.backdrop is not None)
+
+
+def draw(scene: Scene) -> Image.Image:
+    layout = lay_out(scene.ground, scene.frame)
+    sheet, unnamed = draw_map(scene, layout)
+    profile = side_view(scene, scene.profile, layout) if scene.profile else None
+    return stacked([header_band(scene.header, layout), sheet, profile, legend_band(scene, layout, unnamed)])
+
+
+def draw_map(scene: Scene, layout: Layout, *, tags: bool = True) -> tuple[Image.Image, Sequence[Token]]:
+    """The board with all that is on it, and the units that it leaves for the legend to name."""
+    sheet = base(scene.ground, layout).copy()
+    room = Room(layout.size, layout.inner)
+    in_zones = bool(scene.ground.areas)
+    if scene.reach:
+        reach.shade_reach(sheet, layout, scene.reach, room)
+    if scene.threats:
+        reach.draw_threats(sheet, layout, scene.threats, room)
+    if scene.reach:
+        reach.mark_reach(sheet, layout, scene.reach, room)
+    draw_paths(sheet, layout, scene.paths, room, in_zones=in_zones)
+    placed = place(scene.tokens, layout, in_zones=in_zones)
+    for each in placed:
+        room.take(each.box)
+    if tags:
+        draw_inset(sheet, layout, scene, room)
+    name_areas(sheet, layout, scene.ground.areas, room if tags else Room(layout.size, layout.inner))
+    draw_units(sheet, layout, placed, room)
+    flag_paths(sheet, layout, scene.paths, room)
+    return sheet, draw_tags(sheet, layout, placed, room) if tags else ()
+
+
+def stacked(parts: Iterable[Image.Image | None]) -> Image.Image:
+    bands = [part for part in parts if part]
+    image = Image.new("RGB", (bands[0].width, sum(band.height for band in bands)), None)
+    top = 0
+    for band in bands:
+        image.paste(band, (0, top))
+        top += band.height
+    return image
+
+
+def encode(image: Image.Image, *, photographic: bool) -> Picture:
+    """PNG for flat colour. Over art it is JPEG, which is many times faster and smaller there."""
+    if not photographic:
+        return Picture(_saved(image, "PNG", compress_level=2), "png")
+    for quality in _QUALITIES:
+        data = _saved(image, "JPEG", quality=quality, subsampling=0)
+        if len(data) <= _PHOTO_BYTES:
+            break
+    return Picture(data, "jpg")
+
+
+def _saved(image: Image.Image, kind: str, **options: int) -> bytes:
+    file = BytesIO()
+    image.save(file, kind, **options)
+    return file.getvalue()

@@ -1,0 +1,135 @@
+"""Where a unit can end its move, and where its enemies can. Each layer has a pattern as well as a colour."""
+
+from PIL import Image, ImageChops
+
+from renders import fonts, palette
+from renders.cache import sprite
+from renders.layout import Layout, column_name, neighbours, outline
+from renders.palette import INK, WHITE, faded, mix
+from renders.pen import Pen, around, arrowhead, between, dot, pill, stamp, stroke
+from renders.room import FAINT, LINE, SOLID, Room
+from renders.scene import Endings, Shading, Threats
+from rules.field import Cell, Grid
+
+_ARROWS_FROM = 14  # pixels to a cell
+_ALTITUDES_FROM = 30
+_NAMES_FROM = 64
+_NONE = Endings()
+
+
+def shade_reach(sheet: Image.Image, layout: Layout, reach: Shading, room: Room) -> None:
+    for cell in _shown(layout, reach):
+        centre = layout.at(cell)
+        stamp(sheet, wash(layout.grid, layout.cell_width, layout.cell, safe=cell in reach.safe), centre)
+        room.take(around(centre, layout.pitch, layout.cell), SOLID if cell in reach.tails else LINE)
+
+
+def _shown(layout: Layout, reach: Shading) -> list[Cell]:
+    return sorted(filter(layout.frame.holds, {*reach.safe, *reach.risky}))
+
+
+def mark_reach(sheet: Image.Image, layout: Layout, reach: Shading, room: Room) -> None:
+    """Facings and altitudes, which go over any threats."""
+    for cell in _shown(layout, reach) if layout.cell >= _ARROWS_FROM else ():
+        safe, risky = reach.safe.get(cell), reach.risky.get(cell)
+        facings = (safe or _NONE).facings, (risky or _NONE).facings
+        stamp(sheet, arrows(layout.cell, *facings, reach.tails.get(cell)), layout.at(cell))
+        if layout.cell >= _ALTITUDES_FROM:
+            _letter(sheet, layout, cell, safe, risky)
+    for cell in filter(layout.frame.holds, reach.tails):
+        x, y = layout.at(cell)
+        corners = [(x + a, y + b) for a, b in outline(layout.grid, layout.cell_width, layout.cell)]
+        stroke(sheet, [*corners, corners[0]], palette.TAIL, max(2, layout.cell // 16))
+    for spot in reach.spots:
+        image = pill(str(spot.moves), layout.px(19), palette.SAFE_INK, palette.SAFE, palette.SAFE_INK)
+        stamp(sheet, image, layout.at(spot.point))
+        room.take(around(layout.at(spot.point), *image.size))
+
+
+def _letter(sheet: Image.Image, layout: Layout, cell: Cell, safe: Endings | None, risky: Endings | None) -> None:
+    """Its altitudes, the risky ones below the safe; and its name, where there is room."""
+    lines = [
+        (endings.altitudes, ink)
+        for endings, ink in ((safe, INK), (risky, palette.RISKY_INK))
+        if endings and endings.altitudes
+    ]
+    named = layout.cell >= (_NAMES_FROM if lines else 38) and len(lines) < 2
+    size = min(22, round(layout.cell * (0.36 if layout.cell < 50 else 0.3) * (0.8 if len(lines) > 1 else 1)))
+    width = round(layout.cell * 0.56)
+    images = [fonts.shrunk(words, size, ink, width) for words, ink in lines]
+    if named:
+        name = f"{column_name(cell[0])}{cell[1] + 1}"
+        ink = palette.SAFE_INK if safe else palette.RISKY_INK
+        images.insert(0, fonts.shrunk(name, round(size * (0.68 if lines else 0.85)), ink, width))
+    x, y = layout.at(cell)
+    y -= sum(image.height for image in images) * 0.32
+    for image in images:
+        stamp(sheet, image, (x, y + image.height * 0.32))
+        y += image.height * 0.64
+
+
+@sprite
+def wash(grid: Grid, width: float, height: int, *, safe: bool) -> Image.Image:
+    """A risky cell has a broken border."""
+    pen = Pen(width + 2, height + 2)
+    gap = 1 if height < 22 else 2.5
+    corners = outline(grid, width - gap * width / height, height - gap)
+    pen.polygon(corners, faded(palette.SAFE if safe else palette.RISKY, 0.86))
+    if not safe:
+        for start, end in zip(corners, [*corners[1:], corners[0]], strict=True):
+            for share in (0.12, 0.62):
+                dash = [between(start, end, share), between(start, end, share + 0.26)]
+                pen.line(dash, mix(palette.RISKY, palette.RISKY_INK, 0.55), max(1, height / 40))
+    return pen.done()
+
+
+@sprite
+def arrows(size: int, safe: tuple[int, ...], risky: tuple[int, ...], tail: int | None = None) -> Image.Image:
+    """An arrowhead at the cell's rim for each facing: solid if it is safe, hollow if it is only risky."""
+    pen = Pen(size * 1.3)
+    for angle in sorted({*safe, *risky}):
+        out = size * (0.08 if angle % 90 == 45 else 0)  # a square's corners are farther off
+        if angle == tail:
+            pen.polygon(arrowhead(angle, size * 0.26 + out, size * 0.52 + out, size * 0.34), palette.TAIL, WHITE, 1)
+        elif angle in safe:
+            pen.polygon(arrowhead(angle, size * 0.28 + out, size * 0.46 + out, size * 0.23), palette.SAFE_INK)
+        else:
+            head = arrowhead(angle, size * 0.3 + out, size * 0.43 + out, size * 0.16)
+            pen.polygon(head, WHITE, palette.RISKY_INK, max(1, size / 40))
+    return pen.done()
+
+
+def draw_threats(sheet: Image.Image, layout: Layout, threats: Threats, room: Room) -> None:
+    for cell, enemies in sorted(threats.cells.items()):
+        if layout.frame.holds(cell):
+            centre = layout.at(cell)
+            stamp(sheet, hatch(layout.grid, layout.cell_width, layout.cell, crossed=enemies > 1), centre)
+            room.take(around(centre, layout.pitch, layout.cell), FAINT)
+    for point, enemies in sorted(threats.spots.items()):
+        ring = dot(layout.px(19), faded(palette.DANGER, 0.25), palette.DANGER, layout.px(2 if enemies == 1 else 5))
+        stamp(sheet, ring, layout.at(point))
+    _outline_threats(sheet, layout, threats)
+
+
+def _outline_threats(sheet: Image.Image, layout: Layout, threats: Threats) -> None:
+    corners = outline(layout.grid, layout.cell_width, layout.cell)
+    for cell in sorted(filter(layout.frame.holds, threats.cells)):
+        x, y = layout.at(cell)
+        for index, beyond in enumerate(neighbours(layout.grid, cell)):
+            if beyond not in threats.cells:
+                side = [(x + a, y + b) for a, b in (corners[index], corners[(index + 1) % len(corners)])]
+                stroke(sheet, side, palette.DANGER, max(2, layout.cell // 18))
+
+
+@sprite
+def hatch(grid: Grid, width: float, height: int, *, crossed: bool) -> Image.Image:
+    """Stripes for one enemy, a net for more."""
+    stripes, cell = Pen(width + 2, height + 2), Pen(width + 2, height + 2)
+    stripes.box(width + 2, height + 2, 0, faded(palette.DANGER, 0.17 if crossed else 0.1))
+    step = height / (3 if height >= 30 else 1)
+    for lean in (1, -1) if crossed else (1,):
+        for index in range(-5, 6):
+            line = [(index * step - height, lean * height), (index * step + height, -lean * height)]
+            stripes.line(line, faded(palette.DANGER, 0.4), max(1, height / 32))
+    cell.polygon(outline(grid, width, height), WHITE)
+    return ImageChops.multiply(stripes.done(), cell.done())

@@ -1,0 +1,53 @@
+"""Keeps lettering off the things that matter more."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from renders.pen import XY, Box, around
+
+_GRAIN = 4  # pixels
+
+SOLID = 100
+LINE = 12
+FAINT = 1
+
+
+class Room:
+    """How much it would cost to cover each part of the sheet."""
+
+    def __init__(self, size: tuple[int, int], inner: Box) -> None:
+        self._size = size
+        self._cost = np.full((size[0] // _GRAIN + 1, size[1] // _GRAIN + 1), SOLID, np.uint8)
+        self._part(inner)[:] = 0
+
+    def take(self, box: Box, cost: int = SOLID) -> None:
+        part = self._part(box)
+        np.maximum(part, cost, out=part)
+
+    def cost(self, centre: XY, size: XY) -> float:
+        """The mean over a box."""
+        box = around(centre, *size)
+        if box[0] < 0 or box[1] < 0 or box[2] > self._size[0] or box[3] > self._size[1]:
+            return SOLID + 1
+        part = self._part(box)
+        return int(part.sum()) / max(1, part.size)
+
+    def best(self, centres: Iterable[XY], size: XY) -> tuple[XY, float]:
+        """The cheapest place for a box, and its cost. The first of equals wins."""
+        found = ((0.0, 0.0), float("inf"))
+        for centre in centres:
+            if (cost := self.cost(centre, size)) < found[1]:
+                found = (centre, cost)
+            if not cost:
+                break
+        return found
+
+    def take_best(self, centres: Iterable[XY], size: XY) -> XY:
+        centre, _ = self.best(centres, size)
+        self.take(around(centre, *size))
+        return centre
+
+    def _part(self, box: Box) -> "np.ndarray[tuple[int, ...], np.dtype[np.uint8]]":
+        left, top, right, bottom = (max(0, round(each / _GRAIN)) for each in box)
+        return self._cost[left:right, top:bottom]

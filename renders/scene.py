@@ -1,0 +1,194 @@
+"""Everything a picture shows, as plain data. Equal scenes give equal bytes.
+
+Points are in cells, as in `rules.field`. Angles are degrees clockwise from north.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rules.answers import Area, Spot
+from rules.field import Cell, Grid, Patch, Point, ThinWall
+
+Colour = tuple[int, int, int]
+Shape = Literal["circle", "square", "hexagon", "diamond", "flower", "cog", "shield"]
+PathKind = Literal["past", "moved", "plan", "failure"]
+
+
+@dataclass(frozen=True)
+class Livery:
+    """How one side's tokens look."""
+
+    colour: Colour
+    shape: Shape
+
+
+@dataclass(frozen=True)
+class Art:
+    """A stored picture. `id` is a hash of `data`, and stands for it in every comparison."""
+
+    id: str
+    data: bytes = field(compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Backdrop:
+    """The GM's art, stretched over a box that is measured in cells from the board's top left corner."""
+
+    art: Art
+    left: float
+    top: float
+    width: float
+    height: float
+
+
+@dataclass(frozen=True)
+class Ground:
+    """What stays the same from move to move. `sky` tints the board as open air."""
+
+    grid: Grid
+    width: int
+    height: int
+    terrain: tuple[Patch, ...] = ()
+    thin_walls: tuple[ThinWall, ...] = ()
+    areas: tuple[Area, ...] = ()
+    backdrop: Backdrop | None = None
+    sky: bool = False
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The cells shown: both corners are inside."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def columns(self) -> int:
+        return self.right - self.left + 1
+
+    @property
+    def rows(self) -> int:
+        return self.bottom - self.top + 1
+
+    def holds(self, point: Point) -> bool:
+        return self.left - 0.5 <= point[0] <= self.right + 0.5 and self.top - 0.5 <= point[1] <= self.bottom + 0.5
+
+
+@dataclass(frozen=True)
+class Token:
+    """A unit. `point` is its centre, and `at` the name of its place.
+
+    `facing` is None for one that has none or points straight up or down; `pitch` is 1 nose up and -1 nose down.
+    `lift` is its height in cubes if it is in the air, for the shadow. `notes` follow its name. A `ghost` is where a
+    unit would be. `featured` units are named first.
+    """
+
+    label: str
+    name: str
+    livery: Livery
+    point: Point
+    at: str = ""
+    space: int = 1
+    facing: float | None = None
+    heading: float | None = None
+    pitch: int = 0
+    altitude: int = 0
+    lift: int = 0
+    health: float | None = None
+    conditions: int = 0
+    notes: tuple[str, ...] = ()
+    transit: tuple[Point, str] | None = None
+    art: Art | None = None
+    riders: tuple["Token", ...] = ()
+    active: bool = False
+    featured: bool = False
+    hidden: bool = False
+    down: bool = False
+    ghost: bool = False
+
+
+@dataclass(frozen=True)
+class Path:
+    """A line through centres. `turns` are marked on it, and `flag` is written at its end."""
+
+    kind: PathKind
+    colour: Colour
+    points: tuple[Point, ...]
+    turns: tuple[Point, ...] = ()
+    flag: str = ""
+
+
+@dataclass(frozen=True)
+class Endings:
+    """The ways to end a move in one cell: facings as angles (none for any facing), and altitudes in words."""
+
+    facings: tuple[int, ...] = ()
+    altitudes: str = ""
+
+
+@dataclass(frozen=True)
+class Shading:
+    """A reach. `tails` gives the facing that, in that cell, ends right behind an enemy and pointing at it."""
+
+    safe: Mapping[Cell, Endings] = field(default_factory=dict)
+    risky: Mapping[Cell, Endings] = field(default_factory=dict)
+    tails: Mapping[Cell, int] = field(default_factory=dict)
+    spots: tuple[Spot, ...] = ()
+
+
+@dataclass(frozen=True)
+class Threats:
+    """How many enemies can end their next move in each cell, or at each spot of a zone."""
+
+    cells: Mapping[Cell, int] = field(default_factory=dict)
+    spots: Mapping[Point, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Profile:
+    """The side view. `axis` 0 looks north across the columns and 1 looks east across the rows.
+
+    A place in it is (column or row, altitude); `step` is the altitude of one cube.
+    """
+
+    axis: int
+    step: int = 1
+    safe: frozenset[tuple[int, int]] = frozenset()
+    risky: frozenset[tuple[int, int]] = frozenset()
+    path: tuple[tuple[float, int], ...] = ()
+
+
+@dataclass(frozen=True)
+class Rose:
+    """The wind: the angle it blows from, and its strength."""
+
+    source: float
+    strength: int
+    words: str
+
+
+@dataclass(frozen=True)
+class Header:
+    stage: str = ""
+    title: str = ""
+    subtitle: str = ""
+    livery: Livery | None = None
+    wind: Rose | None = None
+
+
+@dataclass(frozen=True)
+class Scene:
+    """`remarks` end the legend."""
+
+    ground: Ground
+    frame: Frame
+    header: Header = Header()
+    tokens: tuple[Token, ...] = ()
+    paths: tuple[Path, ...] = ()
+    reach: Shading | None = None
+    threats: Threats | None = None
+    profile: Profile | None = None
+    remarks: tuple[str, ...] = ()

@@ -1,0 +1,121 @@
+"""What goes wherever there is room: units' names, and the inset of the whole board."""
+
+from collections.abc import Iterator, Sequence
+
+from PIL import Image, ImageDraw
+
+from renders import fonts, palette
+from renders.cache import sprite
+from renders.ground import paper
+from renders.labels import series
+from renders.layout import Layout
+from renders.palette import INK, WHITE, faded, mix
+from renders.pen import XY, around, dot, plate, stamp, write
+from renders.room import Room
+from renders.scene import Colour, Frame, Ground, Scene, Token
+from renders.terrain import COLOURS, kind_of
+from renders.units import Placed
+from renders.zones import tint
+from rules.field import Point
+
+_MOST_TAGS = 10
+_TOLERATED = 2.5  # the mean cost of what a tag may cover
+_INSET = 136
+
+
+def draw_tags(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], room: Room) -> list[Token]:
+    """Name the units that have room beside them. Returns the rest, for the legend."""
+    units = [each for each in placed if not each.token.ghost]
+    units.sort(key=lambda each: (not each.token.featured, not each.token.active, each.bearing is not None))
+    crowded = len(units) > _MOST_TAGS
+    unnamed = [rider for each in units for rider in each.token.riders]
+    for each in units:
+        token = each.token
+        if each.bearing is not None:
+            unnamed.append(token)
+            if sum(other.bearing is not None for other in units) <= _MOST_TAGS:
+                _tag(sheet, each, _tag_image(fonts.brief(token.at, 18), "", layout.px(15)), room)
+        elif (crowded and not token.featured) or not _name(sheet, layout, each, room):
+            unnamed.append(token)
+    return unnamed
+
+
+def _name(sheet: Image.Image, layout: Layout, placed: Placed, room: Room) -> bool:
+    token = placed.token
+    notes = fonts.brief(" · ".join(token.notes), 30)
+    if series(token.name)[1] and not notes and not token.featured:
+        return False  # G3 says it already
+    return _tag(sheet, placed, _tag_image(fonts.brief(token.name, 20), notes, layout.px(19)), room)
+
+
+def _tag(sheet: Image.Image, placed: Placed, image: Image.Image, room: Room) -> bool:
+    centre, cost = room.best(_beside(placed, image.size), image.size)
+    if cost <= _TOLERATED:
+        stamp(sheet, image, centre)
+        room.take(around(centre, image.width + 6, image.height + 4))
+    return cost <= _TOLERATED
+
+
+def _beside(placed: Placed, size: XY) -> Iterator[XY]:
+    x, y = placed.centre
+    for gap in (placed.size * 0.54 + 3, placed.size * 0.7 + 6):
+        across, down, slide = gap + size[0] / 2, gap + size[1] / 2, max(0, size[0] - placed.size) / 2
+        yield from ((x, y + down), (x, y - down), (x + across, y), (x - across, y))
+        yield from ((x + side * slide, y + end * down) for end in (1, -1) for side in (1, -1))
+        yield from ((x + side * (across - gap / 3), y + end * down) for end in (1, -1) for side in (1, -1))
+
+
+@sprite
+def _tag_image(name: str, notes: str, size: int) -> Image.Image:
+    lines = [fonts.text(name, size, WHITE)]
+    if notes:
+        lines.append(fonts.text(notes, round(size * 0.8), mix(palette.GOLD, WHITE, 0.5)))
+    width, height = max(line.width for line in lines) + size * 0.7, size * (0.4 + 0.98 * len(lines))
+    image = plate(round(width), round(height), faded(palette.PANEL, 0.86), radius=size * 0.4).copy()
+    for index, line in enumerate(lines):
+        write(image, line, (image.width - line.width) / 2, image.height / 2 + (index - (len(lines) - 1) / 2) * size - 1)
+    return image
+
+
+def draw_inset(sheet: Image.Image, layout: Layout, scene: Scene, room: Room) -> None:
+    """The whole board in the emptiest corner, with the frame and every unit on it."""
+    ground, frame = scene.ground, scene.frame
+    corners = [border.start for area in ground.areas for border in area.borders]
+    if frame == Frame(0, 0, ground.width - 1, ground.height - 1) or (corners and all(map(frame.holds, corners))):
+        return
+    left, top, right, bottom = layout.inner
+    image = _whole_board(ground, min(layout.px(_INSET), (right - left) // 3, (bottom - top) // 3)).copy()
+    first, last = (frame.left - 0.5, frame.top - 0.5), (frame.right + 0.5, frame.bottom + 0.5)
+    window = (_on_inset(first, ground, image), _on_inset(last, ground, image))
+    ImageDraw.Draw(image, "RGBA").rectangle(window, faded(WHITE, 0.55), INK, 2)
+    for token in (token for token in scene.tokens if not token.ghost):
+        stamp(image, dot(layout.px(3.5), token.livery.colour, WHITE, 1), _on_inset(token.point, ground, image))
+    width, height = image.width + 8, image.height + 8
+    xs, ys = (right - width / 2, left + width / 2), (bottom - height / 2, top + height / 2)
+    spots = [(x, y) for y in (*ys, (top + bottom) / 2) for x in xs] + [((left + right) / 2, y) for y in ys]
+    centre, cost = room.best(spots, (width, height))
+    if cost < 4 * _TOLERATED or not scene.reach:
+        room.take(around(centre, width, height))
+        stamp(sheet, plate(width, height, palette.SLATE, radius=4), centre)
+        sheet.paste(image, (round(centre[0]) - image.width // 2, round(centre[1]) - image.height // 2))
+
+
+def _on_inset(point: Point, ground: Ground, image: Image.Image) -> XY:
+    return (point[0] + 0.5) * (image.width - 1) / ground.width, (point[1] + 0.5) * (image.height - 1) / ground.height
+
+
+@sprite
+def _whole_board(ground: Ground, side: int) -> Image.Image:
+    plain: Colour = mix(paper(ground), INK, 0.16)
+    cells = Image.new("RGB", (ground.width, ground.height), plain)
+    for patch in ground.terrain:
+        cells.paste(COLOURS.get(kind_of(patch), plain), (*patch.first, patch.last[0] + 1, patch.last[1] + 1))
+    across = ground.width * (0.866 if ground.grid == "hex" else 1)
+    scale = side / max(across, ground.height)
+    image = cells.resize((max(12, round(across * scale)), max(12, round(ground.height * scale))), Image.Resampling.BOX)
+    draw = ImageDraw.Draw(image)
+    for index, area in enumerate(ground.areas):
+        draw.polygon([_on_inset(border.start, ground, image) for border in area.borders], tint(index), palette.WALL)
+    for wall in ground.thin_walls:
+        draw.line([_on_inset(wall.start, ground, image), _on_inset(wall.end, ground, image)], palette.WALL)
+    return image

@@ -1,0 +1,180 @@
+"""Where tokens stand, so that every one shows: stacks fan out, and units beyond the frame line its edge."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from math import atan2, degrees, dist, pi, sin
+
+import numpy as np
+from PIL import Image
+
+from renders import tokens as looks
+from renders.layout import Layout
+from renders.palette import INK, SLATE, WHITE, line_colour
+from renders.pen import XY, Box, around, between, dart, dot, pill, stamp, stroke, toward
+from renders.room import Room
+from renders.scene import Token
+
+_SMALLEST = 26  # pixels, before zoom
+_COUNTER = 60  # in zones, where a unit has no size
+_BEYOND = 34
+_RING = 6  # the most that fan out in a ring
+
+
+@dataclass(frozen=True)
+class Placed:
+    """`home` is where the unit really is, if the token had to stand elsewhere. `bearing` points to one far off."""
+
+    token: Token
+    centre: XY
+    size: int
+    home: XY | None = None
+    bearing: int | None = None
+
+    @property
+    def box(self) -> Box:
+        return around(self.centre, self.size * 1.04, self.size * 1.04)
+
+
+def place(tokens: Sequence[Token], layout: Layout, *, in_zones: bool) -> list[Placed]:
+    """In the order to draw them: large under small, and low under high."""
+    stacks: dict[tuple[float, float], list[Token]] = {}
+    for token in tokens:
+        if layout.frame.holds(token.point):
+            stacks.setdefault(token.point, []).append(token)
+    counter = layout.px(_COUNTER if len(tokens) <= 16 else 44 if len(tokens) <= 60 else 30) if in_zones else None
+    placed = [each for stack in stacks.values() for each in _fan(stack, layout, counter)]
+    placed += [_on_edge(each, layout) for each in tokens if not layout.frame.holds(each.point) and not each.ghost]
+    placed = _spread(sorted(placed, key=lambda each: (each.bearing is not None, not each.token.featured)), layout)
+    return sorted(placed, key=lambda each: (not each.token.down, -each.size, each.token.altitude))
+
+
+def _fan(stack: Sequence[Token], layout: Layout, counter: int | None) -> list[Placed]:
+    centre = layout.at(stack[0].point)
+    smallest = layout.px(_SMALLEST) if layout.cell < _SMALLEST else _SMALLEST
+    sizes = [counter or max(smallest, token.space * layout.cell) for token in stack]
+    if len(stack) == 1:
+        return [Placed(stack[0], centre, sizes[0])]
+    if not counter:
+        sizes = [max(smallest, 2 * round(size * (0.38 if len(stack) == 2 else 0.32))) for size in sizes]
+    if len(stack) > _RING:
+        return [Placed(token, centre, size) for token, size in zip(stack, sizes, strict=True)]
+    radius = max(sizes) * (0.52 if counter else 0.43) / sin(pi / len(stack))
+    first = -90 if counter else -60
+    return [
+        Placed(token, toward(first + 360 * index / len(stack), radius, centre), size, centre)
+        for index, (token, size) in enumerate(zip(stack, sizes, strict=True))
+    ]
+
+
+def _on_edge(token: Token, layout: Layout) -> Placed:
+    left, top, right, bottom = layout.inner
+    size, real = layout.px(_BEYOND), layout.at(token.point)
+    inset = size * 0.62
+    centre = (min(max(real[0], left + inset), right - inset), min(max(real[1], top + inset), bottom - inset))
+    bearing = 15 * round(degrees(atan2(real[0] - centre[0], centre[1] - real[1])) / 15)
+    return Placed(
+        Token(
+            token.label,
+            token.name,
+            token.livery,
+            token.point,
+            token.at,
+            hidden=token.hidden,
+            down=token.down,
+            active=token.active,
+        ),
+        centre,
+        size,
+        bearing=bearing,
+    )
+
+
+def _spread(placed: Sequence[Placed], layout: Layout) -> list[Placed]:
+    """A token that would hide the label of an earlier one, or lose its own, takes the nearest free spot."""
+    centres, sizes = np.zeros((len(placed), 2)), np.array([each.size for each in placed])
+    done = []
+    for index, each in enumerate(placed):
+        gaps = np.minimum(sizes[:index], each.size) * 0.8
+        if (np.hypot(*(centres[:index] - each.centre).T) < gaps).any():
+            spot = _free_spot(each, centres[:index], gaps * 1.12, layout)
+            each = replace(each, centre=spot, home=None if each.bearing is not None else each.home or each.centre)
+        centres[index] = each.centre
+        done.append(each)
+    return done
+
+
+def _free_spot(placed: Placed, others: np.ndarray, gaps: np.ndarray, layout: Layout) -> XY:
+    spots = _spiral() * min(placed.size, 80) * 0.46 + placed.centre
+    low, high = np.array(layout.inner[:2]) + placed.size / 3, np.array(layout.inner[2:]) - placed.size / 3
+    spots = spots[((spots >= low) & (spots <= high)).all(axis=1)]
+    if placed.bearing is not None:  # along the edge before into the map
+        inward = np.minimum(spots - low, high - spots).min(axis=1) // placed.size
+        spots = spots[np.argsort(inward, kind="stable")]
+    for start in range(0, len(spots), 64):
+        batch = spots[start : start + 64]
+        free = (np.hypot(batch[:, :1] - others[:, 0], batch[:, 1:] - others[:, 1]) >= gaps).all(axis=1)
+        if free.any():
+            x, y = batch[free.argmax()].tolist()
+            return x, y
+    return placed.centre
+
+
+@cache
+def _spiral() -> np.ndarray:
+    """A triangular lattice, nearest the origin first."""
+    steps = range(-24, 25)
+    points = [(column + row % 2 / 2, row * 0.866) for column in steps for row in steps]
+    return np.array(sorted(points, key=lambda point: round(dist(point, (0, 0)), 3)))
+
+
+def draw_units(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], room: Room) -> None:
+    for each in placed:
+        room.take(each.box)
+        if each.token.facing is not None:
+            room.take(around(toward(each.token.facing, each.size * 0.55, each.centre), each.size / 3, each.size / 3))
+        looks.draw_shadow(sheet, each.token, each.centre, each.size, layout.cell)
+        if each.home and dist(each.home, each.centre) > each.size * 0.55:
+            stroke(sheet, [each.home, each.centre], INK, 1.5)
+            stamp(sheet, dot(3, INK, WHITE, 1), each.home)
+        if each.token.transit:
+            _draw_transit(sheet, layout, each, room)
+    for each in placed:
+        if each.bearing is not None:
+            arrow = dart(each.bearing, each.size * 0.42, WHITE, SLATE)
+            stamp(sheet, arrow, toward(each.bearing, each.size * 0.66, each.centre))
+        looks.draw_body(sheet, each.token, each.centre, each.size)
+    for each in placed:
+        looks.draw_badges(sheet, each.token, each.centre, each.size)
+        _draw_riders(sheet, each, room)
+
+
+def _draw_riders(sheet: Image.Image, mount: Placed, room: Room) -> None:
+    """Small, in an arc behind their mount."""
+    riders = mount.token.riders
+    size = max(22, min(40, 2 * round(mount.size * 0.26)))
+    astern = 135 if mount.token.facing is None else mount.token.facing + 180
+    for index, rider in enumerate(riders):
+        row, seat = divmod(index, 5)
+        radius = mount.size * 0.44 + size * (0.2 + 0.85 * row)
+        swing = degrees(size * 0.88 / radius) * (seat - (min(5, len(riders) - 5 * row) - 1) / 2)
+        centre = toward(astern + swing, radius, mount.centre)
+        looks.draw_body(sheet, rider, centre, size)
+        room.take(around(centre, size, size))
+
+
+def _draw_transit(sheet: Image.Image, layout: Layout, placed: Placed, room: Room) -> None:
+    assert placed.token.transit
+    goal, progress = placed.token.transit
+    start, end = placed.centre, layout.at(goal)
+    angle = round(degrees(atan2(end[0] - start[0], start[1] - end[1])))
+    length = max(dist(start, end), placed.size * 1.5)
+    end, colour = toward(angle, length, start), line_colour(placed.token.livery.colour)
+    stroke(sheet, [start, end], WHITE, layout.px(7))
+    stroke(sheet, [start, end], colour, layout.px(4))
+    stamp(sheet, dart(angle, layout.px(18), colour, WHITE), end)
+    made = pill(progress, layout.px(17), WHITE, colour, WHITE)
+    middle = between(start, end, 0.5 + placed.size * 0.18 / length)
+    stamp(sheet, made, middle)
+    room.take(around(middle, *made.size))
+    room.take(around(end, layout.px(18), layout.px(18)))

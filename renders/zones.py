@@ -1,0 +1,94 @@
+"""A map of zones: their ground, and their names, which move aside for the counters."""
+
+from collections.abc import Sequence
+from math import dist
+
+from PIL import Image, ImageDraw
+
+from renders import fonts, palette
+from renders.layout import Layout
+from renders.palette import BORDER, INK, WHITE, faded, mix
+from renders.pen import XY, around, between, dot, pill, stamp, stroke
+from renders.room import Room
+from renders.scene import Colour
+from rules.answers import Area, Border
+
+
+def draw_areas(sheet: Image.Image, layout: Layout, areas: Sequence[Area], *, over_art: bool) -> None:
+    wash = ImageDraw.Draw(sheet, "RGBA")
+    for index, area in enumerate(areas):
+        colour = tint(index)
+        corners = [layout.at(border.start) for border in area.borders]
+        wash.polygon(corners, faded(colour, 0.28 if over_art else 1))
+        _draw_sectors(sheet, layout.at(area.centre), corners, area.size, mix(colour, INK, 0.17))
+    borders = [border for area in areas for border in area.borders]
+    for border in sorted(borders, key=lambda each: each.closed):
+        _draw_border(sheet, layout, border)
+    for area in areas:
+        for corner in area.marked_corners:
+            _mark_corner(sheet, layout, area, corner)
+
+
+def tint(index: int) -> Colour:
+    return palette.ZONES[index % len(palette.ZONES)]
+
+
+def _draw_sectors(sheet: Image.Image, centre: XY, corners: Sequence[XY], size: int, colour: Colour) -> None:
+    """A slice for each side, and a dotted ring for each depth where they can be told apart."""
+    for corner in corners:
+        stroke(sheet, [centre, corner], colour, 1.5)
+    if min(dist(centre, corner) for corner in corners) / size >= 16:
+        for depth in range(1, size):
+            ring = [between(centre, corner, depth / size) for corner in corners]
+            stroke(sheet, [*ring, ring[0]], colour, 1.5, dash=6)
+
+
+def _draw_border(sheet: Image.Image, layout: Layout, border: Border) -> None:
+    ends = [layout.at(border.start), layout.at(border.end)]
+    stroke(sheet, ends, INK if border.closed else BORDER, layout.px(9 if border.closed else 2.5))
+    if border.cost and not border.closed:
+        stroke(sheet, ends, palette.RISKY_INK, layout.px(6), dash=layout.px(9))
+
+
+def _mark_corner(sheet: Image.Image, layout: Layout, area: Area, corner: tuple[float, float]) -> None:
+    """Just inside its own zone, since a corner may be marked for one zone and not for its neighbour."""
+    at, centre = layout.at(corner), layout.at(area.centre)
+    inside = between(at, centre, min(0.3, layout.px(15) / max(1, dist(at, centre))))
+    stamp(sheet, dot(layout.px(4.5), BORDER, WHITE, 1.5), inside)
+
+
+def name_areas(sheet: Image.Image, layout: Layout, areas: Sequence[Area], room: Room) -> None:
+    for area in areas:
+        if layout.frame.holds(area.centre):
+            _name_area(sheet, layout, area, room)
+    told = set()
+    for border in (border for area in areas for border in area.borders):
+        cost = f"+{border.cost}" if border.cost and not border.closed else ""
+        words = " ".join(filter(None, [fonts.brief(border.name, 22), cost]))
+        key = (frozenset((border.start, border.end)), words)
+        if words and key not in told and layout.frame.holds(between(border.start, border.end, 0.5)):
+            told.add(key)
+            image = pill(words, layout.px(16), WHITE, palette.RISKY_INK if cost else BORDER, WHITE)
+            spots = [layout.at(between(border.start, border.end, share)) for share in (0.5, 0.28, 0.72)]
+            stamp(sheet, image, room.take_best(spots, image.size))
+
+
+def _name_area(sheet: Image.Image, layout: Layout, area: Area, room: Room) -> None:
+    corners = [layout.at(border.start) for border in area.borders]
+    across, down = (max(axis) - min(axis) for axis in zip(*corners, strict=True))
+    size, width = max(13, min(layout.px(25), round(across / 7.5))), round(across * 0.86)
+    halo = faded(WHITE, 0.85)
+    lines = [fonts.clipped(area.name, size, INK, width, halo)]
+    details = [f"size {area.size}", *area.aspects]
+    if fonts.text(" · ".join(details), round(size * 0.72), BORDER, halo).width <= width:
+        details = [" · ".join(details)]
+    small, ink = max(12, round(size * 0.72)), mix(BORDER, INK, 0.5)
+    lines += [fonts.clipped(each, small, ink, width, halo) for each in details[: max(1, int(down / 3.2 / size))]]
+    block = (max(line.width for line in lines), sum(line.height * 0.76 for line in lines))
+    x, y = layout.at(area.centre)
+    near, far = block[1] / 2 + layout.px(34), max(0, down / 2 - block[1] / 2 - layout.px(14))
+    spots = [(x, y + offset) for offset in (-min(near, far), min(near, far), -far, far, 0)]
+    top = around(room.take_best(spots, block), *block)[1]
+    for line in lines:
+        stamp(sheet, line, (x, top + line.height * 0.38))
+        top += line.height * 0.76
