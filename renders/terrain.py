@@ -115,8 +115,8 @@ def draw_thin_walls(sheet: Image.Image, layout: Layout, ground: Ground) -> None:
     width = max(2, round(layout.cell / (16 if ground.backdrop else 10)))
     walls = [(layout.at(wall.start), layout.at(wall.end)) for wall in ground.thin_walls if wall.door is None]
     for paint, rim in ((WHITE, 2), (INK, 0)) if ground.backdrop else ((INK, 0),):
-        for wall in walls:
-            stroke(sheet, wall, paint, width + rim)
+        for ends in walls:
+            stroke(sheet, ends, paint, width + rim)
     for wall in ground.thin_walls:
         if wall.door is not None and layout.frame.holds(between(wall.start, wall.end, 0.5)):
             _draw_door(sheet, layout, wall)

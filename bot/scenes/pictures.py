@@ -1,7 +1,7 @@
 """The way in from the event loop. Art is fetched here, and all the work on pixels is done in threads."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 from cachetools import LRUCache
 
@@ -30,10 +30,11 @@ def _take(view: View, shot: Shot, art: Mapping[str, Art]) -> File:
     return File(f"map.{drawn.extension}", drawn.data, alt)
 
 
-async def art_of(views: Iterable[View], images: ImageSource) -> dict[str, Art]:
-    wanted = {id for view in views for id in (view.background and view.background.image, *(u.art for u in view.units))}
+async def art_of(views: Sequence[View], images: ImageSource) -> dict[str, Art]:
+    wanted = {unit.art for view in views for unit in view.units if unit.art}
+    wanted |= {view.background.image for view in views if view.background}
     found = {}
-    for id in sorted(filter(None, wanted)):
+    for id in sorted(wanted):
         if id in _kept:
             found[id] = _kept[id]
         elif data := await images(id):
