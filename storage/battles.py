@@ -1,15 +1,23 @@
 """Reading battles, their logs and their art; claiming their timers."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, select, update
+from sqlalchemy import ColumnElement, and_, select, update
+from sqlalchemy.exc import IntegrityError
 
 from storage.database import Database
+from storage.errors import Conflict
+from storage.outbox import redirect
 from storage.records import EVERY_SHARD, Entry, Shards, StoredBattle
-from storage.schema import battles, entries, images, people, served
+from storage.schema import battles, entries, images, next_place, people, served
 
 BATTLE = [battles.c[name] for name in StoredBattle.__dataclass_fields__]
 _ENTRY = [entries.c[name] for name in Entry.__dataclass_fields__]
+
+
+def unchanged(battle: StoredBattle) -> ColumnElement[bool]:
+    return and_(battles.c.id == battle.id, battles.c.sequence == battle.sequence)
 
 
 class Battles:
@@ -24,10 +32,11 @@ class Battles:
 
     async def before(self, battle: StoredBattle) -> StoredBattle | None:
         """The battle that its channel had before this one."""
-        return await self._newest(battles.c.channel == battle.channel, battles.c.id < battle.id)
+        place = select(battles.c.place).where(battles.c.id == battle.id).correlate(None).scalar_subquery()
+        return await self._newest(battles.c.channel == battle.channel, battles.c.place < place)
 
     async def _newest(self, *where: ColumnElement[bool]) -> StoredBattle | None:
-        rows = await self._database.read(select(*BATTLE).where(*where).order_by(battles.c.id.desc()).limit(1))
+        rows = await self._database.read(select(*BATTLE).where(*where).order_by(battles.c.place.desc()).limit(1))
         return StoredBattle(*rows[0]) if rows else None
 
     async def of_person(self, person: int, server: int | None = None) -> list[StoredBattle]:
@@ -36,6 +45,23 @@ class Battles:
         if server is not None:
             query = query.where(battles.c.server == server)
         return [StoredBattle(*row) for row in await self._database.read(query.order_by(battles.c.id))]
+
+    async def rehome(self, battle: StoredBattle, channel: int) -> StoredBattle:
+        """Make it another channel's newest battle, with its waiting posts.
+
+        Raises Conflict if it has changed since it was read, or if that channel has an open battle.
+        """
+        moved = replace(battle, channel=channel, sequence=battle.sequence + 1)
+        move = update(battles).where(unchanged(battle))
+        move = move.values(channel=channel, sequence=moved.sequence, place=next_place(channel))
+        async with self._database.writing() as connection:
+            try:
+                if not (await connection.execute(move)).rowcount:
+                    raise Conflict
+            except IntegrityError:
+                raise Conflict from None
+            await redirect(self._database, connection, battle, channel)
+        return moved
 
     async def entries(
         self,
@@ -86,5 +112,4 @@ class Battles:
 
     async def set_wake(self, battle: StoredBattle, wake: datetime | None) -> None:
         """Change the wake time alone, unless a commit has set it since the battle was read."""
-        unchanged = update(battles).where(battles.c.id == battle.id, battles.c.sequence == battle.sequence)
-        await self._database.write(unchanged.values(wake=wake))
+        await self._database.write(update(battles).where(unchanged(battle)).values(wake=wake))

@@ -11,7 +11,7 @@ from storage.database import Database
 from storage.errors import Conflict, Repeated
 from storage.outbox import enqueue
 from storage.records import Change, StoredBattle
-from storage.schema import battles, entries, images, interactions, people
+from storage.schema import battles, entries, images, interactions, next_place, people
 
 
 def image_id(data: bytes) -> str:
@@ -48,7 +48,7 @@ async def _save_state(connection: AsyncConnection, change: Change, state: str) -
     statement = (
         update(battles).where(battles.c.id == old.id, battles.c.sequence == old.sequence)
         if old
-        else insert(battles).values(channel=change.channel, server=change.server)
+        else insert(battles).values(channel=change.channel, server=change.server, place=next_place(change.channel))
     )
     try:
         saved = await connection.scalar(statement.returning(battles.c.id), row)

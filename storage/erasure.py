@@ -1,9 +1,14 @@
 """Removing what is kept about a server or a person."""
 
-from sqlalchemy import delete, select, union
+from collections.abc import Callable, Mapping
 
+from sqlalchemy import bindparam, delete, select, union, update
+
+from storage.battles import unchanged
 from storage.database import Database
-from storage.schema import battles, outbox, queues
+from storage.errors import Conflict
+from storage.records import StoredBattle
+from storage.schema import battles, drafts, entries, outbox, people, queues, settings
 
 
 class Erasure:
@@ -19,3 +24,32 @@ class Erasure:
         async with self._database.writing() as connection:
             for table in battles, queues, outbox:
                 await connection.execute(delete(table).where(table.c.server == server))
+
+    async def battles_of(self, person: int) -> list[int]:
+        """The id of every battle, open or not, that the person was ever in."""
+        query = select(people.c.battle).where(people.c.person == person).order_by(people.c.battle)
+        return [row.battle for row in await self._database.read(query)]
+
+    async def from_battle(
+        self, person: int, battle: StoredBattle, state: str, log: Mapping[int, str], post: Callable[[str], str]
+    ) -> None:
+        """Take a person out of a battle: replace its state and these entries, and pass its waiting posts through `post`.
+
+        Raises Conflict if the battle has changed since it was read.
+        """
+        rewrite = update(entries).where(entries.c.battle == battle.id, entries.c.number == bindparam("entry"))
+        async with self._database.writing() as connection:
+            new_state = update(battles).where(unchanged(battle)).values(state=state, sequence=battle.sequence + 1)
+            if not (await connection.execute(new_state)).rowcount:
+                raise Conflict
+            if log:
+                await connection.execute(rewrite, [{"entry": entry, "document": new} for entry, new in log.items()])
+            for row in await connection.execute(select(outbox).where(outbox.c.battle == battle.id)):
+                await connection.execute(update(outbox).where(outbox.c.id == row.id), {"document": post(row.document)})
+            await connection.execute(delete(people).where(people.c.battle == battle.id, people.c.person == person))
+
+    async def person(self, person: int) -> None:
+        """Delete their settings, their drafts and the DMs that wait for them."""
+        async with self._database.writing() as connection:
+            for table in settings, drafts, queues, outbox:
+                await connection.execute(delete(table).where(table.c.person == person))

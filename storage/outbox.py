@@ -8,22 +8,19 @@ from sqlalchemy import ColumnElement, Table, and_, case, delete, func, insert, s
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage.database import Database
-from storage.records import EVERY_SHARD, Change, Outgoing, Shards
-from storage.schema import outbox, queues, served
+from storage.records import EVERY_SHARD, Change, Outgoing, Shards, StoredBattle
+from storage.schema import battles, outbox, people, queues, served
 
 _CHANNEL = 0
+_UNTRIED = {"attempts": 0, "first_tried": None, "blocked": None}
 
 
 async def enqueue(database: Database, connection: AsyncConnection, change: Change, battle: int | None) -> None:
     if not change.posts:
         return
     place = {"channel": change.channel, "server": change.server}
-    # This locks the queue before the posts are numbered, so their order is the order of the commits.
-    add = database.insert(queues)
-    due = case((queues.c.blocked.is_(None), func.coalesce(queues.c.due, add.excluded.due)))
-    touch = add.on_conflict_do_update(index_elements=queues.primary_key, set_={"due": due})
     for person in sorted({post.person or _CHANNEL for post in change.posts}):
-        await connection.execute(touch, {**place, "person": person, "due": change.at, "attempts": 0})
+        await _open_queue(database, connection, **place, person=person, due=change.at)
     origin = {**place, "battle": battle, "at": change.at}
     rows = [
         {**origin, "person": post.person or _CHANNEL, "nonce": secrets.token_hex(12), "document": post.document}
@@ -32,8 +29,31 @@ async def enqueue(database: Database, connection: AsyncConnection, change: Chang
     await connection.execute(insert(outbox), rows)
 
 
+async def redirect(database: Database, connection: AsyncConnection, battle: StoredBattle, channel: int) -> None:
+    """Move a battle's waiting posts to another channel's queue."""
+    old = _queue(queues, battle.channel)
+    await connection.execute(select(queues.c.due).where(old).with_for_update())
+    its_posts = and_(_queue(outbox, battle.channel), outbox.c.battle == battle.id)
+    if oldest := await connection.scalar(select(func.min(outbox.c.at)).where(its_posts)):
+        await _open_queue(database, connection, channel=channel, server=battle.server, person=_CHANNEL, due=oldest)
+        await connection.execute(update(outbox).where(its_posts).values(channel=channel))
+        await connection.execute(update(queues).where(old).values(due=_first_at(battle.channel), **_UNTRIED))
+
+
+async def _open_queue(database: Database, connection: AsyncConnection, **queue: object) -> None:
+    """This also locks the queue before posts are numbered, so their order is the order of the commits."""
+    add = database.insert(queues)
+    due = case((queues.c.blocked.is_(None), func.coalesce(queues.c.due, add.excluded.due)))
+    upsert = add.on_conflict_do_update(index_elements=queues.primary_key, set_={"due": due})
+    await connection.execute(upsert, {**queue, "attempts": 0})
+
+
 def _queue(table: Table, channel: int, person: int | None = None) -> ColumnElement[bool]:
     return and_(table.c.channel == channel, table.c.person == (person or _CHANNEL))
+
+
+def _first_at(channel: int, person: int | None = None) -> ColumnElement[datetime]:
+    return select(outbox.c.at).where(_queue(outbox, channel, person)).order_by(outbox.c.id).limit(1).scalar_subquery()
 
 
 async def _lease(connection: AsyncConnection, queue: Any, now: datetime, lease: timedelta) -> Outgoing:
@@ -67,14 +87,13 @@ class Outbox:
     async def done(self, post: Outgoing, message: int | None = None) -> None:
         """It was sent as that message, or never can be. The next in its queue is due at once."""
         queue = _queue(queues, post.channel, post.person)
-        next_at = select(outbox.c.at).where(_queue(outbox, post.channel, post.person)).order_by(outbox.c.id).limit(1)
-        fresh = {"attempts": 0, "first_tried": None, "blocked": None}
+        sent = delete(outbox).where(outbox.c.id == post.id, outbox.c.channel == post.channel)
         async with self._database.writing() as connection:
             if not self._database.file:
                 await connection.execute(select(queues.c.due).where(queue).with_for_update())
-            if (await connection.execute(delete(outbox).where(outbox.c.id == post.id))).rowcount:
-                advance = update(queues).where(queue).values(due=next_at.scalar_subquery())
-                await connection.execute(advance, {**fresh, "previous_message": message or post.previous_message})
+            if (await connection.execute(sent)).rowcount:
+                advance = update(queues).where(queue).values(due=_first_at(post.channel, post.person))
+                await connection.execute(advance, {**_UNTRIED, "previous_message": message or post.previous_message})
 
     async def retry(self, post: Outgoing, at: datetime) -> bool:
         """Offer it again at that time and no sooner, which also renews a lease. False if the claim was lost."""
@@ -89,7 +108,7 @@ class Outbox:
             _queue(queues, post.channel, post.person),
             queues.c.attempts == post.attempts,
             queues.c.blocked.is_(None),
-            select(outbox.c.id).where(outbox.c.id == post.id).exists(),
+            select(outbox.c.id).where(outbox.c.id == post.id, outbox.c.channel == post.channel).exists(),
         )
         return bool(await self._database.write(held.values(**values)))
 
@@ -97,6 +116,13 @@ class Outbox:
         """Why the channel's posts are held, if they are."""
         rows = await self._database.read(select(queues.c.blocked).where(_queue(queues, channel)))
         return rows[0].blocked if rows else None
+
+    async def troubles(self, person: int) -> list[tuple[int, str]]:
+        """The blocked channels of the open battles that a person is in, each with its cause."""
+        its_queue = and_(queues.c.channel == battles.c.channel, queues.c.person == _CHANNEL)
+        query = select(queues.c.channel, queues.c.blocked).select_from(people.join(battles).join(queues, its_queue))
+        query = query.where(people.c.person == person, people.c.present, battles.c.open, queues.c.blocked.is_not(None))
+        return [(row.channel, row.blocked) for row in await self._database.read(query)]
 
     async def unblock(self, channel: int, now: datetime) -> None:
         held = update(queues).where(queues.c.channel == channel, queues.c.blocked.is_not(None))

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import (
     BigInteger,
+    BindParameter,
     Boolean,
     Column,
     ColumnElement,
@@ -16,6 +17,8 @@ from sqlalchemy import (
     Table,
     Text,
     TypeDecorator,
+    func,
+    select,
     text,
     true,
 )
@@ -44,6 +47,11 @@ def served(server: ColumnElement[int], shards: Shards) -> ColumnElement[bool]:
     return true() if shards.count == 1 else ((server // 2**22) % shards.count).in_(list(shards.ids))
 
 
+def next_place(channel: int | BindParameter[int]) -> ColumnElement[int]:
+    others = battles.alias()
+    return select(func.coalesce(func.max(others.c.place), 0) + 1).where(others.c.channel == channel).scalar_subquery()
+
+
 def _serial() -> Column[int]:
     return Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True)
 
@@ -61,12 +69,13 @@ battles = Table(
     _serial(),
     Column("channel", BigInteger, nullable=False),
     Column("server", BigInteger, nullable=False, index=True),
+    Column("place", BigInteger, nullable=False),  # its number in its channel
     Column("sequence", BigInteger, nullable=False),
     Column("open", Boolean, nullable=False),
     Column("entries", BigInteger, nullable=False),
     Column("wake", Moment, index=True),
     Column("state", Text, nullable=False),
-    Index("ix_battles_channel", "channel", "id"),
+    Index("ix_battles_channel", "channel", "place"),
     Index("one_open_battle", "channel", unique=True, sqlite_where=text("open"), postgresql_where=text("open")),
     sqlite_autoincrement=True,
 )

@@ -1,7 +1,9 @@
 import asyncio
 
-from storage import NewPost, Store
-from tests.storage.changes import CHANNEL, MINUTE, NOW, drain, say, start
+import pytest
+
+from storage import Conflict, NewPost, Store
+from tests.storage.changes import CHANNEL, MINUTE, NOW, drain, say, start, then
 
 
 async def test_only_the_first_post_of_each_queue_is_offered(store):
@@ -76,3 +78,23 @@ async def test_racing_couriers_send_every_post_once_and_in_order(store, database
     async with await Store.open(database_url) as other, asyncio.timeout(60):
         await asyncio.gather(*map(write, sent), deliver(store), deliver(other), deliver(other))
     assert list(sent.values()) == [list(range(15))] * 3
+
+
+async def test_a_battle_leaves_a_dead_channel_with_its_posts(store):
+    battle = await store.commit(start(posts=[NewPost("a"), NewPost("b")], people=[1]))
+    newer = await store.commit(start(channel=7))
+    [a] = await store.outbox.claim(NOW)
+    await store.outbox.block(a, "deleted")
+    assert [await store.outbox.troubles(person) for person in (1, 2)] == [[(CHANNEL, "deleted")], []]
+    with pytest.raises(Conflict):
+        await store.battles.rehome(battle, 7)
+    newer = await store.commit(then(newer, open=False))
+    moved = await store.battles.rehome(battle, 7)
+    await store.outbox.done(a)  # a late answer from the old channel
+    assert (await store.battles.newest(7), await store.battles.before(moved)) == (moved, newer)
+    assert await store.battles.newest(CHANNEL) is await store.outbox.blocked(CHANNEL) is None
+    with pytest.raises(Conflict):
+        await store.commit(then(battle))
+    [a] = await store.outbox.claim(NOW)
+    assert (a.channel, a.document) == (7, "a")
+    assert await drain(store, NOW + MINUTE) == ["a", "b"]

@@ -28,6 +28,7 @@ def _battles() -> None:
         _serial(),
         sa.Column("channel", sa.BigInteger, nullable=False),
         sa.Column("server", sa.BigInteger, nullable=False, index=True),
+        sa.Column("place", sa.BigInteger, nullable=False),
         sa.Column("sequence", sa.BigInteger, nullable=False),
         sa.Column("open", sa.Boolean, nullable=False),
         sa.Column("entries", sa.BigInteger, nullable=False),
@@ -35,7 +36,7 @@ def _battles() -> None:
         sa.Column("state", sa.Text, nullable=False),
         sqlite_autoincrement=True,
     )
-    op.create_index("ix_battles_channel", "battles", ["channel", "id"])
+    op.create_index("ix_battles_channel", "battles", ["channel", "place"])
     op.create_index(
         "one_open_battle", "battles", ["channel"], unique=True, sqlite_where=is_open, postgresql_where=is_open
     )
