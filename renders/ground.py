@@ -96,7 +96,7 @@ def _cell(grid: Grid, width: float, height: int, colour: Colour | None) -> Image
 def _name_cells(sheet: Image.Image, layout: Layout, over_art: bool) -> None:
     """Every row has the same letters and every column the same numbers, so each is written once, on a strip."""
     frame, size = layout.frame, max(11, min(16, round(layout.cell * 0.24)))
-    ink, halo = (faded(WHITE, 0.8), faded(INK, 0.45)) if over_art else (faded(INK, 0.4), None)
+    ink, halo = (faded(WHITE, 0.8), faded(INK, 0.45)) if over_art else (faded(INK, 0.33), None)
     digits = [fonts.text(str(row + 1), size, ink, halo) for row in range(frame.top, frame.bottom + 1)]
     line = digits[0].height
     numbers = Image.new("RGBA", (digits[-1].width, frame.rows * layout.cell))

@@ -9,13 +9,13 @@ from renders.cache import sprite
 from renders.labels import series
 from renders.layout import Layout
 from renders.palette import INK, WHITE, mix
-from renders.pen import Pen, dot, pill, stamp, write
+from renders.pen import Pen, barb, dot, pill, stamp, write
 from renders.scene import Livery, Scene, Shading, Token
 from renders.terrain import COLOURS, kind_of, tile
 
 Entry = tuple[Image.Image | None, str]
 
-_MOST_ROWS = 3
+_MOST_ROWS = 3  # the last is never begun just to explain a badge or terrain
 _TEXT = mix(palette.MUTED, WHITE, 0.55)
 
 
@@ -23,14 +23,15 @@ def legend_band(scene: Scene, layout: Layout, unnamed: Sequence[Token]) -> Image
     px = layout.px
     size, gap, pitch = px(26), px(20), px(32)
     entries = [*_overlays(scene, size), *((None, each) for each in scene.remarks), *_roster(unnamed, size)]
+    needed = len(entries)
     entries += [*_marks(scene.tokens, size), *_ground(scene, size)]
     rows: list[list[Image.Image]] = []
     room = 0
-    for icon, words in entries:
+    for index, (icon, words) in enumerate(entries):
         line = fonts.clipped(words, px(18), _TEXT, layout.size[0] - 2 * gap - 2 * size)
         width = (icon.width + px(5) if icon else 0) + line.width
         if width > room:
-            if len(rows) == _MOST_ROWS:
+            if len(rows) >= (_MOST_ROWS if index < needed else _MOST_ROWS - 1):
                 break
             rows.append([])
             room = layout.size[0] - 2 * gap
@@ -157,7 +158,7 @@ def _swatch(size: int, colour: palette.Paint) -> Pen:
 @sprite
 def _arrow(size: int, colour: palette.Paint) -> Image.Image:
     pen = _swatch(size, palette.SAFE)
-    pen.polygon([(0, -size * 0.28), (size * 0.3, size * 0.22), (-size * 0.3, size * 0.22)], colour)
+    pen.polygon(barb(0, -size * 0.24, size * 0.26, size * 0.66), colour)
     return pen.done()
 
 

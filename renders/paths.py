@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from math import atan2, degrees, dist
+from math import dist
 
 from PIL import Image
 
 from renders import palette
 from renders.layout import Layout
 from renders.palette import WHITE, line_colour, mix
-from renders.pen import CLEAR, XY, around, between, dart, dot, pill, stamp, stroke
+from renders.pen import CLEAR, XY, around, bearing, between, dart, dot, pill, stamp, stroke
 from renders.room import LINE, Room
 from renders.scene import Colour, Path
 from renders.tokens import cross
@@ -65,7 +65,6 @@ def _draw_course(sheet: Image.Image, points: Sequence[XY], turns: Sequence[XY], 
     stamp(sheet, dot(width * 1.5, colour), points[0])
     for start, end in pairwise(points):
         if dist(start, end) >= width * 6:
-            angle = round(degrees(atan2(end[0] - start[0], start[1] - end[1])))
-            stamp(sheet, dart(angle, width * 2.6, colour), between(start, end, 0.5))
+            stamp(sheet, dart(bearing(start, end), width * 2.9, colour), between(start, end, 0.5))
     for turn in turns:
         stamp(sheet, dot(width * 0.95, WHITE, colour, width * 0.65), turn)

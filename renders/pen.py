@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from math import ceil, cos, dist, radians, sin
+from math import atan2, ceil, cos, degrees, dist, radians, sin
 
 from PIL import Image, ImageDraw
 
@@ -57,6 +57,10 @@ def toward(angle: float, length: float, start: XY = (0, 0)) -> XY:
     return start[0] + length * sin(radians(angle)), start[1] - length * cos(radians(angle))
 
 
+def bearing(start: XY, end: XY) -> int:
+    return round(degrees(atan2(end[0] - start[0], start[1] - end[1]))) % 360
+
+
 def between(start: XY, end: XY, share: float) -> XY:
     return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
 
@@ -65,6 +69,12 @@ def arrowhead(angle: float, base: float, tip: float, width: float, start: XY = (
     """A triangle that points along `angle`, from `base` to `tip` away from `start`."""
     foot = toward(angle, base, start)
     return [toward(angle, tip, start), toward(angle + 90, width / 2, foot), toward(angle - 90, width / 2, foot)]
+
+
+def barb(angle: float, base: float, tip: float, width: float) -> list[XY]:
+    """An arrowhead with a notch. A plain triangle at 60° could be read as pointing three ways."""
+    point, right, left = arrowhead(angle, base, tip, width)
+    return [point, right, toward(angle, base + (tip - base) * 0.3), left]
 
 
 def around(centre: XY, width: float, height: float) -> Box:
@@ -125,7 +135,7 @@ def dot(radius: float, fill: Paint, edge: Paint | None = None, width: float = 0)
 @sprite
 def dart(angle: int, size: float, fill: Paint, edge: Paint | None = None) -> Image.Image:
     pen = Pen(size * 1.8 + 4)
-    pen.polygon(arrowhead(angle, -size * 0.4, size * 0.6, size), fill, edge, size / 9)
+    pen.polygon(barb(angle, -size * 0.45, size * 0.65, size), fill, edge, size / 9)
     return pen.done()
 
 
@@ -148,5 +158,5 @@ def pill(words: str, size: int, ink: Paint, fill: Paint, edge: Paint | None = No
     right = write(image, line, (image.width - width + 1) / 2, image.height / 2)
     if arrow:
         centre = (right + size * 0.34, image.height / 2 + arrow * size * 0.06)
-        stamp(image, dart(0 if arrow > 0 else 180, size * 0.66, ink), centre)
+        stamp(image, dart(0 if arrow > 0 else 180, size * 0.7, ink), centre)
     return image

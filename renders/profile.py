@@ -11,7 +11,7 @@ from renders.palette import INK, MUTED, WHITE, line_colour, mix
 from renders.pen import XY, stamp, stroke, write
 from renders.scene import Profile, Scene, Token
 from renders.terrain import COLOURS, lies
-from renders.tokens import draw_body
+from renders.tokens import draw_body, draw_facing
 
 _FEWEST_LEVELS = 6
 
@@ -42,7 +42,7 @@ def side_view(scene: Scene, profile: Profile, layout: Layout) -> Image.Image:
     px, frame = layout.px, scene.frame
     units = [token for token in scene.tokens if frame.holds(token.point)]
     levels = _levels(profile, units)
-    height = max(px(150), min(px(300), len(levels) * px(30)))
+    height = max(px(150), min(px(260), len(levels) * px(24)))
     places = range(frame.top, frame.bottom + 1) if profile.axis else range(frame.left, frame.right + 1)
     box = (px(58), px(36), layout.size[0] - px(28), px(36) + height)
     plot = _Plot(box, places, levels, profile.step)
@@ -124,7 +124,8 @@ def _draw_units(band: Image.Image, plot: _Plot, profile: Profile, units: list[To
         x, y = plot.at(place, token.altitude + (token.space - 1) * plot.step / 2)
         if plot.box[1] <= y <= plot.box[3]:
             seen = replace(token, facing=_seen_from_the_side(token, profile.axis), heading=None, art=None)
-            draw_body(band, seen, (x + before * size * 0.7, y), size)
+            for part in (draw_body, draw_facing):
+                part(band, seen, (x + before * size * 0.7, y), size)
 
 
 def _seen_from_the_side(token: Token, axis: int) -> float | None:

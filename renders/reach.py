@@ -6,7 +6,7 @@ from renders import fonts, palette
 from renders.cache import sprite
 from renders.layout import Layout, column_name, neighbours, outline
 from renders.palette import INK, WHITE, faded, mix
-from renders.pen import Pen, around, arrowhead, between, dot, pill, stamp, stroke
+from renders.pen import Pen, around, barb, between, dot, pill, stamp, stroke
 from renders.room import FAINT, LINE, SOLID, Room
 from renders.scene import Endings, Shading, Threats
 from rules.field import Cell, Grid
@@ -88,13 +88,13 @@ def arrows(size: int, safe: tuple[int, ...], risky: tuple[int, ...], tail: int |
     """An arrowhead at the cell's rim for each facing: solid if it is safe, hollow if it is only risky."""
     pen = Pen(size * 1.3)
     for angle in sorted({*safe, *risky}):
-        out = size * (0.08 if angle % 90 == 45 else 0)  # a square's corners are farther off
+        out = size * (0.1 if angle % 90 == 45 else 0)  # a square's corners are farther off
         if angle == tail:
-            pen.polygon(arrowhead(angle, size * 0.26 + out, size * 0.52 + out, size * 0.34), palette.TAIL, WHITE, 1)
+            pen.polygon(barb(angle, size * 0.25 + out, size * 0.53 + out, size * 0.4), palette.TAIL, WHITE, 1)
         elif angle in safe:
-            pen.polygon(arrowhead(angle, size * 0.28 + out, size * 0.46 + out, size * 0.23), palette.SAFE_INK)
+            pen.polygon(barb(angle, size * 0.27 + out, size * 0.47 + out, size * 0.3), palette.SAFE_INK)
         else:
-            head = arrowhead(angle, size * 0.3 + out, size * 0.43 + out, size * 0.16)
+            head = barb(angle, size * 0.29 + out, size * 0.45 + out, size * 0.23)
             pen.polygon(head, WHITE, palette.RISKY_INK, max(1, size / 40))
     return pen.done()
 
@@ -125,7 +125,7 @@ def _outline_threats(sheet: Image.Image, layout: Layout, threats: Threats) -> No
 def hatch(grid: Grid, width: float, height: int, *, crossed: bool) -> Image.Image:
     """Stripes for one enemy, a net for more."""
     stripes, cell = Pen(width + 2, height + 2), Pen(width + 2, height + 2)
-    stripes.box(width + 2, height + 2, 0, faded(palette.DANGER, 0.17 if crossed else 0.1))
+    stripes.box(width + 2, height + 2, 0, faded(palette.DANGER, 0.1 if crossed else 0.07))
     step = height / (3 if height >= 30 else 1)
     for lean in (1, -1) if crossed else (1,):
         for index in range(-5, 6):

@@ -1,6 +1,7 @@
 """How one unit looks. A token is stamped from parts, so that all battles share the cached ones."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from math import cos, radians, sin
 
 from PIL import Image, ImageChops, ImageFilter
@@ -9,7 +10,7 @@ from renders import fonts, palette
 from renders.art import decoded
 from renders.cache import sprite
 from renders.palette import INK, WHITE, faded, ink_on, mix
-from renders.pen import CLEAR, XY, Pen, arrowhead, pill, stamp, toward
+from renders.pen import CLEAR, XY, Pen, barb, pill, stamp, toward
 from renders.scene import Art, Livery, Shape, Token
 
 RADIUS = 0.385  # of the space a token fills
@@ -28,10 +29,6 @@ def draw_body(sheet: Image.Image, token: Token, centre: XY, size: int) -> None:
     hollow = token.hidden or token.ghost
     if token.active:
         stamp(sheet, _halo(livery.shape, size), centre)
-    if token.heading is not None and not token.down:
-        stamp(sheet, needle(round(token.heading), size), centre)
-    if token.facing is not None and not token.down:
-        stamp(sheet, _pointer(round(token.facing), size), centre)
     stamp(sheet, body(livery, size, hollow=hollow), centre)
     if token.down:
         stamp(sheet, cross(round(size * 0.8), mix(INK, palette.DOWN, 0.25)), centre)
@@ -50,17 +47,27 @@ def draw_body(sheet: Image.Image, token: Token, centre: XY, size: int) -> None:
         stamp(sheet, fonts.shrunk(token.label, max(9, min(64, round(size * 0.42))), ink, width, halo), centre)
 
 
-def draw_badges(sheet: Image.Image, token: Token, centre: XY, size: int) -> None:
-    """Hit points, altitude and conditions, each where the facing is not."""
+def draw_facing(sheet: Image.Image, token: Token, centre: XY, size: int) -> None:
+    """Drawn after every token's body and badges, so that nothing covers it."""
+    if token.facing is not None and not token.down:
+        foot = size * RADIUS * max(0.95, _extent(token.livery.shape, token.facing))
+        stamp(sheet, _pointer(round(token.facing), size), toward(token.facing, foot, centre))
+    if token.heading is not None and not token.down:
+        stamp(sheet, _needle(round(token.heading), size), centre)
+
+
+def draw_badges(sheet: Image.Image, token: Token, centre: XY, size: int, neighbour: float | None = None) -> None:
+    """Hit points, altitude and conditions, each clear of the facing and of a `neighbour` at that angle."""
     if size < _BADGES_FROM:
         return
     bar = 0 if token.health is None or token.down else -1 if _faces_south(token) else 1
     if token.health is not None and bar:
         gauge = health_bar(round(size * 0.66), max(5, min(10, round(size / 8))), round(token.health * 24) / 24)
         stamp(sheet, gauge, (centre[0], centre[1] + bar * size * 0.43))
-    for badge, (across, down) in zip(_badges(token, _badge_size(size)), _corners(token, bar), strict=False):
+    corners = _corners((token.facing, token.heading, neighbour), bar)
+    for badge, (across, down) in zip(_badges(token, _badge_size(size)), corners, strict=False):
         x = size * 0.13 + badge.width / 2 if size < 90 else size * 0.32
-        y = size * (0.2 if down == bar else 0.37)
+        y = size * 0.2 if down == bar else max(size * 0.37, size * 0.14 + badge.height / 2)
         stamp(sheet, badge, (centre[0] + across * (x + size * 0.14 * (down == bar)), centre[1] + down * y))
 
 
@@ -87,14 +94,15 @@ def _faces_south(token: Token) -> bool:
     return token.facing is not None and 100 < token.facing < 260
 
 
-def _corners(token: Token, bar: int) -> list[tuple[int, int]]:
+@lru_cache(maxsize=256)
+def _corners(taken: tuple[float | None, ...], bar: int) -> list[tuple[int, int]]:
     """Best first: clear of the pointer, then clear of the bar, then at the top."""
 
     def crowding(corner: tuple[int, int]) -> tuple[bool, bool, int, float]:
         closeness = max(
             (
                 (corner[0] * sin(radians(angle)) - corner[1] * cos(radians(angle))) / 2**0.5
-                for angle in (token.facing, token.heading)
+                for angle in taken
                 if angle is not None
             ),
             default=0,
@@ -105,27 +113,27 @@ def _corners(token: Token, bar: int) -> list[tuple[int, int]]:
 
 
 def shape(name: Shape, radius: float) -> list[XY]:
-    """All are blunt, so that only the pointer looks like a direction."""
+    return [toward(angle, radius * _extent(name, angle)) for angle in range(0, 360, 3)]
 
-    def reach(angle: int) -> float:
-        x, y = abs(sin(radians(angle))), abs(cos(radians(angle)))
-        match name:
-            case "square":
-                return float(0.92 / (x**7 + y**7) ** (1 / 7))
-            case "diamond":
-                return float(0.9 / (((x + y) / 2**0.5) ** 5 + (abs(x - y) / 2**0.5) ** 5) ** (1 / 5))
-            case "hexagon":
-                return 0.94 / cos(radians((angle + 30) % 60 - 30))
-            case "cog":
-                return 1.04 if angle % 45 < 24 else 0.88
-            case "flower":
-                return 0.86 + 0.2 * abs(cos(radians(3 * angle)))
-            case "shield":
-                return float(0.92 / (x**9 + y**9) ** (1 / 9)) if cos(radians(angle)) > 0 else 0.92 + 0.1 * y
-            case "circle":
-                return 1
 
-    return [toward(angle, radius * reach(angle)) for angle in range(0, 360, 3)]
+def _extent(name: Shape, angle: float) -> float:
+    """How far the outline is from the centre. All are blunt, so that only the pointer looks like a direction."""
+    x, y = abs(sin(radians(angle))), abs(cos(radians(angle)))
+    match name:
+        case "square":
+            return float(0.92 / (x**7 + y**7) ** (1 / 7))
+        case "diamond":
+            return float(0.9 / (((x + y) / 2**0.5) ** 5 + (abs(x - y) / 2**0.5) ** 5) ** (1 / 5))
+        case "hexagon":
+            return 0.94 / cos(radians(angle % 60 - 30))
+        case "cog":
+            return 1.04 if (angle + 12) % 45 < 25 else 0.88
+        case "flower":
+            return 0.86 + 0.2 * abs(cos(radians(3 * angle)))
+        case "shield":
+            return float(0.92 / (x**9 + y**9) ** (1 / 9)) if cos(radians(angle)) > 0 else 0.92 + 0.1 * y
+        case "circle":
+            return 1
 
 
 @sprite
@@ -163,23 +171,21 @@ def _cut_out(art: Art, name: Shape, size: int, opacity: float) -> Image.Image:
 
 @sprite
 def _pointer(angle: int, size: int) -> Image.Image:
-    length = min(size * 0.27, 24 + size * 0.06)
-    pen = Pen(size + 2 * length + 6)
-    foot = size * RADIUS
-    pen.polygon(
-        arrowhead(angle, foot - length * 0.5, foot + length * 1.15, length * 2.1), INK, WHITE, max(1, length / 9)
-    )
+    length = min(size * 0.39, 20 + size * 0.12)
+    pen = Pen(2 * length + 6)
+    pen.polygon(barb(angle, -length * 0.24, length * 0.9, length * 1.2), INK, WHITE, max(1.2, length / 12))
     return pen.done()
 
 
 @sprite
-def needle(angle: int, size: int) -> Image.Image:
+def _needle(angle: int, size: int) -> Image.Image:
     """The true heading: a pin that reaches past the pointer."""
-    length, width = size * RADIUS + min(size * 0.52, 50), max(2, min(4, size / 18))
-    pen = Pen(2 * length + 5 * width + 4)
-    for paint, rim in ((WHITE, 1.3), (palette.TAIL, 0)):
-        pen.line([(0, 0), toward(angle, length)], paint, width + 2 * rim)
-        pen.disc(toward(angle, length), width * 1.5 + rim, paint)
+    start, width = size * RADIUS, max(2, min(4, size / 18))
+    end = start + min(size * 0.55, 52)
+    pen = Pen(2 * end + 5 * width + 4)
+    for paint, rim in ((WHITE, 1.2), (palette.TAIL, 0)):
+        pen.line([toward(angle, start), toward(angle, end)], paint, width + 2 * rim)
+        pen.disc(toward(angle, end), width * 1.5 + rim, paint)
     return pen.done()
 
 

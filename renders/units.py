@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from math import atan2, degrees, dist, pi, sin
+from math import degrees, dist, pi, sin
 
 import numpy as np
 from PIL import Image
@@ -11,7 +11,7 @@ from PIL import Image
 from renders import tokens as looks
 from renders.layout import Layout
 from renders.palette import INK, SLATE, WHITE, line_colour
-from renders.pen import XY, Box, around, between, dart, dot, pill, stamp, stroke, toward
+from renders.pen import XY, Box, around, bearing, between, dart, dot, pill, stamp, stroke, toward
 from renders.room import Room
 from renders.scene import Token
 
@@ -59,7 +59,7 @@ def _fan(stack: Sequence[Token], layout: Layout, counter: int | None) -> list[Pl
         sizes = [max(smallest, 2 * round(size * (0.38 if len(stack) == 2 else 0.32))) for size in sizes]
     if len(stack) > _RING:
         return [Placed(token, centre, size) for token, size in zip(stack, sizes, strict=True)]
-    radius = max(sizes) * (0.52 if counter else 0.43) / sin(pi / len(stack))
+    radius = max(sizes) * (0.52 if counter else 0.46) / sin(pi / len(stack))
     first = -90 if counter else -60
     return [
         Placed(token, toward(first + 360 * index / len(stack), radius, centre), size, centre)
@@ -72,7 +72,7 @@ def _on_edge(token: Token, layout: Layout) -> Placed:
     size, real = layout.px(_BEYOND), layout.at(token.point)
     inset = size * 0.62
     centre = (min(max(real[0], left + inset), right - inset), min(max(real[1], top + inset), bottom - inset))
-    bearing = 15 * round(degrees(atan2(real[0] - centre[0], centre[1] - real[1])) / 15)
+    angle = 15 * round(bearing(centre, real) / 15)
     return Placed(
         Token(
             token.label,
@@ -86,7 +86,7 @@ def _on_edge(token: Token, layout: Layout) -> Placed:
         ),
         centre,
         size,
-        bearing=bearing,
+        bearing=angle,
     )
 
 
@@ -130,7 +130,6 @@ def _spiral() -> np.ndarray:
 
 def draw_units(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], room: Room) -> None:
     for each in placed:
-        room.take(each.box)
         if each.token.facing is not None:
             room.take(around(toward(each.token.facing, each.size * 0.55, each.centre), each.size / 3, each.size / 3))
         looks.draw_shadow(sheet, each.token, each.centre, each.size, layout.cell)
@@ -145,8 +144,10 @@ def draw_units(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], roo
             stamp(sheet, arrow, toward(each.bearing, each.size * 0.66, each.centre))
         looks.draw_body(sheet, each.token, each.centre, each.size)
     for each in placed:
-        looks.draw_badges(sheet, each.token, each.centre, each.size)
+        looks.draw_badges(sheet, each.token, each.centre, each.size, each.home and bearing(each.centre, each.home))
         _draw_riders(sheet, each, room)
+    for each in placed:
+        looks.draw_facing(sheet, each.token, each.centre, each.size)
 
 
 def _draw_riders(sheet: Image.Image, mount: Placed, room: Room) -> None:
@@ -167,7 +168,7 @@ def _draw_transit(sheet: Image.Image, layout: Layout, placed: Placed, room: Room
     assert placed.token.transit
     goal, progress = placed.token.transit
     start, end = placed.centre, layout.at(goal)
-    angle = round(degrees(atan2(end[0] - start[0], start[1] - end[1])))
+    angle = bearing(start, end)
     length = max(dist(start, end), placed.size * 1.5)
     end, colour = toward(angle, length, start), line_colour(placed.token.livery.colour)
     stroke(sheet, [start, end], WHITE, layout.px(7))

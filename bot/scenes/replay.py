@@ -1,0 +1,112 @@
+"""Past views, as an animation in which each unit flies its course."""
+
+import asyncio
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from bot.referee.messages import File
+from bot.referee.text import clipped
+from bot.scenes.captions import ALT_LENGTH, header_of
+from bot.scenes.cast import Cast, angle_of, centre
+from bot.scenes.framing import corners, frame_for
+from bot.scenes.pictures import ImageSource, art_of
+from bot.scenes.shot import Shot
+from bot.scenes.staging import ground_of
+from renders.animation import Still, animate
+from renders.pen import between
+from renders.scene import Art, Scene
+from rules.answers import Waypoint
+from rules.battle.view import View
+from rules.names import listed
+
+_STILLS = 90
+_MOST_BEATS = 30  # with more moves than this, several are shown at once
+_MOST_STEPS = 8
+_FIRST, _STEP, _LANDED, _LAST = 900, 110, 650, 2500  # milliseconds
+
+
+async def replay(views: Sequence[View], images: ImageSource, most_bytes: int) -> File:
+    """`views` are the start and then each change, oldest first."""
+    return await asyncio.to_thread(_film, views, await art_of(views, images), most_bytes)
+
+
+def _film(views: Sequence[View], art: Mapping[str, Art], most_bytes: int) -> File:
+    drawn = animate(stills_of(views, art), most_bytes)
+    return File(f"replay.{drawn.extension}", drawn.data, _alt_text(views))
+
+
+def stills_of(views: Sequence[View], art: Mapping[str, Art]) -> list[Still]:
+    """All share one frame. Views from before the board was last resized are left out."""
+    size = (views[-1].board.width, views[-1].board.height)
+    views = [view for view in views if (view.board.width, view.board.height) == size]
+    beats = min(_MOST_BEATS, len(views) - 1)
+    views = [views[index * (len(views) - 1) // max(1, beats)] for index in range(beats + 1)]
+    casts = [
+        Cast(views[0], Shot(), art),
+        *(Cast(after, _shot(before, after), art) for before, after in pairwise(views)),
+    ]
+    action = [point for cast in casts for token in cast.tokens.values() for point in corners(token)]
+    action += [point for cast in casts for path in cast.paths() if path.kind == "moved" for point in path.points]
+    frame = frame_for(casts[-1], ground_of(views[-1], art), action)
+    steps = min(_MOST_STEPS, _STILLS // max(1, beats))
+    stills = []
+    for before, cast in zip([casts[0], *casts], casts, strict=False):
+        header = replace(header_of(cast), stage=header_of(before).stage, subtitle=cast.view.name)
+        scene = Scene(ground_of(cast.view, art), frame, header)
+        stills += _beat(before, cast, scene, steps)
+    return [replace(stills[0], milliseconds=_FIRST), *stills[1:-1], replace(stills[-1], milliseconds=_LAST)]
+
+
+def _shot(before: View, after: View) -> Shot:
+    was = {unit.id: unit.trail for unit in before.units}
+    movers = [unit for unit in after.units if unit.trail and unit.trail != was.get(unit.id, unit.trail)]
+    title = f"{listed((unit.name for unit in movers), most=2)} {'moves' if len(movers) == 1 else 'move'}"
+    return Shot(moved=tuple(unit.id for unit in movers), title=title if movers else "Replay")
+
+
+def _beat(before: Cast, cast: Cast, scene: Scene, most_steps: int) -> Iterator[Still]:
+    """The movers on their way, then where they end."""
+    movers = [cast.view.unit(id) for id in cast.shot.moved]
+    steps = max(1, min(most_steps, max((2 * len(unit.trail) - 2 for unit in movers), default=1)))
+    for step in range(1, steps + 1):
+        tokens = {id: replace(token, active=id in cast.shot.moved) for id, token in cast.standing_alone().items()}
+        paths = []
+        for unit in movers:
+            flown = _so_far(unit.trail, step / steps)
+            paths.append(cast.path("moved", unit, flown))
+            if step < steps and (token := before.tokens.get(unit.id)):
+                facing = None if token.facing is None else angle_of(flown[-1].facing, scene.ground.grid)
+                point = centre(flown[-1].point, token.space)
+                tokens[unit.id] = replace(
+                    token,
+                    point=point,
+                    facing=facing,
+                    heading=None,
+                    altitude=flown[-1].altitude,
+                    transit=None,
+                    active=True,
+                )
+        yield Still(
+            replace(scene, tokens=tuple(tokens.values()), paths=tuple(paths)), _STEP if step < steps else _LANDED
+        )
+
+
+def _so_far(trail: Sequence[Waypoint], share: float) -> list[Waypoint]:
+    whole, part = divmod(share * (len(trail) - 1), 1)
+    flown = list(trail[: int(whole) + 1])
+    if part:
+        ahead = trail[len(flown)]
+        flown.append(replace(ahead, point=between(flown[-1].point, ahead.point, part)))
+    return flown
+
+
+def _alt_text(views: Sequence[View]) -> str:
+    first, last = views[0], views[-1]
+    journeys = []
+    for unit in last.units:
+        if first.sees(unit.id):
+            start, end = first.standing(first.unit(unit.id)).at, last.standing(unit).at
+            end = "off the board" if unit.exited else end
+            journeys.append(f"{unit.name} from {start} to {end}." if start != end else f"{unit.name} at {end}.")
+    return clipped(" ".join([f"Animated replay, up to round {last.round}.", *journeys]), ALT_LENGTH)
