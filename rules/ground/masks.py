@@ -59,6 +59,10 @@ class Masks:
         near = {(x + dx, y + dy) for x, y in self._footprint for dx, dy in ((0, 0), *self.ground.lattice.offsets)}
         return self._any("water", near) & (self._z <= 0)
 
+    @property
+    def has_rough(self) -> bool:
+        return bool(self._any("rough", self._footprint).any())
+
     @cached_property
     def vacant(self) -> Mask:
         """Where the unit overlaps no other."""

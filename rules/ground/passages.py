@@ -1,7 +1,7 @@
 """One leg at a time: where it leads, or what is in the way. `masks.py` says the same of a whole box at once."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -125,6 +125,11 @@ class Ground:
         found = [wall for dx, dy in self.lattice.offsets for wall in self._thin_walls(position.cell, dx, dy)]
         return [wall for wall in dict.fromkeys(found) if wall.door is not None]
 
+    def after_opening(self, position: Position) -> "Ground":
+        """The ground once the unit has said `open` there."""
+        doors = {wall.door for wall in self.doors_beside(position) if wall.door is not None and not wall.locked}
+        return replace(self, opened=self.opened | doors)
+
     def in_water(self, passage: Passage) -> bool:
         """Whether the passage keeps to water. On a board with none, swimmers go as fliers do and boats as cars."""
         return passage.way in ("swim", "float") and self.terrain.has_water
@@ -207,14 +212,14 @@ class Ground:
         if top <= 0:
             what = f"the {'bottom' if top else 'ground'} at {at}"
             return Blocked("ground", what, f"{what} is at altitude {top * self.altitude_step}")
-        high = "" if top >= SKY else f", {self._measure(top * self.altitude_step)} high"
+        high = "" if top >= SKY else f", {self.measure(top * self.altitude_step)} high"
         return Blocked("wall", f"a wall at {at}", f"there is a wall at {at}{high}")
 
     def _over_ceiling(self, z: int) -> Blocked | None:
         if z + self.space - 1 <= self.terrain.ceiling:
             return None
         return Blocked(
-            "ceiling", "the ceiling", f"no part of it may be above the ceiling, at {self._measure(self.board.ceiling)}"
+            "ceiling", "the ceiling", f"no part of it may be above the ceiling, at {self.measure(self.board.ceiling)}"
         )
 
     def _above_water(self, z: int) -> Blocked:
@@ -236,8 +241,8 @@ class Ground:
         if clearance is None or size <= clearance:
             return None
         at, way = cell_name(cell), "up" if rise > 0 else "down"
-        limit = f"can step {way} {self._measure(clearance)} at most" if clearance else f"cannot step {way} at all"
-        why = f"the ground at {at} is {self._measure(size)} {'higher' if rise > 0 else 'lower'}, and it {limit}"
+        limit = f"can step {way} {self.measure(clearance)} at most" if clearance else f"cannot step {way} at all"
+        why = f"the ground at {at} is {self.measure(size)} {'higher' if rise > 0 else 'lower'}, and it {limit}"
         return Blocked("wall", f"a wall at {at}", why) if rise > 0 else Blocked("drop", f"a drop at {at}", why)
 
     # Looking things up
@@ -267,7 +272,7 @@ class Ground:
         steps = [(each, self.lattice.shifted(each, dx, dy)) for each in self.cells(cell)]
         return [wall for wall in self.terrain.thin_walls.touched(steps) if wall.door not in self.opened]
 
-    def _measure(self, altitude: int) -> str:
+    def measure(self, altitude: int) -> str:
         if self.altitude_step > 1:
             return f"{altitude:,} ft"
         return f"{altitude} level" if altitude == 1 else f"{altitude} levels"

@@ -1,0 +1,119 @@
+"""Sets of positions in a box, as the bits of an integer, so that a step is a mask and a shift.
+
+Bits run along x, then y, then z. A set is kept as an offset and the bits from there up, because most sets fill
+only a few levels of a tall box, and an operation costs as much as its integers are long.
+"""
+
+from collections.abc import Hashable
+from typing import TypeVar
+
+import numpy as np
+
+from rules.ground import Box, Mask
+
+K = TypeVar("K", bound=Hashable)
+
+Places = tuple[int, int]  # offset, bits
+NOWHERE: Places = (0, 0)
+
+_PAGES = 24
+_LEAST_PAGE = 16_000  # bits: below this, Python's own overhead hides what paging saves
+
+
+class Stencil(dict[int, int]):
+    """A fixed set, looked up by the offset of the set that it is to mask."""
+
+    def __init__(self, bits: int) -> None:
+        super().__init__({0: bits})
+
+    def __missing__(self, offset: int) -> int:
+        self[offset] = self[0] >> offset
+        return self[offset]
+
+    def of(self, places: Places) -> Places:
+        """Those of the places, which must be paged, that are in the stencil."""
+        return places[0], places[1] & self[places[0]]
+
+
+class Frame:
+    def __init__(self, box: Box) -> None:
+        self.box = box
+        depth, height, self._row = box.shape
+        self._level = height * self._row
+        self.size = depth * self._level
+        self._page = max(self.size // _PAGES, _LEAST_PAGE)
+        self._first_page = (1 << self._page) - 1
+
+    def delta(self, dx: int, dy: int, dz: int) -> int:
+        return dx + dy * self._row + dz * self._level
+
+    def only(self, x: int, y: int, z: int) -> Places:
+        xs, ys, zs = self.box
+        return self.paged((self.delta(x - xs.start, y - ys.start, z - zs.start), 1))
+
+    def pack(self, mask: Mask) -> int:
+        return int.from_bytes(np.packbits(mask, axis=None, bitorder="little").tobytes(), "little")
+
+    def unpack(self, bits: int) -> Mask:
+        octets = np.frombuffer(bits.to_bytes(-(-self.size // 8), "little"), np.uint8)
+        return np.unpackbits(octets, count=self.size, bitorder="little").view(bool).reshape(self.box.shape)
+
+    def first(self, places: Places) -> Places:
+        """The lowest member alone."""
+        return self.paged((places[0], places[1] & -places[1]))
+
+    def paged(self, places: Places) -> Places:
+        """The same set, which must not be empty, from the start of the page of its lowest member.
+
+        Stencils are kept for those offsets only.
+        """
+        offset, bits = places
+        if self.size <= self._page:
+            return 0, shifted(bits, offset)
+        skipped, low = 0, bits & self._first_page
+        while not low:
+            skipped += self._page
+            low = bits & (self._first_page << skipped)
+        start = (offset + (low ^ (low - 1)).bit_length() - 1) // self._page * self._page
+        return start, shifted(bits, offset - start)
+
+
+def shifted(bits: int, by: int) -> int:
+    """A shift by nothing would still copy the integer."""
+    return bits << by if by > 0 else bits >> -by if by else bits
+
+
+def whole(places: Places) -> int:
+    return shifted(places[1], places[0])
+
+
+def common(places: Places, other: Places) -> Places:
+    """The members of both, at the offset of the first."""
+    return places[0], places[1] & shifted(other[1], other[0] - places[0])
+
+
+def add(table: dict[K, Places], key: K, offset: int, bits: int) -> None:
+    """Join a set to the one that the table holds under the key."""
+    old = table.get(key)
+    if old is None:
+        table[key] = offset, bits
+    elif offset == old[0]:
+        table[key] = offset, old[1] | bits
+    elif offset > old[0]:
+        table[key] = old[0], old[1] | bits << (offset - old[0])
+    else:
+        table[key] = offset, bits | old[1] << (old[0] - offset)
+
+
+def add_new(table: dict[K, Places], key: K, places: Places) -> Places:
+    """As `add`, and return the members that were not there before."""
+    old = table.get(key)
+    if old is None:
+        table[key] = places
+        return places
+    offset = min(old[0], places[0])
+    before, bits = shifted(old[1], old[0] - offset), shifted(places[1], places[0] - offset)
+    new = bits ^ (bits & before)
+    if new:
+        table[key] = offset, before | new
+    return offset, new

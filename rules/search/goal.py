@@ -1,0 +1,171 @@
+"""Where a player wants to end, and how far each ending is from that."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rules.field import Cell
+from rules.geometry import cell_name, on_board
+from rules.ground import Body, Box, Ground
+from rules.search.arena import Arena
+from rules.search.bitboards import NOWHERE, Places, Stencil, add, whole
+from rules.search.helms import Node
+from rules.search.moves import Target
+
+Numbers = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A cell, or `beside` a piece, and then perhaps `behind` it: that is the level facing of the piece.
+
+    A level `facing` also takes the same facing pitched, if nothing level will do. With no `altitude`, the unit keeps
+    as near its own as it can, or comes as near to that of the piece.
+    """
+
+    cell: Cell | None = None
+    beside: Body | None = None
+    behind: int | None = None
+    facing: str | None = None
+    altitude: int | None = None
+
+    @property
+    def place(self) -> str:
+        """As in "it cannot end at D7"."""
+        if self.beside:
+            return f"{'next to' if self.behind is None else 'behind'} {self.beside.piece.name}"
+        assert self.cell is not None
+        return f"at {cell_name(self.cell)}"
+
+    def cells(self, ground: Ground) -> list[Cell]:
+        """Where the unit's top left cell may be."""
+        if self.beside is None:
+            assert self.cell is not None
+            return [self.cell]
+        lattice, (piece, space) = ground.lattice, self.beside
+        if lattice.grid == "hex":
+            ring = list(lattice.offsets)
+        else:
+            span = range(-ground.space, space + 1)
+            ring = [(dx, dy) for dy in span for dx in span if {dx, dy} & {span[0], span[-1]}]
+        if self.behind is not None:
+            ring = [each for each in ring if _astern(ground, each, space, self.behind)]
+        return [lattice.shifted(piece.pose.cell, dx, dy) for dx, dy in ring]
+
+
+def _astern(ground: Ground, offset: tuple[int, int], space: int, facing: int) -> bool:
+    """Less than 45° off dead astern, from centre to centre."""
+    lattice, between = ground.lattice, (ground.space - space) / 2
+    x, y = (part + between for part in lattice.centre(lattice.cell(*offset)))
+    ahead_x, ahead_y = lattice.centre(lattice.cell(*lattice.offsets[facing]))
+    return -(x * ahead_x + y * ahead_y) > abs(x * ahead_y - y * ahead_x) + 1e-9
+
+
+class Miss(NamedTuple):
+    """How an ending falls short, the gravest first. The last two are only preferences."""
+
+    cell: int = 0
+    altitude: int = 0
+    facing: int = 0
+    pitch: int = 0
+    height: int = 0
+
+    @property
+    def arrives(self) -> bool:
+        return not (self.cell or self.altitude or self.facing)
+
+
+class Aim:
+    """A goal laid over an arena. Without `finish` the move goes on afterwards, so any helm and position will do."""
+
+    def __init__(self, arena: Arena, goal: Goal, level: int, *, finish: bool = True) -> None:
+        self._arena, self._goal, self._finish = arena, goal, finish
+        self._level = level
+
+    def target(self, miss: Miss | None) -> Target:
+        """The endings that miss by exactly so much; with None, all that arrive."""
+        stencil = Stencil(self.positions(miss))
+        facings: dict[str, bool] = {}
+
+        def hit(node: Node, places: Places) -> Places:
+            places = stencil.of(places)
+            if not places[1]:
+                return NOWHERE
+            if node.facing not in facings:
+                turn = self._turn(node.facing)
+                facings[node.facing] = turn == (miss.facing, miss.pitch) if miss else not turn[0]
+            return self._ends(node, places) if facings[node.facing] else NOWHERE
+
+        return hit
+
+    def positions(self, miss: Miss | None) -> int:
+        needed, wished = self._heights
+        levels = (needed == miss.altitude) & (wished == miss.height) if miss else needed == 0
+        return self._arena.frame.pack(levels[:, None, None] & (self._distance == (miss.cell if miss else 0)))
+
+    def misses(self, reached: Mapping[Node, Places]) -> dict[str, Miss]:
+        """The least miss of each facing that has an ending."""
+        ends: dict[str, Places] = {}
+        for node, places in reached.items():
+            if (found := self._ends(node, places))[1]:
+                add(ends, node.facing, *found)
+        return {facing: self._least(facing, places) for facing, places in ends.items()}
+
+    def _least(self, facing: str, places: Places) -> Miss:
+        mask = self._arena.frame.unpack(whole(places))
+        cell = int(self._distance[mask.any(axis=0)].min())
+        levels = mask[:, self._distance == cell].any(axis=1)
+        altitude, height = min(zip(*(gaps[levels].tolist() for gaps in self._heights), strict=True))
+        return Miss(cell, altitude, *self._turn(facing), height)
+
+    def _ends(self, node: Node, places: Places) -> Places:
+        return self._arena.safe(node, places) if self._finish else places
+
+    def _turn(self, facing: str) -> tuple[int, int]:
+        """The notches from a facing to the goal's, and whether it differs in pitch alone."""
+        wanted, lattice = self._goal.facing, self._arena.ground.lattice
+        if wanted is None or facing in (wanted, "any"):
+            return 0, 0
+        level, wanted_level = facing.partition("+")[0], wanted.partition("+")[0]
+        if level == wanted_level:
+            return (0, 1) if wanted == wanted_level else (1, 0)
+        if level in lattice.facings and wanted_level in lattice.facings:
+            notches = lattice.short_turn(lattice.facings.index(level), lattice.facings.index(wanted_level))
+            return abs(notches), int(facing != level)
+        return len(lattice.facings), 0
+
+    @cached_property
+    def _distance(self) -> Numbers:
+        """[y, x]: the square of the straight distance to the nearest cell of the goal."""
+        ground, box = self._arena.ground, self._arena.frame.box
+        cells = self._goal.cells(ground)
+        cells = [cell for cell in cells if on_board(ground.board, cell)] or cells
+        return reduce(np.minimum, (squared_distance(ground, box, *ground.lattice.coordinates(cell)) for cell in cells))
+
+    @cached_property
+    def _heights(self) -> tuple[Numbers, Numbers]:
+        """[z]: the levels by which each misses what the goal needs, and what it only prefers."""
+        goal, ground = self._goal, self._arena.ground
+        z = np.array(self._arena.frame.box.zs)
+        if goal.altitude is not None:
+            return -(-abs(z * ground.altitude_step - goal.altitude) // ground.altitude_step), z * 0
+        if goal.beside is None:
+            return z * 0, abs(z - self._level)
+        level = goal.beside.piece.pose.altitude // ground.altitude_step
+        # Range on hexes leaves altitude out, so a neighbouring hex is next to a piece at any height.
+        needed = np.maximum(gap(z, ground.space, level, goal.beside.space) - 1, 0) * (ground.board.grid == "square")
+        return needed, abs(z - level)
+
+
+def gap(at: Numbers, space: int, other: int, other_space: int) -> Numbers:
+    """Along one axis, the steps between the nearest parts of two units."""
+    return np.maximum(np.maximum(at - (other + other_space - 1), other - (at + space - 1)), 0)
+
+
+def squared_distance(ground: Ground, box: Box, x: int, y: int) -> Numbers:
+    dx, dy = np.array(box.xs)[None, :] - x, np.array(box.ys)[:, None] - y
+    return np.asarray(dx * dx + dy * dy + (dx * dy if ground.board.grid == "hex" else 0))

@@ -1,0 +1,105 @@
+"""`chase` and `flee`: the ending nearest another unit, or farthest from it, that leaves a safe move next round."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from math import prod
+
+import numpy as np
+
+from rules import limits
+from rules.grid.steps import Word
+from rules.ground import Body, Box, Ground
+from rules.search.bitboards import Stencil
+from rules.search.bounds import box_around, farthest, move_box
+from rules.search.goal import Numbers, gap
+from rules.search.moves import Move, Origin, Survey, union
+from rules.search.outset import Outset
+
+# A system's range, from the gaps along x, y and z. On hexes the first is the hex distance and the second 0.
+Measure = Callable[[Numbers, Numbers, Numbers], Numbers]
+
+_HEADROOM = 2  # levels beyond this move's reach, in which to look for the next
+
+
+def pursue(
+    outset: Outset, other: Body, measure: Measure | None = None, *, flee: bool = False
+) -> tuple[Word, ...] | None:
+    """None if the unit has no safe move. If no ending leaves it another, the best of them all the same."""
+    move = Move.first(outset, _two_moves(outset), lasting=True)
+    survey = move.survey(None)
+    following = move.following(survey.reached)
+    if not following.origins:
+        return None
+    frame = move.arena.frame
+    ranks = _ranks(outset, frame.box, other, measure, flee)
+    marks = np.unique(ranks[frame.unpack(union(origin.places for origin in following.origins))]).tolist()
+
+    def from_best(mark: int) -> Move:
+        return following.only_from(Stencil(frame.pack(ranks <= mark)))
+
+    origin = _viable(marks, from_best)
+    if origin is None:
+        origin = from_best(marks[0]).origins[0]
+        origin = origin._replace(places=frame.first(origin.places))
+    start, edges = move.path_to(origin, survey)
+    return outset.spell([(start.launch.words, edges)])[0]
+
+
+def _viable(marks: list[int], from_best: Callable[[int], Move]) -> Origin | None:
+    """The best beginning that has a safe move. It is usually among the first, so the probes start there and widen."""
+    surveys: dict[int, tuple[Move, Survey]] = {}
+
+    def has_move(index: int) -> bool:
+        move = from_best(marks[index])
+        survey = move.survey(move.arena.safe)
+        if survey.hits:
+            surveys.clear()  # each success is better than the last
+            surveys[index] = move, survey
+        return bool(survey.hits)
+
+    low, high = 0, 0
+    while not has_move(high):
+        if high == len(marks) - 1:
+            return None
+        low, high = high + 1, min(4 * high + 3, len(marks) - 1)
+    move, survey = surveys[bisect_left(range(len(marks)), True, low, high, key=has_move)]
+    seeds, hit = survey.hits[0]
+    node, places = next(iter(hit.items()))
+    survey.hits = [(seeds, {node: move.arena.frame.first(places)})]
+    return move.trace(survey).origin
+
+
+def _two_moves(outset: Outset) -> Box:
+    """Room for the next move too, a little faster than this one, unless that would be too big to search."""
+    box = move_box(outset)
+    wider = box_around(outset, 2 * farthest(outset.starts) + 2, _HEADROOM)
+    return wider if prod(wider.shape) <= limits.SEARCH_CUBES else box
+
+
+def _ranks(outset: Outset, box: Box, other: Body, measure: Measure | None, flee: bool) -> Numbers:
+    """Lower is better: by range, then by the distance over the ground, and then by height.
+
+    A chaser comes as near the other's height as it can, and a unit that flees stays as near its own.
+    """
+    ground = outset.ground
+    x, y, z = _gaps(ground, box, other)
+    if measure:
+        distance = measure(*np.broadcast_arrays(x, y, z))
+    else:
+        distance = x if ground.board.grid == "hex" else np.maximum(np.maximum(x, y), z)
+    flat = x * x + y * y
+    height = abs(np.array(box.zs) - outset.cube[2])[:, None, None] if flee else z
+    key = (distance.astype(np.int64) * (int(flat.max()) + 1) + flat) * (-1 if flee else 1)
+    return np.asarray(np.broadcast_to(key * (int(height.max()) + 1) + height, box.shape))
+
+
+def _gaps(ground: Ground, box: Box, other: Body) -> tuple[Numbers, Numbers, Numbers]:
+    pose = other.piece.pose
+    at_x, at_y = ground.lattice.coordinates(pose.cell)
+    xs, ys, zs = np.array(box.xs)[None, None, :], np.array(box.ys)[None, :, None], np.array(box.zs)[:, None, None]
+    up = gap(zs, ground.space, pose.altitude // ground.altitude_step, other.space)
+    if ground.board.grid == "hex":
+        dx, dy = xs - at_x, ys - at_y
+        hexes = np.maximum(np.maximum(abs(dx), abs(dy)), abs(dx + dy))
+        return hexes, hexes * 0, up
+    return gap(xs, ground.space, at_x, other.space), gap(ys, ground.space, at_y, other.space), up

@@ -1,0 +1,76 @@
+"""Reach: every ending of a move, the safe ones and those that only a risky order gives."""
+
+import numpy as np
+
+from rules.answers import Reach
+from rules.grid.steps import Ending
+from rules.ground import Box, Mask, Masks
+from rules.search.arena import Arena
+from rules.search.bitboards import Places, add, whole
+from rules.search.bounds import move_box
+from rules.search.endings import Endings
+from rules.search.moves import Move
+from rules.search.outset import Outset
+from rules.search.sweep import Sweep
+
+
+def reach(outset: Outset, *, risky: bool = True) -> Reach:
+    """Without `risky`, only safe endings are sought."""
+    move = Move.first(outset, move_box(outset))
+    reached = _sweep(move, risky)
+    masks = move.arena.masks
+    box = _with_falls(masks, max((ending.fall for _, ending, _ in reached), default=0) if risky else 0)
+    below = masks.box.zs.start - box.zs.start
+    safe: dict[str, Mask] = {}
+    unsafe: dict[str, Mask] = {}
+    for (facing, ending, rolled), places in reached.items():
+        ends = move.arena.frame.unpack(whole(places)) & masks.vacant
+        stays, falls = _split(move.arena, ending, ends)
+        if stays is not None and (risky or not rolled):
+            _layer(unsafe if rolled else safe, facing, box)[below:] |= stays
+        if falls is not None and risky:
+            _drop(masks, falls, ending.fall, _layer(unsafe, facing, box))
+    return Endings(outset.ground, box, safe, unsafe)
+
+
+def _sweep(move: Move, risky: bool) -> dict[tuple[str, Ending, bool], Places]:
+    """Positions by facing, by what ending there means, and by whether dice were rolled on the way."""
+    reached: dict[tuple[str, Ending, bool], Places] = {}
+    for seeds in move.seeds:
+        sweep = Sweep(move.arena, seeds, risky=risky)
+        for _ in sweep:
+            pass
+        for node, places in sweep.seen.items():
+            if node.ending.kind != "short":
+                add(reached, (node.facing, node.ending, node.risky), *places)
+    return reached
+
+
+def _split(arena: Arena, ending: Ending, ends: Mask) -> tuple[Mask | None, Mask | None]:
+    """Where the ending is harmless, and where it is not."""
+    if ending.kind == "grounded":
+        return ends & arena.masks.grounded, ends & ~arena.masks.grounded
+    return (ends, None) if ending.kind == "safe" else (None, ends)
+
+
+def _with_falls(masks: Masks, fall: int) -> Box:
+    zs = masks.box.zs
+    return masks.box._replace(zs=range(min(zs.start, max(zs.start - fall, int(masks.floor.min()))), zs.stop))
+
+
+def _layer(layers: dict[str, Mask], facing: str, box: Box) -> Mask:
+    if facing not in layers:
+        layers[facing] = np.zeros(box.shape, bool)
+    return layers[facing]
+
+
+def _drop(masks: Masks, falling: Mask, cubes: int, into: Mask) -> None:
+    """`Ground.fall` for a whole set. `into` has the same top as the box, and may go lower."""
+    zs = masks.box.zs
+    bottom = zs.stop - len(into)
+    for z in np.flatnonzero(falling.any(axis=(1, 2))).tolist():
+        level, altitude = falling[z], zs[z]
+        if altitude - cubes >= bottom:
+            into[altitude - cubes - bottom] |= level & (masks.floor <= altitude - cubes)
+        ys, xs = np.nonzero(level & (masks.floor > altitude - cubes))
+        into[np.minimum(masks.floor[ys, xs], altitude) - bottom, ys, xs] = True

@@ -1,0 +1,157 @@
+"""`/route`: the fewest safe moves to a goal, supposing that the wind and the other units stay as they are.
+
+Each round is one sweep, from every ending of the round before that no earlier round had. A tall board makes that
+dear, so the first try keeps between the unit's altitude and the goal's. Later tries have more height, and look only
+for fewer rounds. The route is proven fastest once a try with all the height there is has run to its end.
+"""
+
+from collections.abc import Iterator
+from math import prod
+from typing import NamedTuple
+
+from rules import limits
+from rules.grid.steps import Word
+from rules.ground import Box
+from rules.refusal import Refusal
+from rules.search.bitboards import Places, add_new
+from rules.search.bounds import ground_levels, top_level, walks, whole_board
+from rules.search.goal import Aim, Goal
+from rules.search.helms import Node
+from rules.search.moves import Move, Survey
+from rules.search.outset import Outset
+from rules.search.sweep import Layer
+from rules.search.ways import closed_to_it
+
+# Work is counted in steps on small sets, never by a clock, so a route is the same on every machine.
+_WORK = 4_000_000
+_BITS_A_STEP = 20_000
+_NEW_HELM = 6  # steps' worth, for each of its edges
+
+
+class Voyage(NamedTuple):
+    """The words of each move. There are none if the unit is at the goal already."""
+
+    rounds: tuple[tuple[Word, ...], ...]
+    proven_fastest: bool
+
+
+class _Spent(Exception):
+    pass
+
+
+class _Meter:
+    def __init__(self) -> None:
+        self.left = _WORK
+        self._known: set[Node] = set()
+
+    def __call__(self, layer: Layer) -> None:
+        for node, (_, bits) in layer.items():
+            free, paid = node.edges()
+            each = 1 + bits.bit_length() // _BITS_A_STEP + (0 if node in self._known else _NEW_HELM)
+            self.left -= (len(free) + len(paid) + 2) * each
+        self._known.update(layer)
+        if self.left < 0:
+            raise _Spent
+
+
+def route(outset: Outset, goal: Goal) -> Voyage:
+    if closed := closed_to_it(outset, goal):
+        raise Refusal("unreachable", closed)
+    if _there(outset, goal):
+        return Voyage((), True)
+    best: tuple[tuple[Word, ...], ...] = ()
+    meter, proven = _Meter(), True
+    try:
+        for box in _boxes(outset, goal):
+            best = _fastest(outset, goal, box, len(best) - 1 if best else limits.ROUTE_ROUNDS, meter) or best
+            if len(best) == 1:
+                break
+    except _Spent:
+        proven = False
+    if best:
+        return Voyage(best, proven)
+    if proven:
+        why = f"No safe course of {limits.ROUTE_ROUNDS} rounds or fewer ends {goal.place}{_asked(goal)}."
+    else:
+        why = f"No safe course that ends {goal.place}{_asked(goal)} was found before the search grew too big."
+    raise Refusal("unreachable", f"{why} Try somewhere nearer, on the way there.")
+
+
+def _asked(goal: Goal) -> str:
+    return (f" facing {goal.facing}" if goal.facing else "") + (
+        "" if goal.altitude is None else f" at altitude {goal.altitude}"
+    )
+
+
+def _there(outset: Outset, goal: Goal) -> bool:
+    move = Move.first(outset, Box(*(range(at, at + 1) for at in outset.cube)))
+    launch, place, _ = move.origins[0]
+    mover = outset.starts[0].mover
+    if mover.faces_freely and goal.facing is not None:
+        return False  # turning to face that way is a move
+    return bool(Aim(move.arena, goal, outset.cube[2], finish=False).target(None)(launch.node, place)[1])
+
+
+def _boxes(outset: Outset, goal: Goal) -> Iterator[Box]:
+    """The whole board, at the heights of the unit and its goal, then over all its terrain, then at every height."""
+    ground, board = outset.ground, whole_board(outset.ground)
+    step, z = ground.altitude_step, outset.cube[2]
+    lowest, highest = ground_levels(ground, board)
+    deepest, top = int(ground.terrain.bed.min()), top_level(ground)
+    wanted = goal.altitude if goal.beside is None or goal.altitude is not None else goal.beside.piece.pose.altitude
+    ends = [z, z if wanted is None else min(max(wanted // step, deepest), top)]
+    over = [*ends, lowest if z <= highest else z, min(max(highest + 1, z), top)]
+    tries = (
+        [[z, lowest, highest]]
+        if all(map(walks, outset.starts)) and not _changes_mode(outset)
+        else [ends, over, [z, deepest, top]]
+    )
+    for zs in dict.fromkeys(range(min(levels), max(levels) + 1) for levels in tries):
+        if prod(board.shape) * len(zs) > limits.SEARCH_CUBES:
+            raise _Spent
+        yield board._replace(zs=zs)
+
+
+def _changes_mode(outset: Outset) -> bool:
+    """Whether it has another mode, even one that it cannot take here."""
+    return any(word.verb == "mode" for start in outset.starts for word in start.mover.openers(start.helm))
+
+
+def _fastest(outset: Outset, goal: Goal, box: Box, rounds: int, meter: _Meter) -> tuple[tuple[Word, ...], ...]:
+    """Nothing, if that many rounds are too few."""
+    move = Move.first(outset, box, lasting=True)
+    aim = Aim(move.arena, goal, outset.cube[2])
+    if not aim.positions(None):
+        return ()
+    arrives = aim.target(None)
+    earlier: list[tuple[Move, Survey]] = []
+    begun: dict[tuple[Node, float], Places] = {}
+    for _ in range(rounds):
+        move = _without_repeats(move, begun)
+        survey = move.survey(None, watch=meter)
+        if any(arrives(node, places)[1] for node, places in survey.reached.items()):
+            return _traced(outset, aim, move, survey, earlier)
+        following = move.following(survey.reached)
+        survey.reached = dict.fromkeys(survey.reached, (0, 0))  # a corridor needs only the helms
+        earlier.append((move, survey))
+        move = following
+    return ()
+
+
+def _without_repeats(move: Move, begun: dict[tuple[Node, float], Places]) -> Move:
+    origins = [
+        origin._replace(places=new)
+        for origin in move.origins
+        if (new := add_new(begun, (origin.launch.node, origin.launch.budget), origin.places))[1]
+    ]
+    return Move(move.arena, move.helms, origins)
+
+
+def _traced(
+    outset: Outset, aim: Aim, last: Move, survey: Survey, earlier: list[tuple[Move, Survey]]
+) -> tuple[tuple[Word, ...], ...]:
+    miss = min(aim.misses(survey.reached).values())
+    paths = [last.trace(last.survey(aim.target(miss), last.corridor(aim.positions(miss), survey)))]
+    for move, whole_move in reversed(earlier):
+        paths.append(move.path_to(paths[-1].origin, whole_move))
+    return outset.spell((origin.launch.words, edges) for origin, edges in reversed(paths))
