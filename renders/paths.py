@@ -10,7 +10,7 @@ from renders import palette
 from renders.layout import Layout
 from renders.palette import WHITE, line_colour, mix
 from renders.pen import CLEAR, XY, around, bearing, between, dart, dot, pill, stamp, stroke
-from renders.room import LINE, Room
+from renders.room import LINE, SOLID, Room
 from renders.scene import Colour, Path
 from renders.tokens import cross
 
@@ -42,6 +42,8 @@ def flag_paths(sheet: Image.Image, layout: Layout, paths: Sequence[Path], room: 
         size = max(layout.px(20), min(36, round(layout.cell * 0.55)))
         aside = max(size, layout.cell * 0.5)
         spots = [(x, y), *((x + across * aside, y + down * aside) for down in (1, -1) for across in (1, -1))]
+        if room.cost((x, y), (size, size)) < SOLID / 2:
+            spots = spots[:1]
         if path.kind == "failure":
             stamp(sheet, cross(size, palette.DANGER), room.take_best(spots, (size, size)))
         elif path.flag:

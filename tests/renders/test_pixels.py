@@ -1,0 +1,246 @@
+"""Scenes in, decoded pixels out."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from io import BytesIO
+from itertools import combinations
+from math import dist
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from renders import palette, render
+from renders.cache import Shelf, base_layer, sprite
+from renders.header import header_band
+from renders.layout import lay_out
+from renders.pen import toward
+from renders.scene import Art, Backdrop, Endings, Frame, Ground, Header, Path, Profile, Scene, Shading, Threats, Token
+from renders.units import place
+from rules.answers import Area, Border
+from rules.field import Patch, ThinWall
+
+BLUE, RED = palette.liveries(["blue", "red"]).values()
+SQUARES, HEXES = Ground("square", 13, 8), Ground("hex", 13, 8)
+HAWK = Token("Ha", "Hawk", BLUE, (6, 4))
+
+
+def scene(ground=SQUARES, **parts):
+    return Scene(ground, **{"frame": Frame(0, 0, ground.width - 1, ground.height - 1), **parts})
+
+
+class Seen:
+    """A rendered scene, looked at by cell."""
+
+    def __init__(self, shown):
+        self.layout = lay_out(shown.ground, shown.frame)
+        self.image = Image.open(BytesIO(render(shown).data)).convert("RGB")
+        self.top = header_band(shown.header, self.layout).height
+
+    def at(self, point, angle=0, cells=0.0):
+        x, y = toward(angle, cells * self.layout.cell, self.layout.at(point))
+        return self.image.getpixel((round(x), round(y) + self.top))
+
+    def count(self, colour, point=None, cells=0.5):
+        """Pixels of a colour, near a point or anywhere."""
+        image = self.image
+        if point:
+            (x, y), half = self.layout.at(point), cells * self.layout.cell
+            image = image.crop((x - half, y + self.top - half, x + half, y + self.top + half))
+        return int((np.abs(np.asarray(image, int) - colour).max(axis=2) <= 12).sum())
+
+
+def near(colour, within=14):
+    return pytest.approx(colour, abs=within)
+
+
+def art(colour, other=None):
+    image = Image.new("RGB", (260, 160), other or colour)
+    image.paste(colour, (0, 0, 130, 160))
+    file = BytesIO()
+    image.save(file, "JPEG", quality=95)
+    return Art(f"{colour}{other}", file.getvalue())
+
+
+@pytest.mark.parametrize(
+    ("ground", "facing"), [(SQUARES, angle) for angle in range(0, 360, 45)] + [(HEXES, a) for a in range(0, 360, 60)]
+)
+@pytest.mark.parametrize("livery", [BLUE, RED], ids=["round", "square"])
+def test_the_pointer_shows_the_facing_and_no_badge_covers_it(ground, facing, livery):
+    busy = replace(HAWK, livery=livery, facing=facing, altitude=120, health=0.6, conditions=2, active=True)
+    seen = Seen(scene(ground, tokens=(busy,)))
+    assert seen.at(HAWK.point, facing, 0.52) == near(palette.INK)
+    assert seen.count(palette.CONDITION, HAWK.point, 1) > 50
+
+
+def test_a_true_heading_is_drawn_beside_the_facing():
+    seen = Seen(scene(HEXES, tokens=(replace(HAWK, facing=60, heading=36),)))
+    assert seen.at(HAWK.point, 36, 0.9) == near(palette.TAIL)
+    assert seen.at(HAWK.point, 60, 0.52) == near(palette.INK)
+
+
+def test_sides_differ_in_shape_and_a_big_unit_fills_its_space():
+    seen = Seen(scene(tokens=(replace(HAWK, point=(2, 2), space=3), Token("Og", "Ogre", RED, (8, 2), space=3))))
+    assert seen.at((2, 2), 0, 1) == near(BLUE.colour)
+    assert seen.at((8, 2), 315, 1.3) == near(RED.colour)
+    assert seen.at((2, 2), 315, 1.3) != near(BLUE.colour, 60)
+
+
+def test_only_the_active_unit_has_a_gold_ring():
+    seen = Seen(scene(tokens=(replace(HAWK, active=True), Token("Og", "Ogre", RED, (2, 2)))))
+    assert seen.count(palette.GOLD, HAWK.point) > 300
+    assert seen.count(palette.GOLD, (2, 2)) == 0
+
+
+@pytest.mark.parametrize("state", ["hidden", "down", "ghost"])
+def test_a_unit_that_is_not_plainly_there_loses_its_solid_colour(state):
+    solid, other = (Seen(scene(tokens=(token,))) for token in (HAWK, replace(HAWK, **{state: True})))
+    assert other.count(BLUE.colour, HAWK.point) < solid.count(BLUE.colour, HAWK.point) / 2
+
+
+def test_a_flier_casts_its_shadow_farther():
+    low, high = (Seen(scene(tokens=(replace(HAWK, lift=lift),))).at(HAWK.point, 143, 0.65) for lift in (0, 10))
+    assert sum(high) < sum(low) - 120
+
+
+@pytest.mark.parametrize("count", [2, 3, 6, 12])
+def test_units_that_share_a_cell_all_show(count):
+    looks = list(palette.liveries([f"side {n}" for n in range(count)]).values())
+    stack = tuple(Token(str(n), f"Bat {n}", livery, (6, 4)) for n, livery in enumerate(looks))
+    seen = Seen(scene(tokens=stack))
+    assert all(seen.count(livery.colour, (6, 4), 2) > 250 for livery in looks)
+    placed = place(stack, seen.layout, in_zones=False)
+    assert min(dist(one.centre, other.centre) / one.size for one, other in combinations(placed, 2)) >= 0.75
+
+
+def test_a_rider_shows_on_its_mount():
+    seen = Seen(scene(tokens=(replace(HAWK, facing=0, riders=(Token("An", "Ann", RED, HAWK.point),)),)))
+    assert seen.count(RED.colour, (6, 4.5)) > 200
+
+
+def test_a_unit_outside_the_frame_is_marked_on_the_edge_towards_it():
+    far = Token("Og", "Ogre", RED, (70, 14), "BS15")
+    seen = Seen(scene(Ground("square", 80, 80), frame=Frame(10, 10, 22, 17), tokens=(far,)))
+    assert seen.count(RED.colour, (22, 14)) > 200
+
+
+@pytest.mark.parametrize("ground", [SQUARES, HEXES], ids=["squares", "hexes"])
+def test_each_terrain_has_its_colour_and_later_patches_cover_earlier(ground):
+    kinds = [("wall", None), ("wall", 3), ("pit", 2), ("water", 4), ("difficult", None)]
+    patches = [Patch(kind, (2 * n, 1), (2 * n, 6), height) for n, (kind, height) in enumerate(kinds)]
+    seen = Seen(scene(replace(ground, terrain=(*patches, Patch("clear", (0, 6), (12, 6))))))
+    colours = [palette.WALL, palette.RISE, palette.PIT, palette.WATER, palette.ROUGH]
+    assert [seen.at((2 * n, 1), 80, 0.38) for n in range(5)] == [near(each) for each in colours]
+    assert seen.at((0, 6)) == near(palette.PAPER)
+
+
+def test_odd_columns_of_hexes_sit_half_a_hex_lower():
+    layout = lay_out(HEXES, Frame(1, 0, 12, 7))
+    assert layout.at((1, 3))[1] - layout.at((2, 3))[1] == layout.cell / 2
+
+
+def test_a_door_shows_whether_it_is_closed_or_locked():
+    doors = (
+        ThinWall((1.5, 0.5), (1.5, 2.5), 1),
+        ThinWall((4.5, 0.5), (4.5, 2.5), 2, locked=True),
+        ThinWall((7.5, 0.5), (7.5, 2.5), 3, closed=False),
+        ThinWall((10.5, 0.5), (10.5, 2.5)),
+    )
+    seen = Seen(scene(replace(SQUARES, thin_walls=doors)))
+    wanted = [palette.DOOR, palette.DANGER, palette.PAPER, palette.INK]
+    assert [seen.at((x + 0.53, 1)) for x in (1, 4, 7, 10)] == [near(each) for each in wanted]
+
+
+def test_a_trail_follows_its_points_and_a_failure_is_red():
+    paths = (
+        Path("moved", BLUE.colour, ((1, 1), (4, 1), (6, 3)), turns=((4, 1),)),
+        Path("failure", BLUE.colour, ((4, 1), (9, 1))),
+    )
+    seen = Seen(scene(paths=paths))
+    assert seen.at((2, 1)) == seen.at((5.5, 2.5)) == near(BLUE.colour)
+    assert seen.at((4, 1)) != near(BLUE.colour, 60)
+    assert seen.at((9, 1)) == near(palette.DANGER)
+
+
+def test_a_reach_shows_its_cells_facings_and_risks():
+    reach = Shading({(3, 3): Endings((0, 90)), (4, 3): Endings((90,))}, {(3, 5): Endings((180,))}, {(4, 3): 90})
+    seen = Seen(scene(reach=reach))
+    assert [seen.at((3, 3), angle, 0.39) == near(palette.SAFE_INK) for angle in (0, 90, 180, 270)] == [1, 1, 0, 0]
+    assert seen.at((3, 3), 225, 0.5) == near(palette.SAFE, 24)
+    assert seen.at((3, 5), 225, 0.5) == near(palette.RISKY, 24)
+    assert seen.at((4, 3), 90, 0.4) == near(palette.TAIL)
+    assert seen.at((8, 3)) == near(palette.PAPER)
+
+
+def test_threats_are_outlined_and_leave_the_reach_visible():
+    seen = Seen(scene(reach=Shading({(3, 3): Endings((0,))}), threats=Threats({(3, 3): 1, (4, 3): 2})))
+    assert seen.at((2.5, 3)) == seen.at((4.5, 3)) == near(palette.DANGER)
+    assert seen.at((3.5, 3)) != near(palette.DANGER, 40)
+    assert seen.at((3, 3), 0, 0.39) == near(palette.SAFE_INK)
+
+
+def test_the_side_view_puts_higher_endings_higher():
+    plain = Seen(scene()).image
+    image = Seen(scene(profile=Profile(0, safe=frozenset({(2, 5)}), risky=frozenset({(9, 1)})))).image
+    panel = np.asarray(image, int)[plain.height :]
+    safe, risky = (np.argwhere(np.abs(panel - c).max(axis=2) < 12).mean(axis=0) for c in (palette.SAFE, palette.RISKY))
+    assert (safe < risky).all()
+
+
+def test_a_zone_is_filled_and_its_closed_side_is_heavy():
+    corners = [(1, 1), (9, 1), (9, 6), (1, 6)]
+    borders = tuple(Border(a, b, closed=a == (9, 1)) for a, b in zip(corners, [*corners[1:], corners[0]], strict=True))
+    seen = Seen(scene(replace(SQUARES, areas=(Area("Yard", 1, ("Muddy",), (5, 3.5), borders, tuple(corners)),))))
+    assert seen.at((5, 5.5)) == near(palette.ZONES[0])
+    assert seen.at((9.03, 3)) == near(palette.INK)
+    assert seen.at((0.95, 3)) == near(palette.PAPER, 45)
+
+
+def test_art_covers_its_box_and_no_more():
+    green, purple = (20, 120, 40), (120, 30, 140)
+    seen = Seen(scene(replace(SQUARES, backdrop=Backdrop(art(green, purple), 2, 0, 10, 8))))
+    assert [seen.at((x, 4)) for x in (1, 2, 6, 7, 11, 12)] == [
+        near(each) for each in (palette.PAPER, green, green, purple, purple, palette.PAPER)
+    ]
+
+
+def test_token_art_keeps_the_sides_rim():
+    seen = Seen(scene(tokens=(replace(HAWK, art=art((20, 160, 40))),)))
+    assert seen.at(HAWK.point) == near((20, 160, 40))
+    assert seen.at(HAWK.point, 270, 0.35) == near(BLUE.colour)
+
+
+def test_stored_art_that_is_damaged_is_left_out():
+    broken = Art("broken", b"no picture")
+    seen = Seen(scene(replace(SQUARES, backdrop=Backdrop(broken, 0, 0, 13, 8)), tokens=(replace(HAWK, art=broken),)))
+    assert seen.at((2, 2)) == near(palette.PAPER)
+    assert seen.count(BLUE.colour, HAWK.point) > 1000
+
+
+def test_bytes_depend_on_neither_the_caches_nor_the_thread():
+    scenes = [
+        scene(ground, header=Header("Round 1", f"Hawk {n}"), tokens=(replace(HAWK, facing=0, altitude=n),))
+        for ground in (SQUARES, HEXES)
+        for n in range(3)
+    ]
+    warm = [render(each) for each in scenes * 2][len(scenes) :]
+    sprite.clear()
+    base_layer.clear()
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(render, scenes[::-1])) == warm[::-1]
+
+
+def test_a_shelf_keeps_what_it_can_within_its_budget():
+    shelf = Shelf(1)
+    square = shelf(lambda side: Image.new("RGB", (side, side)))
+    assert square(100) is square(100)
+    assert [square(side).width for side in (300, 301, 302, 303, 2000)] == [300, 301, 302, 303, 2000]
+    assert 0 < shelf.weight <= 2**20
+
+
+@pytest.mark.parametrize("size", [(1, 1), (200, 1), (1, 200), (200, 200)])
+def test_the_largest_and_smallest_boards_fit_an_upload(size):
+    units = tuple(Token(f"G{n}", f"Goblin {n}", RED, (n * 7 % size[0], n * 13 % size[1]), facing=0) for n in range(200))
+    drawn = render(scene(Ground("hex", *size), tokens=units))
+    assert len(drawn.data) < 2_000_000
+    assert max(Image.open(BytesIO(drawn.data)).size) < 2400
