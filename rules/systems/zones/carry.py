@@ -1,0 +1,107 @@
+"""A unit's state as its pose stores it.
+
+A side is stored by what it is like (its neighbour, the way it faces, where it lies from the centre), and not by name,
+index or coordinates. So a unit keeps its place when zones are renamed, split by a new neighbour, reshaped or shifted.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from rules.field import Field, Piece, Point, Pose
+from rules.refusal import Refusal
+from rules.systems.zones import outline
+from rules.systems.zones.chart import CENTRE, Chart, Position, Region, Side
+from rules.systems.zones.footing import Footing, InLane, Transit, lane_from, point_of, position_of
+from rules.systems.zones.ways import leg_between
+
+
+@dataclass(frozen=True)
+class State:
+    """`bound` is a destination not yet reached. `left` is set only while a turn is under way."""
+
+    footing: Footing
+    bound: Position | None = None
+    left: int | None = None
+
+
+def pose_of(chart: Chart, state: State) -> Pose:
+    """`place` is the part of the carry that a rider shares with its mount."""
+    footing = state.footing
+    place: dict[str, Any] = {"at": _stored(chart, position_of(footing))}
+    if isinstance(footing, Transit):
+        place["transit"] = {"to": _stored(chart, footing.leg.end), "made": footing.made}
+    if isinstance(footing, InLane):
+        entry, named = footing.lane.entry, Position(footing.lane.entry.zone, footing.lane.named, footing.lane.offset)
+        progress = {"made": footing.made, "paid": footing.paid}
+        place["lane"] = {"from": _stored(chart, entry), "beside": _stored(chart, named), **progress}
+    carry: dict[str, Any] = {"place": place}
+    if state.bound:
+        carry["bound"] = _stored(chart, state.bound)
+    if state.left is not None:
+        carry["left"] = state.left
+    return Pose(outline.cell_of(point_of(chart, footing)), carry=carry)
+
+
+def state_of(chart: Chart, field: Field, piece: Piece) -> State:
+    """A rider is wherever its mount is. A unit whose zone has gone takes the nearest place in the one now there."""
+    pose = next((other for other in field.pieces if other.id == piece.riding), piece).pose
+    place = pose.carry.get("place", {})
+    at = _found(chart, place.get("at")) or chart.nearest(pose.cell)
+    if at is None:
+        raise Refusal("illegal", f"{piece.name} would be left outside every zone. Move it first, with /gm place.")
+    footing = _transit(chart, at, place.get("transit")) or _in_lane(chart, place.get("lane")) or at
+    bound = _found(chart, piece.pose.carry.get("bound"))
+    return State(footing, None if bound == footing else bound, piece.pose.carry.get("left"))
+
+
+def _stored(chart: Chart, position: Position) -> dict[str, Any]:
+    if position.side == CENTRE:
+        return {"zone": position.zone}
+    region = chart.regions[position.zone]
+    side = region.sides[position.side]
+    return {
+        "zone": position.zone,
+        "depth": "edge" if position.depth == region.zone.size else position.depth,
+        "beyond": side.beyond.zone if side.beyond else None,
+        "faces": round(side.faces, 2),
+        "offset": list(_offset(region, side)),
+    }
+
+
+def _offset(region: Region, side: Side) -> Point:
+    return round(side.middle[0] - region.centre[0], 3), round(side.middle[1] - region.centre[1], 3)
+
+
+def _found(chart: Chart, stored: Mapping[str, Any] | None) -> Position | None:
+    if not stored or stored["zone"] not in chart.regions:
+        return None
+    region = chart.regions[stored["zone"]]
+    if "depth" not in stored:
+        return Position(region.zone.id)
+
+    def unlikeness(index: int) -> tuple[bool, float, bool, float]:
+        side = region.sides[index]
+        same_beyond = (side.beyond.zone if side.beyond else None) == stored["beyond"]
+        turned = round(outline.angle_between(side.faces, stored["faces"]))
+        moved = math.dist(_offset(region, side), stored["offset"])
+        return not (same_beyond and side.beyond), turned, not same_beyond, moved
+
+    depth = region.zone.size if stored["depth"] == "edge" else min(stored["depth"], region.zone.size)
+    return Position(region.zone.id, min(range(len(region.sides)), key=unlikeness), depth)
+
+
+def _transit(chart: Chart, at: Position, stored: Mapping[str, Any] | None) -> Transit | None:
+    """None too if the map has changed so that the leg is gone, or can no longer be left half done."""
+    if not stored or not (to := _found(chart, stored["to"])):
+        return None
+    leg = leg_between(chart, at, to)
+    return Transit(leg, min(stored["made"], leg.cost - 1)) if leg and leg.cost > 1 else None
+
+
+def _in_lane(chart: Chart, stored: Mapping[str, Any] | None) -> InLane | None:
+    if not stored or not (entry := _found(chart, stored["from"])) or not (beside := _found(chart, stored["beside"])):
+        return None
+    lane = lane_from(chart.regions[entry.zone], entry.side, beside.side, beside.depth)
+    return InLane(lane, min(stored["made"], lane.cost - 1), stored["paid"]) if lane else None

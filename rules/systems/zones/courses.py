@@ -1,0 +1,159 @@
+"""Orders as courses: judged, flown, or chosen for the player."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
+from typing import Any
+
+from rules import limits
+from rules.answers import Course, Flight, Route, Spot, Waypoint
+from rules.field import Cell, Field, Piece
+from rules.names import listed
+from rules.refusal import Refusal
+from rules.systems.zones import places, telling
+from rules.systems.zones.carry import State, pose_of, state_of
+from rules.systems.zones.chart import Position
+from rules.systems.zones.footing import cost_of, hops_to, moves_within, point_of, position_of
+from rules.systems.zones.walk import Walk, speed_of
+from rules.systems.zones.ways import cheapest
+
+_REFUGES_WEIGHED = 12
+
+
+@dataclass(frozen=True)
+class _Plot:
+    still_riding: bool
+    exits: bool
+
+
+@dataclass(frozen=True)
+class ZoneReach:
+    """Whole positions, nearest first. None is risky, and none is a cell."""
+
+    endings: tuple[Spot, ...]
+
+    def cells(self, *, risky: bool = False, altitude: int | None = None) -> Mapping[Cell, Mapping[str, Sequence[int]]]:
+        return {}
+
+    def spots(self) -> Sequence[Spot]:
+        return self.endings
+
+    def count(self, *, risky: bool = False) -> int:
+        return 0 if risky else len(self.endings)
+
+    def as_json(self) -> Mapping[str, Any]:
+        return {spot.name: spot.moves for spot in self.endings}
+
+
+def course_of(walk: Walk, *, finish: bool = True) -> Course:
+    """The GM's move spends none of a turn that is under way."""
+    state = State(walk.footing, walk.bound, walk.start.left if walk.forced else None if finish else walk.left)
+    points = (point_of(walk.chart, footing) for footing in [walk.start.footing, *(hop.to for hop in walk.hops)])
+    return Course(
+        walk.piece,
+        walk.order,
+        _words(walk, state),
+        tuple(Waypoint(point) for point, _ in groupby(points)),
+        pose_of(walk.chart, state),
+        0 if walk.forced else walk.left,
+        caution=f"{walk.piece.name} will leave the battle until the GM places it again." if walk.exits else "",
+        boards=walk.mount.id if walk.mount else None,
+        plot=_Plot(walk.riding, walk.exits),
+    )
+
+
+def _words(walk: Walk, state: State) -> str:
+    told = ["gets off"] if walk.piece.riding and not walk.riding else []
+    told += ["takes a double move"] if walk.doubled else []
+    told += telling.phrases(walk.chart, walk.start.footing, walk.hops)
+    told += [f"boards {walk.mount.name}"] if walk.mount else ["leaves the map"] if walk.exits else []
+    stays = "rides on" if walk.riding else f"stays at {telling.place(walk.chart, walk.at)}"
+    ahead = telling.still_to_go(walk.chart, state, speed_of(walk.piece)) if walk.steps else ""
+    return (listed(told) or stays) + (f". It is {ahead}" if ahead else "")
+
+
+def flights(courses: Sequence[Course]) -> list[Flight]:
+    """Units never block one another, so only boarding can fail: where the mount goes elsewhere at the same time."""
+    gone = {course.piece.id for course in courses if len(course.path) > 1 or course.boards or course.plot.exits}
+    flown = []
+    for course in courses:
+        missed = course.boards in gone
+        flight = Flight(course.piece.id, course.order, course.words, course.path, course.end, course.left)
+        riding = course.piece.riding if course.plot.still_riding else None if missed else course.boards
+        notes = ("Its mount has moved off, so it stays on foot.",) if missed else ()
+        flown.append(replace(flight, riding=riding, exited=course.plot.exits, notes=notes, cut_short=missed))
+    return flown
+
+
+def reach(field: Field, piece: Piece, after: str, *, double: bool) -> ZoneReach:
+    walk = Walk(field, piece).take(after)
+    if double and not walk.doubled and walk.start.left is None:
+        walk = Walk(field, piece).take(after if walk.riding else f"double, {after}")
+    if walk.riding and not piece.carried:
+        walk.take("leave")
+    spent = cost_of(walk.hops)
+    stuck = walk.riding or walk.over
+    moves = {walk.at: 0} if stuck and walk.footing == walk.at else {}
+    if not stuck:
+        moves = moves_within(walk.chart, walk.footing, walk.left)
+    return ZoneReach(tuple(Spot(walk.chart.name(at), walk.chart.point(at), spent + more) for at, more in moves.items()))
+
+
+def _turn_toward(field: Field, piece: Piece, goal: Position) -> Course | None:
+    """One turn of the cheapest way, if there is a way.
+
+    Queued goals are secret, so the order names only the first whole position that this turn's moves do not pass.
+    """
+    walk = Walk(field, piece)
+    hops = hops_to(walk.chart, walk.footing, goal)
+    if hops is None:
+        return None
+    stop, spent = goal, 0
+    for hop, following in pairwise(hops):
+        spent += hop.cost
+        if isinstance(hop.to, Position) and spent + following.cost > walk.left:
+            stop = hop.to
+            break
+    return course_of(walk.take(f"to {walk.chart.name(stop)}"))
+
+
+def route(field: Field, piece: Piece, text: str) -> Route:
+    walk = Walk(field, piece)
+    goal = places.read_goal(walk.chart, field, piece, walk.at, text)
+    try:
+        walk.head_for(goal)
+    except Refusal as refusal:
+        raise Refusal("unreachable", refusal.message, offers=refusal.offers) from None
+    courses: list[Course] = []
+    while state_of(walk.chart, field, piece).footing != goal:
+        if len(courses) == limits.ROUTE_ROUNDS or not (course := _turn_toward(field, piece, goal)):
+            name = walk.chart.name(goal)
+            message = f"{name} is more than {limits.ROUTE_ROUNDS} rounds away, but “to” remembers any destination."
+            raise Refusal("unreachable", message, offers=(f"to {name}",))
+        courses.append(course)
+        piece = replace(piece, pose=course.end)
+    return Route(tuple(courses), proven_fastest=True)
+
+
+def pursue(field: Field, piece: Piece, other: Piece, *, flee: bool) -> Course:
+    walk = Walk(field, piece)
+    quarry = position_of(state_of(walk.chart, field, other).footing)
+    course = None
+    if not walk.riding and speed_of(piece):
+        course = _turn_toward(field, piece, _refuge(walk, quarry) if flee else quarry)
+    return course or course_of(walk)
+
+
+def _refuge(walk: Walk, hunter: Position) -> Position:
+    """The position in reach that is farthest from the hunter; of equals, the one that leads on farthest."""
+    from_hunter = {at: way.moves for at, way in cheapest(walk.chart, {hunter: 0}).items()}
+
+    def gap(at: Position) -> float:
+        return from_hunter.get(at, math.inf)
+
+    within = moves_within(walk.chart, walk.footing, walk.left) or {walk.at: 0}
+    widest = max(map(gap, within))
+    lookahead = 2 * walk.region.zone.size + speed_of(walk.piece)
+    farthest = [at for at in within if gap(at) == widest][:_REFUGES_WEIGHED]
+    return max(farthest, key=lambda at: max(map(gap, moves_within(walk.chart, at, lookahead))))

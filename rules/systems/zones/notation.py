@@ -1,0 +1,80 @@
+"""An order as a list of steps. Names hold spaces, so commas separate the steps."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from rules import limits
+from rules.names import fold
+from rules.refusal import Refusal
+from rules.system import Word
+
+WORDS = (
+    Word("to Gate", "to a zone's centre by the cheapest way, over several turns if need be"),
+    Word("to Yard > Gate 2", "to a position: in Yard, 2 out toward its Gate side. edge is full depth"),
+    Word("to Ogre", "to a unit; to behind Ogre goes one move past it"),
+    Word("toward Gate 2", "2 moves of the cheapest way there"),
+    Word("centre", "to the centre of this zone"),
+    Word("wheel north", "round to another side, at the same depth"),
+    Word("cross", "from an edge, over the border to the next zone's edge"),
+    Word("along north 2", "from an edge, across the zone in a lane 2 off centre, toward that side"),
+    Word("continue", "go on to where the unit was bound, or with its wheel or lane"),
+    Word("double, to Gate", "a double move: twice the speed"),
+    Word("board Wagon", "last step: ride on an ally at the same position"),
+    Word("leave", "first step: get off"),
+    Word("exit", "last step: leave the map by an edge with no zone beyond"),
+)
+
+_SPELLINGS = {
+    "to": "to|go to|move to|goto",
+    "toward": "towards?|(?:go|move) towards?",
+    "centre": "cent(?:re|er)",
+    "wheel": "wheel(?: to| towards?)?",
+    "cross": "cross(?: to| into)?",
+    "along": "along",
+    "continue": "continue|cont|go on",
+    "double": "double(?: move)?",
+    "board": "board",
+    "leave": "leave",
+    "exit": "exit",
+    "hold": "hold|stay",
+}
+_VERB = re.compile(
+    "(?:" + "|".join(f"(?P<{verb}>{spelled})" for verb, spelled in _SPELLINGS.items()) + r")(?: (?P<rest>.+))?"
+)
+_COMMENT = r"\([^()]*\)|\[[^\[\]]*\]"
+_SEPARATOR = r"[,;]|\b(?:and )?then\b"
+
+
+class Step(NamedTuple):
+    """`verb` is empty where the step starts with no word of the notation."""
+
+    verb: str
+    rest: str
+
+    def __str__(self) -> str:
+        return f"{self.verb} {self.rest}".strip()
+
+
+def read_steps(order: str, names: Iterable[str]) -> list[Step]:
+    """A comma, bracket or "then" inside one of `names` is part of that name."""
+    if len(order) > limits.ORDER_LENGTH:
+        raise Refusal("limit", f"An order may have {limits.ORDER_LENGTH} characters; this one has {len(order)}.")
+    awkward = {folded for name in names if re.search(f"{_COMMENT}|{_SEPARATOR}", folded := fold(name))}
+    kept = "|".join(map(re.escape, sorted(awkward, key=len, reverse=True))) or "(?!)"
+    lines = re.sub(
+        rf"({kept})|({_COMMENT})|{_SEPARATOR}",
+        lambda found: found[1] or (" " if found[2] else "\n"),
+        fold(order).strip("`"),
+    )
+    steps = [_step(text) for line in lines.split("\n") if (text := " ".join(line.split()).strip('". '))]
+    if steps and steps[0].verb == "double" and steps[0].rest:
+        steps[:1] = [Step("double", ""), _step(steps[0].rest)]
+    return steps
+
+
+def _step(text: str) -> Step:
+    found = _VERB.fullmatch(text)
+    if not found:
+        return Step("", text)
+    return Step(next(verb for verb in _SPELLINGS if found[verb]), found["rest"] or "")

@@ -1,0 +1,161 @@
+"""Zones, sides, positions and destinations, as people type them."""
+
+import math
+import re
+from collections.abc import Iterator
+
+from rules.field import Field, Piece
+from rules.geometry import is_cell, read_cell
+from rules.names import fold, listed, pick, quoted
+from rules.refusal import Refusal
+from rules.systems.zones import outline
+from rules.systems.zones.carry import state_of
+from rules.systems.zones.chart import Chart, Position, Region
+from rules.systems.zones.footing import position_of
+from rules.systems.zones.ways import cheapest
+
+ARROW = re.compile(r" ?(?:-?>|[→›»]) ?")
+_CENTRE = "(?:the )?(?:centre|center|middle)"
+_DEPTH = re.compile(r"(.+?),? (?:depth )?(edge|[0-9]{1,4})")
+_WINDS = {"north": "n", "south": "s", "east": "e", "west": "w"}
+_LONG_COMPASS = re.compile(r"(?:the )?(?:(north|south)[ -]?)?(east|west)?([ -][a-z])?")
+
+
+def bare(text: str) -> str:
+    """Folded, and without the quotes or full stop that may surround a name."""
+    return fold(text).strip("\"' .")
+
+
+def read_zone(chart: Chart, text: str) -> Region:
+    if not chart.regions:
+        raise Refusal("not_found", "The map has no zones yet. The GM draws them with /zone grid or /zone add.")
+    return pick(text, chart.regions.values(), "zone", lambda region: region.zone.name)
+
+
+def sides_called(chart: Chart, region: Region, text: str) -> list[int]:
+    """The sides with this name of their own; failing that, with it before their letter, beyond them or as a bearing."""
+    wanted = bare(text)
+    short = wanted
+    if compass := _LONG_COMPASS.fullmatch(wanted):
+        short = "".join(_WINDS.get(part) or f"-{part[1]}" for part in compass.groups() if part)
+    names = [
+        (side.name, side.given_name, chart.regions[side.beyond.zone].zone.name if side.beyond else "", side.compass)
+        for side in region.sides
+    ]
+    for tier, spelling in ((0, wanted), (0, short), (1, wanted), (2, wanted), (3, short)):
+        if found := [index for index, known in enumerate(names) if known[tier] and bare(known[tier]) == spelling]:
+            return found
+    return []
+
+
+def read_side(chart: Chart, region: Region, text: str) -> int:
+    found = sides_called(chart, region, text)
+    if len(found) > 1:
+        choices = listed(sorted(region.sides[index].name for index in found), "or")
+        raise Refusal("ambiguous", f"{quoted(text)} could be {choices}. Which side of {region.zone.name} do you mean?")
+    if found:
+        return found[0]
+    if bare(text).upper() in outline.COMPASS:  # a bearing is never the start of a name
+        choices = listed((side.name for side in region.sides), "or", 12)
+        raise Refusal("not_found", f"No side of {region.zone.name} faces {bare(text).upper()}. Choose {choices}.")
+    return pick(text, range(len(region.sides)), f"side of {region.zone.name}", lambda index: region.sides[index].name)
+
+
+def read_side_and_depth(chart: Chart, region: Region, text: str) -> tuple[int, int | None]:
+    """A name may itself end in a number, so a last number is a depth unless only the whole text names a side."""
+    found = _DEPTH.fullmatch(bare(text))
+    if not found or (sides_called(chart, region, text) and not sides_called(chart, region, found[1])):
+        return read_side(chart, region, text), None
+    side, size = read_side(chart, region, found[1]), region.zone.size
+    depth = size if found[2] == "edge" else int(found[2])
+    if not 1 <= depth <= size:
+        raise Refusal("illegal", f"{region.zone.name} is size {size}, so a depth is from 1 to {size}, not {depth}.")
+    return side, depth
+
+
+def read_position(chart: Chart, field: Field, text: str) -> Position:
+    """`Yard`, `Yard > Gate 2`, `Yard > north edge`, or a cell, which stands for the position nearest it."""
+    zone, *side = ARROW.split(fold(text), maxsplit=1)
+    if side:
+        return _position_in(chart, read_zone(chart, zone), side[0])
+    try:
+        return Position(read_zone(chart, text).zone.id)
+    except Refusal as refusal:
+        if refusal.code != "not_found":
+            raise
+        if found := re.fullmatch(rf"{_CENTRE} of (.+)|(.+) {_CENTRE}|the (.+)", bare(text)):
+            return Position(read_zone(chart, found[1] or found[2] or found[3]).zone.id)
+        if not chart.regions or not is_cell(field.board, text):
+            raise
+    if nearest := chart.nearest(read_cell(field.board, text)):
+        return nearest
+    raise Refusal("illegal", f"{bare(text).upper()} is outside every zone.")
+
+
+def _position_in(chart: Chart, region: Region, text: str) -> Position:
+    if re.fullmatch(_CENTRE, bare(text)) and not sides_called(chart, region, text):
+        return Position(region.zone.id)
+    side, depth = read_side_and_depth(chart, region, text)
+    if depth is None and region.zone.size > 1:
+        example = chart.name(region.edge(side))
+        raise Refusal("ambiguous", f"How far out? Add a depth from 1 to {region.zone.size}, the edge: {example}.")
+    return Position(region.zone.id, side, depth or 1)
+
+
+def read_goal(chart: Chart, field: Field, mover: Piece, here: Position, text: str) -> Position:
+    """What may follow `to`: a position, a unit, `behind UNIT`, or `centre` or `SIDE edge` of the mover's zone."""
+    wanted = bare(text)
+    others = [other for other in field.pieces if other.id != mover.id]
+    if not any(bare(region.zone.name) == wanted for region in chart.regions.values()):
+        if named := [other for other in others if bare(other.name) == wanted]:
+            return _whereabouts(chart, field, named[0])
+        if re.fullmatch(_CENTRE, wanted):
+            return Position(here.zone)
+        if wanted.startswith("behind "):
+            other = pick(wanted.removeprefix("behind "), others, "unit", lambda other: other.name)
+            return _behind(chart, here, _whereabouts(chart, field, other))
+        if not ARROW.search(wanted) and (loose := _loose_goal(chart, field, others, here, wanted)):
+            return loose
+    return read_position(chart, field, text)
+
+
+def _loose_goal(chart: Chart, field: Field, others: list[Piece], here: Position, wanted: str) -> Position | None:
+    """A side of the mover's zone, or the start of a unit's name."""
+    region = chart.regions[here.zone]
+    found = _DEPTH.fullmatch(wanted)
+    if found and found[2] == "edge" and sides_called(chart, region, found[1]):
+        return _position_in(chart, region, wanted)
+    if sides_called(chart, region, found[1] if found else wanted):
+        side, depth = read_side_and_depth(chart, region, wanted)
+        place = chart.name(Position(here.zone, side, depth or region.zone.size))
+        message = f"{quoted(wanted)} is a side of {region.zone.name}. A place there is written like {place}."
+        raise Refusal("ambiguous", message, offers=(f"to {place}",))
+    goals = [(each.zone.name, Position(each.zone.id)) for each in chart.regions.values()]
+    goals += [(other.name, _whereabouts(chart, field, other)) for other in others]
+    try:
+        return pick(wanted, goals, "zone or unit", lambda goal: goal[0])[1]
+    except Refusal as refusal:
+        if refusal.code == "not_found" and (is_cell(field.board, wanted) or re.search(f"{_CENTRE}|^the ", wanted)):
+            return None
+        raise
+
+
+def _whereabouts(chart: Chart, field: Field, piece: Piece) -> Position:
+    return position_of(state_of(chart, field, piece).footing)
+
+
+def _behind(chart: Chart, here: Position, target: Position) -> Position:
+    """Units have no facing, so behind one is a move past it: the position beside it that is farthest from here."""
+    from_here = cheapest(chart, {here: 0})
+    beside = [at for at, way in cheapest(chart, {target: 0}, within=1).items() if way.moves and at in from_here]
+    origin = chart.point(here)
+    return max(beside, key=lambda at: (from_here[at].moves, math.dist(origin, chart.point(at))), default=target)
+
+
+def place_names(chart: Chart) -> Iterator[str]:
+    """Centres first, then edges, then the positions between."""
+    regions = chart.regions.values()
+    yield from (region.zone.name for region in regions)
+    yield from (chart.name(region.edge(side)) for region in regions for side in range(len(region.sides)))
+    for region in regions:
+        yield from (chart.name(at) for at in region.positions() if 0 < at.depth < region.zone.size)

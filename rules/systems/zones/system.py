@@ -1,0 +1,148 @@
+"""The zones rules, as the referee asks for them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from types import MappingProxyType
+
+from rules import limits
+from rules.answers import Area, Border, Course, Flight, Key, Range, Reach, Route, RuleTable, Standing
+from rules.dice import Dice
+from rules.field import Field, Piece, Pose
+from rules.house import whole_number
+from rules.names import fold, pick, quoted
+from rules.refusal import Refusal
+from rules.system import Effort, Stat, System
+from rules.systems.zones import helm, notation, outline, places, telling
+from rules.systems.zones.carry import State, pose_of, state_of
+from rules.systems.zones.chart import Region, chart_of
+from rules.systems.zones.courses import course_of, flights, pursue, reach, route
+from rules.systems.zones.footing import position_of
+from rules.systems.zones.house import HOUSE_RULES, tables
+from rules.systems.zones.walk import Walk, speed_of
+from rules.systems.zones.ways import distance
+
+_LIGHT_POSITIONS = 1_000  # a search of this many takes a few milliseconds
+
+
+class Zones(System):
+    name = "zones"
+    title = "Zones"
+    credit = "After “FATE-style zones with polygonal grid”, a movement guide published on Gingko."
+    summary = "No grid and no facing: units move through named zones, at the centre or some way out toward a side."
+    grids = ("square",)
+    budget_unit = "moves"
+    example_order = "to Gate"
+    stats = (
+        Stat("speed", "moves a turn (1)", ("1", "2", "3")),
+        Stat("init", "added to the d20 for initiative (0)", ("2",)),
+    )
+    words = notation.WORDS
+    presets = MappingProxyType(
+        {"walker": "speed=1", "runner": "speed=2", "horse": "speed=3", "car": "speed=4", "fixture": "speed=0"}
+    )
+    house_rules = HOUSE_RULES
+    altitude_unit = None
+    has_zones = True
+
+    def read_stats(self, text: str, base: Mapping[str, str]) -> Mapping[str, str]:
+        bounds = {"speed": (0, limits.ZONE_MOVES), "init": (-99, 99)}
+        stats = {"speed": "1", **base}
+        for pair in filter(None, re.split("[ ,;]", re.sub(" ?[=:] ?", "=", fold(text)))):
+            typed, _, value = pair.partition("=")
+            key = pick(typed, bounds, "stat")
+            stats[key] = str(whole_number(value, *bounds[key], key))
+        return stats
+
+    def place(
+        self,
+        field: Field,
+        stats: Mapping[str, str],
+        at: str,
+        *,
+        facing: str | None = None,
+        altitude: str | None = None,
+        moving: Piece | None = None,
+        count: int = 1,
+    ) -> list[Pose]:
+        if altitude is not None and fold(altitude) != "0":
+            raise Refusal("illegal", f"Zones have no altitude, so leave out {quoted(altitude)}.")
+        chart = chart_of(field)
+        left = moving.pose.carry.get("left") if moving else None
+        return [pose_of(chart, State(places.read_position(chart, field, at), left=left))] * count
+
+    def restat(self, field: Field, piece: Piece, text: str) -> Piece:
+        return replace(piece, stats=self.read_stats(text, piece.stats))
+
+    def settle(self, field: Field, piece: Piece) -> Pose:
+        chart = chart_of(field)
+        return pose_of(chart, state_of(chart, field, piece))
+
+    def standing(self, field: Field, piece: Piece) -> Standing:
+        chart = chart_of(field)
+        return telling.standing(chart, state_of(chart, field, piece), speed_of(piece))
+
+    def range(self, field: Field, one: Piece | str, other: Piece | str) -> Range:
+        chart = chart_of(field)
+        start, end = (
+            places.read_position(chart, field, each)
+            if isinstance(each, str)
+            else position_of(state_of(chart, field, each).footing)
+            for each in (one, other)
+        )
+        moves = distance(chart, start, end)
+        if moves is None:
+            return Range(None, "unreachable: no open border leads there")
+        if not moves:
+            return Range(0, "0 moves")
+        bearing = outline.compass_point(outline.bearing(chart.point(start), chart.point(end)))
+        return Range(moves, f"{telling.counted(moves)}, to the {bearing}")
+
+    def tables(self, house: Mapping[str, str]) -> Sequence[RuleTable]:
+        return tables(house)
+
+    def areas(self, field: Field) -> Sequence[Area]:
+        return [_area(region) for region in chart_of(field).regions.values()]
+
+    def places(self, field: Field) -> Sequence[str]:
+        return list(places.place_names(chart_of(field)))
+
+    def plan(self, field: Field, piece: Piece, order: str, *, finish: bool = True) -> Course:
+        return course_of(Walk(field, piece).take(order), finish=finish)
+
+    def force(self, field: Field, piece: Piece, order: str) -> Course:
+        return course_of(Walk(field, piece, forced=True).take(order))
+
+    def hold(self, field: Field, piece: Piece) -> Course:
+        return self.plan(field, piece, "")
+
+    def fly(self, field: Field, courses: Sequence[Course], dice: Dice) -> list[Flight]:
+        return flights(courses)
+
+    def finish_turn(self, field: Field, piece: Piece) -> Pose:
+        return self.hold(field, piece).end
+
+    def keys(self, field: Field, piece: Piece, order: str, shift: str = "") -> Sequence[Sequence[Key]]:
+        return helm.keys(field, piece, order, shift)
+
+    def searches(self, field: Field, order: str) -> bool:
+        bare_goal = any(fold(zone.name) == fold(order) for zone in field.board.zones)
+        return bare_goal or chart_of(field).position_count > _LIGHT_POSITIONS
+
+    def effort(self, field: Field, piece: Piece, *, double: bool = False) -> Effort:
+        return "heavy" if self.searches(field, "") else "light"
+
+    def reach(self, field: Field, piece: Piece, *, double: bool = False, after: str = "", risky: bool = True) -> Reach:
+        return reach(field, piece, after, double=double)
+
+    def route(self, field: Field, piece: Piece, goal: str) -> Route:
+        return route(field, piece, goal)
+
+    def pursue(self, field: Field, piece: Piece, other: Piece, *, flee: bool = False) -> Course:
+        return pursue(field, piece, other, flee=flee)
+
+
+def _area(region: Region) -> Area:
+    borders = tuple(Border(side.start, side.end, side.given_name, side.closed, side.cost) for side in region.sides)
+    marked = tuple(side.start for side in region.sides if side.marked)
+    return Area(region.zone.name, region.zone.size, region.zone.aspects, region.centre, borders, marked)

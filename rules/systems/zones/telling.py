@@ -1,0 +1,120 @@
+"""Moves and positions in plain words."""
+
+import math
+from collections.abc import Sequence
+from itertools import groupby
+
+from rules.answers import Standing
+from rules.names import listed
+from rules.systems.zones.carry import State
+from rules.systems.zones.chart import CENTRE, Chart, Position
+from rules.systems.zones.footing import (
+    Footing,
+    Hop,
+    InLane,
+    Transit,
+    cost_of,
+    debt,
+    hops_to,
+    point_of,
+    position_of,
+)
+
+_MOST_PHRASES = 5
+
+
+def counted(count: int, thing: str = "move") -> str:
+    return f"{count} {thing}{'' if count == 1 else 's'}"
+
+
+def place(chart: Chart, at: Position) -> str:
+    """Such as "the centre of Yard", "Yard > Gate 2" or "the Gate edge of Yard"."""
+    zone = chart.regions[at.zone].zone.name
+    if side := chart.edge_side(at):
+        return f"the {side.name} edge of {zone}"
+    return f"the centre of {zone}" if at.side == CENTRE else chart.name(at)
+
+
+def phrases(chart: Chart, start: Footing, hops: Sequence[Hop]) -> list[str]:
+    """What the hops do, each phrase to follow a unit's name. A long journey is told by the zones it passes."""
+    told = [_phrase(chart, list(group)) for _, group in groupby(hops, _stretch)]
+    if len(told) <= _MOST_PHRASES:
+        return told
+    zones = [zone for zone, _ in groupby(position_of(at).zone for at in [start, *(hop.to for hop in hops)])]
+    passed = listed((chart.regions[zone].zone.name for zone in zones[1:-1]), most=_MOST_PHRASES)
+    through = f" through {passed}" if passed else ""
+    whole = f"makes {counted(cost_of(list(hops)))}{through} to {place(chart, position_of(hops[-1].to))}"
+    return [whole] if isinstance(hops[-1].to, Position) else [whole, told[-1]]
+
+
+def _stretch(hop: Hop) -> tuple[str, int]:
+    """Hops are told together while this stays the same."""
+    if hop.kind == "cross":
+        return hop.kind, hop.to.leg.end.zone if isinstance(hop.to, Transit) else position_of(hop.to).zone
+    return hop.kind, 0
+
+
+def _phrase(chart: Chart, hops: list[Hop]) -> str:
+    kind, _, end = hops[-1]
+    moves, at = cost_of(hops), position_of(end)
+    if isinstance(end, InLane) or (isinstance(end, Transit) and kind != "back"):
+        return f"is {under_way(chart, end)}"
+    return {
+        "in": f"moves {moves} in to {place(chart, at)}",
+        "out": f"moves {moves} out to {place(chart, at)}",
+        "wheel": f"wheels to {place(chart, at)} ({counted(moves)})",
+        "cross": f"crosses into {chart.regions[at.zone].zone.name}" + f" ({counted(moves)})" * bool(moves),
+        "back": f"turns back ({counted(moves)})",
+        "lane": f"follows the lane to {place(chart, at)}",
+        "leave lane": f"leaves the lane at {place(chart, at)}" + f" ({counted(moves)})" * bool(moves),
+    }[kind]
+
+
+def under_way(chart: Chart, footing: Transit | InLane) -> str:
+    _, made, cost = _progress(chart, footing)
+    region = chart.regions[position_of(footing).zone]
+    if isinstance(footing, Transit) and footing.leg.kind == "cross":
+        doing = f"crossing into {chart.regions[footing.leg.end.zone].zone.name}"
+    elif isinstance(footing, Transit):
+        doing = f"wheeling to {place(chart, footing.leg.end)}"
+    elif footing.paid:
+        doing = f"leaving the lane at {place(chart, position_of(footing))}"
+    else:
+        beside, lane = region.sides[position_of(footing).side].name, footing.lane
+        doing = f"skirting the {beside} side, {lane.offset} off centre, toward {place(chart, lane.exit)}"
+    return f"{doing} ({made} of {counted(cost)})"
+
+
+def _progress(chart: Chart, footing: Transit | InLane) -> tuple[Position, int, int]:
+    if isinstance(footing, Transit):
+        return footing.leg.end, footing.made, footing.leg.cost
+    if footing.paid:
+        return position_of(footing), footing.paid, max(footing.paid, debt(chart, footing))
+    return footing.lane.exit, footing.made, footing.lane.cost
+
+
+def still_to_go(chart: Chart, state: State, speed: int) -> str:
+    """Such as "bound for Gate: 3 moves, 2 more turns"; empty for a unit that is bound nowhere."""
+    if not state.bound:
+        return ""
+    hops = hops_to(chart, state.footing, state.bound)
+    if hops is None:
+        return f"bound for {chart.name(state.bound)}: no way there now"
+    turns = f", {counted(math.ceil(cost_of(hops) / speed), 'more turn')}" if speed and cost_of(hops) else ""
+    return f"bound for {chart.name(state.bound)}: {counted(cost_of(hops))}{turns}"
+
+
+def standing(chart: Chart, state: State, speed: int) -> Standing:
+
+    footing, at = state.footing, position_of(state.footing)
+    told = [f"speed {speed}"]
+    transit, facts = None, {}
+    if not isinstance(footing, Position):
+        to, made, cost = _progress(chart, footing)
+        told.append(under_way(chart, footing))
+        transit, facts = (chart.point(to), f"{made}/{cost}"), {"transit": f"{made}/{cost}"}
+    elif chart.edge_side(at):
+        told.append("on the edge")
+    if state.bound:
+        told.append(f"bound for {chart.name(state.bound)}")
+    return Standing(chart.name(at), point_of(chart, footing), 0, None, state=tuple(told), transit=transit, facts=facts)

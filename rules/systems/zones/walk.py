@@ -1,0 +1,328 @@
+"""Judging an order, step by step."""
+
+import math
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from rules.field import Field, Piece
+from rules.names import listed, pick, quoted
+from rules.refusal import Refusal
+from rules.systems.zones import places
+from rules.systems.zones.carry import state_of
+from rules.systems.zones.chart import CENTRE, Position, Region, Side, chart_of
+from rules.systems.zones.footing import (
+    Footing,
+    Hop,
+    InLane,
+    Transit,
+    cost_of,
+    hops_along,
+    hops_down,
+    hops_off,
+    hops_onward,
+    hops_to,
+    lane_from,
+    moves_within,
+    position_of,
+)
+from rules.systems.zones.notation import Step, read_steps
+from rules.systems.zones.telling import counted
+from rules.systems.zones.ways import Leg, leg_between
+
+_UNLIMITED = 10**9
+_NEEDS = {"to": "to Gate", "toward": "toward Gate 2", "wheel": "wheel north", "along": "along north 1"}
+_ALONE = ("centre", "continue", "double", "exit", "hold")
+_COUNT = re.compile(r"(.+?) (?:by )?([0-9]{1,4})( moves?)?")
+
+
+def speed_of(piece: Piece) -> int:
+    return int(piece.stats.get("speed", 1))
+
+
+class Walk:
+    """One unit's order so far. Each method named for a word takes that step, and returns its canonical spelling."""
+
+    def __init__(self, field: Field, piece: Piece, *, forced: bool = False) -> None:
+        self.field, self.piece, self.forced = field, piece, forced
+        self.chart = chart_of(field)
+        self.start = state_of(self.chart, field, piece)
+        self.footing: Footing = self.start.footing
+        self.bound = self.start.bound
+        self.left = _UNLIMITED if forced else speed_of(piece) if self.start.left is None else self.start.left
+        self.riding = piece.riding is not None
+        self.mount: Piece | None = None
+        self.exits = False
+        self.over = ""  # why no step may follow
+        self.steps: list[str] = []
+        self.hops: list[Hop] = []
+
+    @property
+    def at(self) -> Position:
+        return position_of(self.footing)
+
+    @property
+    def region(self) -> Region:
+        return self.chart.regions[self.at.zone]
+
+    @property
+    def order(self) -> str:
+        return ", ".join(self.steps)
+
+    @property
+    def doubled(self) -> bool:
+        return "double" in self.steps
+
+    def take(self, order: str) -> "Walk":
+        for number, step in enumerate(read_steps(order, self.names()), 1):
+            try:
+                self.step(step)
+            except Refusal as refusal:
+                offers = [", ".join([*self.steps, offer]) for offer in refusal.offers] or [self.order]
+                message = f"Step {number}, {quoted(str(step))}: {refusal.message}"
+                raise Refusal(refusal.code, message, number, tuple(filter(self._accepts, offers))) from None
+        return self
+
+    def _accepts(self, order: str) -> bool:
+        trial = Walk(self.field, self.piece, forced=self.forced)
+        with suppress(Refusal):
+            for step in read_steps(order, self.names()):
+                trial.step(step)
+            return bool(order)
+        return False
+
+    def names(self) -> Iterator[str]:
+        yield from (other.name for other in self.field.pieces)
+        for zone in self.field.board.zones:
+            yield from (zone.name, *(rule.name for rule in zone.sides))
+
+    def step(self, step: Step) -> None:
+        step = self._understood(step)
+        if self.over:
+            raise Refusal("illegal", self.over)
+        if self.riding and step.verb not in ("leave", "hold"):
+            raise Refusal("illegal", f"{self.piece.name} is riding, and must first get off.", offers=("leave",))
+        take: Callable[[str], str] = getattr(self, f"_{step.verb}")
+        self.steps += filter(None, [take(step.rest)])
+
+    def _understood(self, step: Step) -> Step:
+        """A place or unit alone means `to` it, even one whose name starts with a word of the notation."""
+        if step.verb in _NEEDS and not step.rest:
+            raise Refusal("unreadable", f"Say where, as in “{_NEEDS[step.verb]}”.")
+        named = places.ARROW.split(str(step))[0]
+        is_zone = any(places.bare(zone.name) == named for zone in self.field.board.zones)
+        if step.verb and not (step.rest and (step.verb in _ALONE or (is_zone and step.verb not in _NEEDS))):
+            return step
+        try:
+            self._goal(str(step))
+        except Refusal as refusal:
+            if refusal.code != "not_found" or is_zone:
+                raise
+            hint = refusal.message.partition("”. ")[2] if "Did you mean" in refusal.message else ""
+            steps = "Steps are to, toward, centre, wheel, cross, along and continue, with commas between them."
+            raise Refusal("unreadable", f"That is no step or place. {hint or steps}") from None
+        return Step("to", str(step))
+
+    def _goal(self, text: str) -> Position:
+        return places.read_goal(self.chart, self.field, self.piece, self.at, text)
+
+    def _spend(self, hops: list[Hop], most: float = math.inf) -> bool:
+        """Take the hops that the moves left allow, and say whether that was all of them."""
+        if cost_of(hops) and not speed_of(self.piece) and not self.forced:
+            raise Refusal("illegal", f"{self.piece.name} has speed 0.")
+        for hop in hops:
+            if hop.cost > min(most, self.left):
+                if most > self.left:
+                    self.over = "No moves are left this turn: an earlier step is not finished."
+                return False
+            most, self.left, self.footing = most - hop.cost, self.left - hop.cost, hop.to
+            self.hops.append(hop)
+        return True
+
+    def _begin(self, hops: list[Hop], end: Position) -> None:
+        """Start on a wheel, a crossing or a lane, which may take more than this turn."""
+        if cost_of(hops) and not self.left and speed_of(self.piece):
+            raise Refusal("illegal", f"It takes {counted(cost_of(hops))}, and none is left this turn.")
+        finished = self._spend(hops)
+        onward = hops_onward(self.footing)
+        self.bound = None if finished or (onward and onward[-1].to == end) else end
+
+    def head_for(self, goal: Position, most: float = math.inf) -> None:
+        hops = hops_to(self.chart, self.footing, goal)
+        if hops is None:
+            target = self.chart.point(goal)
+            open_to_it = moves_within(self.chart, self.footing, math.inf)
+            nearest = min(open_to_it, key=lambda at: math.dist(self.chart.point(at), target))
+            message = f"No open border leads from {self.region.zone.name} to {self.chart.name(goal)}."
+            raise Refusal("unreachable", message, offers=(f"to {self.chart.name(nearest)}",))
+        self.bound = None if self._spend(hops, most) else goal
+
+    def _to(self, text: str) -> str:
+        goal = self._goal(text)
+        self.head_for(goal)
+        return f"to {self.chart.name(goal)}"
+
+    def _toward(self, text: str) -> str:
+        goal, count = self._goal_and_count(text)
+        if count is None:
+            self.head_for(goal)
+            return f"to {self.chart.name(goal)}"
+        name = self.chart.name(goal)
+        if not 1 <= count <= self.left:
+            cause = f"That is {counted(count)}, with {self.left} left this turn." if count else "Give 1 move or more."
+            raise Refusal("illegal", cause, offers=(f"to {name}",))
+        self.head_for(goal, count)
+        return f"toward {name} {counted(count) if self._is_name(f'{name} {count}') else count}"
+
+    def _goal_and_count(self, text: str) -> tuple[Position, int | None]:
+        """A last number counts moves, unless it ends a name or is a position's only depth."""
+        found = _COUNT.fullmatch(text)
+        if not found:
+            return self._goal(text), None
+        if not found[3] and self._is_name(text):
+            if self._is_name(found[1]):
+                offers = (f"to {text}", f"toward {found[1]} {counted(int(found[2]))}")
+                raise Refusal("ambiguous", f"Is {found[2]} part of the name, or a count of moves?", offers=offers)
+            return self._goal(text), None
+        try:
+            return self._goal(found[1]), int(found[2])
+        except Refusal:
+            if found[3] or not places.ARROW.search(text):
+                raise
+            return self._goal(text), None
+
+    def _is_name(self, text: str) -> bool:
+        return places.bare(text).removeprefix("behind ") in map(places.bare, self.names())
+
+    def _centre(self, _: str) -> str:
+        self.head_for(Position(self.at.zone))
+        return "centre"
+
+    def _continue(self, _: str) -> str:
+        if self.bound:
+            self.head_for(self.bound)
+        elif hops := hops_onward(self.footing):
+            self._begin(hops, position_of(hops[-1].to))
+        else:
+            raise Refusal("illegal", f"{self.piece.name} is not on its way anywhere. Give it a place to go to.")
+        return "continue"
+
+    def _hops_through(self, leg: Leg) -> list[Hop]:
+        if isinstance(self.footing, Transit) and self.footing.leg == leg:
+            return hops_onward(self.footing)
+        return hops_off(self.chart, self.footing) + hops_along(leg)
+
+    def _wheel(self, text: str) -> str:
+        at, sides = self.at, self.region.sides
+        side = places.read_side(self.chart, self.region, text)
+        end = Position(at.zone, side, at.depth or 1)
+        instead = (f"to {self.chart.name(end)}",)
+        if at.side == CENTRE:
+            raise Refusal("illegal", "At the centre there is no side to wheel from: move out.", offers=instead)
+        if side == at.side:
+            raise Refusal("illegal", f"{self.piece.name} already favours {sides[side].name}.", offers=instead)
+        leg = leg_between(self.chart, at, end) or (Leg("wheel", at, end, 1) if self.forced else None)
+        if leg is None:
+            possible = listed((sides[other].name for other in self.region.wheels[at.side]), "or", 8)
+            message = f"{sides[side].name} is opposite {sides[at.side].name}; one wheel reaches only {possible}."
+            raise Refusal("illegal", f"{message} Go by the centre, or wheel more than once.", offers=instead)
+        self._begin(self._hops_through(leg), end)
+        return f"wheel {sides[side].name}"
+
+    def _edge(self, doing: str) -> Side:
+        side = self.chart.edge_side(self.at)
+        if side is None:
+            size, at = self.region.zone.size, self.at
+            offers = () if at.side == CENTRE else (f"to {self.chart.name(self.region.edge(at.side))}",)
+            message = f"{doing} starts from an edge. {self.piece.name} is at depth {at.depth} of {size}."
+            raise Refusal("illegal", message, offers=offers)
+        return side
+
+    def _cross(self, text: str) -> str:
+        side = self._edge("Crossing")
+        if text and self.at.side not in places.sides_called(self.chart, self.region, text):
+            meant = self.region.sides[places.read_side(self.chart, self.region, text)]
+            if meant is not side:
+                offers = (f"to {self.chart.name(meant.beyond)}",) if meant.beyond else ()
+                raise Refusal("illegal", f"This is the {side.name} edge, not the {meant.name} edge.", offers=offers)
+        if side.closed:
+            raise Refusal("illegal", f"The {side.name} side of {self.region.zone.name} is closed.")
+        if side.beyond is None:
+            raise Refusal("illegal", f"No zone lies beyond the {side.name} side. To leave the map, use exit.")
+        self._begin(self._hops_through(Leg("cross", self.at, side.beyond, side.cost)), side.beyond)
+        return "cross"
+
+    def _along(self, text: str) -> str:
+        region = self.region
+        named, offset = places.read_side_and_depth(self.chart, region, text)
+        name, size = region.sides[named].name, region.zone.size
+        if offset is None and size > 1:
+            offers = tuple(f"along {name} {lane}" for lane in sorted({1, size}))
+            raise Refusal("ambiguous", f"How far off centre? Add a lane from 1 to {size}.", offers=offers)
+        offset, footing = offset or 1, self.footing
+        if isinstance(footing, InLane) and named in footing.lane.flank and offset == footing.lane.offset:
+            self._begin(hops_onward(footing), footing.lane.exit)
+            return f"along {name} {offset}"
+        entry = self._edge("Side travel")
+        lane = lane_from(region, self.at.side, named, offset)
+        if lane is None:
+            beside = [side.name for index, side in enumerate(region.sides) if region.runs_meet(self.at.side, index)]
+            hint = f"From {entry.name} that is {listed(beside, 'or', 8)}." if beside else "This zone has only one run."
+            offers = tuple(f"along {side} {offset}" for side in beside[:2])
+            raise Refusal("illegal", f"A lane follows the next run, past a marked corner. {hint}", offers=offers)
+        self._begin(hops_off(self.chart, footing) + hops_down(lane), lane.exit)
+        return f"along {name} {offset}"
+
+    def _double(self, _: str) -> str:
+        if self.steps or self.start.left is not None:
+            raise Refusal("illegal", "A double move must be declared first, before any step of the turn.")
+        self.left *= 2
+        return "double"
+
+    def _hold(self, _: str) -> str:
+        return ""
+
+    def _leave(self, text: str) -> str:
+        if not self.riding:
+            raise Refusal("illegal", f"{self.piece.name} is not riding anything. To leave the map, use exit.")
+        mounts = [places.bare(other.name) for other in self.field.pieces if other.id == self.piece.riding]
+        here = (self.at, Position(self.at.zone))
+        if text and not any(name.startswith(places.bare(text)) for name in mounts) and self._goal(text) not in here:
+            message = f"A rider gets off where its mount is, at {self.chart.name(self.at)}."
+            raise Refusal("illegal", message, offers=("leave",))
+        self.riding, self.footing = False, self.at
+        if isinstance(self.start.footing, InLane):
+            self.footing = self.start.footing  # or getting off would be a way round the lane's debt
+        if self.piece.carried and not self.forced:
+            self.left, self.over = 0, f"{self.piece.name} has been carried, so getting off is its whole move."
+        return "leave"
+
+    def _board(self, text: str) -> str:
+        others = (other for other in self.field.pieces if other.id != self.piece.id)
+        if not text:
+            raise Refusal("unreadable", "Say what to board, as in “board Wagon”.")
+        mount = pick(text, others, "unit", lambda other: other.name)
+        if mount.side != self.piece.side:
+            raise Refusal("illegal", f"{mount.name} is not an ally.")
+        if mount.riding:
+            raise Refusal("illegal", f"{mount.name} is itself riding.")
+        if any(other.riding == self.piece.id for other in self.field.pieces):
+            raise Refusal("illegal", f"{self.piece.name} has riders of its own.")
+        there = position_of(state_of(self.chart, self.field, mount).footing)
+        if there != self.at:
+            going = f"to {self.chart.name(there)}"
+            message = f"{mount.name} is at {self.chart.name(there)}. Boarding needs the same position."
+            raise Refusal("illegal", message, offers=(f"{going}, board {mount.name}", going))
+        self.mount, self.bound, self.over = mount, None, "Boarding is the last step of a move."
+        return f"board {mount.name}"
+
+    def _exit(self, _: str) -> str:
+        side = self._edge("Leaving the map")
+        if side.closed:
+            raise Refusal("illegal", f"The {side.name} side of {self.region.zone.name} is closed.")
+        if side.beyond:
+            raise Refusal("illegal", "A zone lies beyond this edge, so it is no way off the map.", offers=("cross",))
+        if not self._spend(hops_off(self.chart, self.footing)):
+            raise Refusal("illegal", f"{self.piece.name} is in transit, and has too few moves left to turn back.")
+        self.exits, self.bound, self.over = True, None, "Leaving the map is the last step of a move."
+        return "exit"
