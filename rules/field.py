@@ -109,6 +109,7 @@ class Field:
     """A battle as one viewer knows it, without its turns. `house` holds only the rules that the GM has changed.
 
     `pieces` are those that take up room. The piece being moved may be among them or not, and never blocks itself.
+    Where all are to move `together`, none is in the way of a plan: who meets whom is found when they are flown.
     """
 
     board: Board
@@ -116,3 +117,4 @@ class Field:
     house: Mapping[str, str] = field(default_factory=dict)
     pieces: tuple[Piece, ...] = ()
     round: int = 1
+    together: bool = False

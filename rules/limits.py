@@ -30,3 +30,5 @@ SEARCH_CELLS = 60  # the farthest that a flier or swimmer could go in one move, 
 SEARCH_CELLS_ON_GROUND = 200
 SEARCH_CUBES = 2_000_000  # the part of the board within its reach
 SEARCHES = 24  # units in one /reach, /threats or /route
+LEVELS = 2_000  # a ceiling, height or depth, in cubes
+GMS = 20

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 Value = str | int | bool | Person | Upload
 Handler = Callable[..., Awaitable[Reply]]
-Suggester = Callable[["Asking"], Iterable[Suggestion | str]]
+Suggestions = Iterable[Suggestion | str]  # a plain string is offered only if it matches what has been typed
+Suggester = Callable[["Asking"], Suggestions | Awaitable[Suggestions]]
 H = TypeVar("H", bound=Handler)
 
 GROUPS = {

@@ -15,6 +15,7 @@ _MARKUP = re.compile(r"[\\*~|`\[\]<]|(?<![^\W_])_|_(?![^\W_])|^\s*(?:[>#]|-(?=[ 
 _LIST_NUMBER = re.compile(r"^(\s*\d+)\.(?= )", re.MULTILINE)
 _LIVE = re.compile(r"@(?=everyone|here|[!&]?\d)|:(?=//)|discord(?=\.gg|(?:app)?\.com/invite)", re.IGNORECASE)
 _FENCE = "```"
+NAMED = re.compile(r"(?<!\\)<@(?P<id>\d+)\|(?P<name>[^>]*)>")
 
 
 def plain(text: str) -> str:
@@ -34,6 +35,15 @@ def code(text: str) -> str:
 
 def mention(person: Person) -> str:
     return f"<@{person.id}>"
+
+
+def named(person: Person) -> str:
+    """A person in a stored line. It is shown as their name, and keeps their id so that they can be forgotten."""
+    return f"<@{person.id}|{plain(person.name.replace('>', '›'))}>"
+
+
+def with_names(text: str) -> str:
+    return NAMED.sub(r"\g<name>", text)
 
 
 def when(moment: datetime, style: str = "R") -> str:

@@ -69,8 +69,8 @@ class Turns:
 
     A unit is `called` once its turn in this round has come, and `due` until it has ended that turn. Nothing points
     into a list of units, so units can come, go and change sides without anyone being skipped or repeated. `side` and
-    `rank` place the present turn in the order. `ahead` are hidden units that have already had next round's turn, and
-    `pinged` holds (round, turn, person).
+    `rank` place the present turn in the order. `ahead` are hidden units that have already had next round's turn,
+    `underway` have made part of a move, `undone` have used this turn's undo, and `pinged` holds (round, turn, person).
     """
 
     round: int = 1
@@ -80,6 +80,7 @@ class Turns:
     called: tuple[str, ...] = ()
     due: tuple[str, ...] = ()
     ahead: tuple[str, ...] = ()
+    underway: tuple[str, ...] = ()
     undone: tuple[str, ...] = ()
     initiative: Mapping[str, Score] = field(default_factory=dict)
     dice: RoundDice | None = None
@@ -133,7 +134,7 @@ class Battle:
     paused_at: datetime | None = None
     options: Options = Options()
     house: Mapping[str, str] = field(default_factory=dict)
-    wind: Wind = Wind()
+    wind: Wind = field(default_factory=Wind)
     background: Background | None = None
     briefing: str = ""
     units: tuple[Unit, ...] = ()

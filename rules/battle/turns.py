@@ -110,6 +110,7 @@ def begin_round(battle: Battle) -> Turns:
         round=was.round + 1,
         called=was.ahead,
         due=tuple(id for id in hidden if id in was.due or id not in was.called),
+        underway=was.underway,
         undone=was.undone if battle.options.turns == "free" else (),
         initiative=was.initiative,
         dice=was.dice,
@@ -119,7 +120,9 @@ def begin_round(battle: Battle) -> Turns:
 
 def end_turn(turns: Turns, ids: Iterable[str]) -> Turns:
     ids = list(ids)
-    return replace(turns, due=without(turns.due, ids), undone=without(turns.undone, ids))
+    return replace(
+        turns, due=without(turns.due, ids), underway=without(turns.underway, ids), undone=without(turns.undone, ids)
+    )
 
 
 def arrive(battle: Battle, unit: Unit) -> Turns:

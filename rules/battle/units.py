@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import ceil
 
-from rules.answers import Waypoint
+from rules.answers import CheckOutcome, Waypoint
 from rules.field import Piece, Wind
 
 Moment = tuple[int, int]  # a round, and a turn within it
@@ -75,7 +75,8 @@ class Unit(Piece):
     """`moves` only ever counts up, so that a Confirm button is good for one move.
 
     `vouched` is false where a player chose the unit's side unasked: that shows them none of the side's secrets until
-    the GM has seen the roster and begun. `cancelled` is why its last queued order did not run.
+    the GM has seen the roster and begun. `cancelled` is why its last queued order did not run, and `choices`
+    are the other ways in which its last check may still be taken.
     """
 
     owner: Person
@@ -93,6 +94,7 @@ class Unit(Piece):
     queued: Queued | None = None
     cancelled: str = ""
     sealed: Sealed | None = None
+    choices: tuple[CheckOutcome, ...] = ()
 
     @property
     def piece(self) -> Piece:

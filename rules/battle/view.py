@@ -64,10 +64,20 @@ class View:
     def round(self) -> int:
         return self.moment[0]
 
+    @property
+    def ends_by_hand(self) -> bool:
+        """A turn lasts until `/done`. A sealed order is always the whole move."""
+        return self.options.manual_end and self.options.turns != "simultaneous"
+
     @cached_property
     def field(self) -> Field:
         pieces = tuple(unit.piece for unit in self.units if unit.active)
         return Field(self.board, self.wind, self.house, pieces, self.round)
+
+    @property
+    def field_ahead(self) -> Field:
+        """The field that orders are judged on."""
+        return replace(self.field, together=self.options.turns == "simultaneous")
 
     def unit(self, id: str) -> Unit:
         return next(unit for unit in self.units if unit.id == id)
@@ -86,7 +96,7 @@ class View:
         return [other for other in self.units if other.active and other.side != unit.side]
 
 
-def view_of(battle: Battle, viewer: Viewer = Viewer()) -> View:  # noqa: B008
+def view_of(battle: Battle, viewer: Viewer = Viewer()) -> View:
     mine = [unit for unit in battle.units if _plays(battle, unit, viewer.person)]
     my_sides = tuple(dict.fromkeys(unit.side for unit in mine if unit.vouched or battle.status != "setup"))
     own = {unit.id for unit in mine}

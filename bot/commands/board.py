@@ -1,0 +1,173 @@
+"""Changing the board: /terrain, /battle resize and /gm wind."""
+
+import re
+from dataclasses import replace
+from itertools import zip_longest
+from typing import Annotated, cast, get_args
+
+from bot.referee import wording
+from bot.referee.asking import Asking
+from bot.referee.declare import About, Suggestions, Who, command
+from bot.referee.messages import Reply
+from bot.referee.table import Table
+from rules import limits
+from rules.battle.events import BackgroundSet, BoardSet, TerrainLaid, UnitsSet, WindSet
+from rules.battle.units import Unit
+from rules.battle.view import View
+from rules.field import Board, Cell, Patch, TerrainKind
+from rules.geometry import read_cells
+from rules.house import whole_number
+from rules.names import fold, listed, quoted
+from rules.refusal import Refusal
+from rules.shifting import shifted_board, shifted_trail
+from rules.system import System
+from rules.weather import STRONGEST, WIND_POINTS, read_wind
+
+_SIZE = re.compile(r"(\d{1,9}) ?(?:x|×|\*|by|,| ) ?(\d{1,9})")
+_SHIFT_PAIR = re.compile(r"([+-]?\d{1,4}) ?[,; ] ?([+-]?\d{1,4})")
+_WAYS = {
+    **dict.fromkeys(("n", "north", "up"), (0, -1)),
+    **dict.fromkeys(("s", "south", "down"), (0, 1)),
+    **dict.fromkeys(("e", "east", "right"), (1, 0)),
+    **dict.fromkeys(("w", "west", "left"), (-1, 0)),
+}
+
+
+def read_size(text: str) -> tuple[int, int]:
+    found = _SIZE.fullmatch(fold(text).strip("[]()\"' "))
+    if not found:
+        raise Refusal("unreadable", f"A size is width by height, like 30x20, not {quoted(text)}.")
+    width, height = int(found[1]), int(found[2])
+    if not (1 <= width <= limits.BOARD_SIDE and 1 <= height <= limits.BOARD_SIDE):
+        most = limits.BOARD_SIDE
+        raise Refusal("limit", f"A board may be from 1 × 1 to {most} × {most}, and {width} × {height} is not.")
+    return width, height
+
+
+def read_height(system: System, text: str, what: str, low: int = 1) -> int:
+    """A height in the system's unit. The rules count in whole cubes."""
+    if system.altitude_unit is None:
+        raise Refusal("illegal", f"There is no altitude in the {system.name} rules.")
+    unit = r"ft\.?|feet|foot|'" if system.altitude_unit == "ft" else r"levels?|cubes?"
+    typed = re.sub(r"(?<=\d)[, ](?=\d{3}\b)", "", re.sub(rf"^level ?| ?(?:{unit})$", "", fold(text)))
+    step = system.altitude_step
+    height = whole_number(typed, low * step, limits.LEVELS * step, what)
+    if height % step:
+        raise Refusal(
+            "illegal",
+            f"{what} goes in steps of {step} ft: try {height - height % step} or {height - height % step + step}.",
+        )
+    return height
+
+
+def resettle(table: Table) -> None:
+    """After the board has changed, stand each unit on its new ground. Refuses if one would have nowhere to be."""
+    view, changed = table.view, []
+    for unit in table.battle.units:
+        if not unit.exited and not unit.riding:
+            try:
+                pose = view.system.settle(view.field, unit.piece)
+            except Refusal as refusal:
+                raise Refusal(refusal.code, f"{refusal.message} Move {unit.name} first, with /gm place.") from None
+            changed += [replace(unit, pose=pose)] if pose != unit.pose else []
+    if changed:
+        table.emit(UnitsSet(tuple(changed)))
+
+
+@command("terrain", "kind:wall cells:B2:D4 F7 height:3", Who.GM)
+async def terrain(
+    table: Table,
+    kind: Annotated[str, About("What is there. clear removes terrain", choices=get_args(TerrainKind))],
+    cells: Annotated[str, About("Cells and rectangles, like B2:D4 F7")],
+    height: Annotated[str | None, About("A wall's height, or the depth of a pit or water: levels, or feet")] = None,
+) -> Reply:
+    """Lay walls, pits, water or difficult ground."""
+    view = table.view
+    if view.system.has_zones:
+        raise Refusal(
+            "illegal", "A map of zones has no terrain. Give a zone aspects, or close a side, with /zone edit."
+        )
+    if height and kind in ("difficult", "clear"):
+        raise Refusal("illegal", f"{kind} has no height. Leave it out.")
+    size = read_height(view.system, height, "height") if height else None
+    patches = tuple(Patch(cast(TerrainKind, kind), first, last, size) for first, last in read_cells(view.board, cells))
+    table.emit(TerrainLaid(patches))
+    if len(table.battle.board.terrain) > limits.TERRAIN_PATCHES:
+        raise Refusal("limit", f"A board may have {limits.TERRAIN_PATCHES:,} patches of terrain. Use rectangles.")
+    resettle(table)
+    table.announce(f"Terrain: {listed(map(wording.patch, patches), most=8)}.")
+    return table.done()
+
+
+@command("battle resize", "size:30x30 shift:10 south", Who.GM)
+async def resize(
+    table: Table,
+    size: Annotated[str, About("The new width and height, like 40x30")],
+    shift: Annotated[str | None, About("Slide everything across the board, like 10 south or 4 west, 6 north")] = None,
+) -> Reply:
+    """Change the board's size, and slide everything on it, so that a chase can outrun the map."""
+    old, (width, height) = table.battle.board, read_size(size)
+    by = _read_shift(table.view, shift) if shift else (0, 0)
+    board = shifted_board(old, width, height, by)
+    if background := table.battle.background:
+        left, top, *extent = background.box or (0, 0, old.width, old.height)
+        table.emit(BackgroundSet(replace(background, box=(left + by[0], top + by[1], extent[0], extent[1]))))
+    table.emit(BoardSet(board), UnitsSet(tuple(_shifted(table.view, each, board, by) for each in table.battle.units)))
+    resettle(table)
+    across, down = (
+        f"{abs(n)} {ways[n > 0]}" for n, ways in zip(by, (("west", "east"), ("north", "south")), strict=True)
+    )
+    slid = listed(text for n, text in zip(by, (across, down), strict=True) if n)
+    table.announce(f"The board is now {width} × {height}{f', and everything has slid {slid}' if slid else ''}.")
+    return table.done()
+
+
+def _shifted(view: View, unit: Unit, board: Board, by: Cell) -> Unit:
+    cell = unit.pose.cell if view.system.has_zones else (unit.pose.cell[0] + by[0], unit.pose.cell[1] + by[1])
+    if unit.exited:
+        cell = (min(max(cell[0], 0), board.width - 1), min(max(cell[1], 0), board.height - 1))
+    unit = replace(unit, pose=replace(unit.pose, cell=cell), trail=shifted_trail(unit.trail, board, by))
+    names_cells = unit.queued and not unit.queued.quarry and view.system.searches(view.field, unit.queued.order)
+    if names_cells and any(by) and not view.system.has_zones:
+        return replace(unit, queued=None, cancelled="Its queued order named a cell, and the board has since slid.")
+    return unit
+
+
+def _read_shift(view: View, text: str) -> Cell:
+    typed = fold(text)
+    if pair := _SHIFT_PAIR.fullmatch(typed):
+        by = int(pair[1]), int(pair[2])
+    else:
+        words = [
+            word
+            for word in re.findall(r"\d+|[a-z]+|[^\s,;]", typed)
+            if word not in ("and", "cells", "squares", "hexes")
+        ]
+        by = (0, 0)
+        for one, other in zip_longest(words[::2], words[1::2], fillvalue=""):
+            count, way = (one, other) if one.isdigit() else (other, one)
+            if not (count.isascii() and count.isdigit() and len(count) < 5 and way in _WAYS):
+                raise Refusal("unreadable", f"A shift looks like 10 south, or 4 west, 6 north, not {quoted(text)}.")
+            by = by[0] + int(count) * _WAYS[way][0], by[1] + int(count) * _WAYS[way][1]
+    if view.board.grid == "hex" and by[0] % 2:
+        raise Refusal("illegal", "Every other column of hexes sits lower, so shift east or west by an even number.")
+    return by
+
+
+def _wind_points(asking: Asking) -> Suggestions:
+    return WIND_POINTS
+
+
+@command("gm wind", "from:NE strength:3", Who.GM)
+async def wind(
+    table: Table,
+    from_: Annotated[str, About("Where it blows from: N, NNE, NE, E, SE, SSE, S, SSW, SW, W, NW or NNW", _wind_points)],
+    strength: Annotated[int, About(f"0 (calm) to {STRONGEST}. 2 is a moderate breeze, 4 high winds")],
+) -> Reply:
+    """Set the wind."""
+    if not table.system.has_wind:
+        raise Refusal("illegal", f"There is no wind in the {table.system.name} rules.")
+    blowing = read_wind(from_, strength)
+    table.emit(WindSet(blowing))
+    table.announce(f"💨 The wind is from {blowing.source}, strength {blowing.strength}.")
+    return table.done()

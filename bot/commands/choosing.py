@@ -1,0 +1,87 @@
+"""Which units a command is about, and whether the caller may order them now."""
+
+from bot.referee import moving
+from bot.referee.perform import WhichUnit
+from rules.battle.groups import Group, read_group
+from rules.battle.units import Unit
+from rules.battle.view import View
+from rules.names import listed
+from rules.refusal import Refusal
+
+
+def named_group(view: View, text: str) -> Group:
+    if text.startswith("id:") and all(map(view.sees, ids := text[3:].split(","))):  # from a shortcut
+        return Group(tuple(map(view.unit, ids)))
+    return read_group(text, view.units)
+
+
+def named(view: View, text: str) -> list[Unit]:
+    return list(named_group(view, text).units)
+
+
+def looked_at(view: View, text: str | None) -> list[Unit]:
+    """Units in play that the viewer can see: their own, if none is named."""
+    if text is None:
+        return [_implied(view)]
+    group = named_group(view, text)
+    units = [unit for unit in group.units if unit.active] or group.units[:1]
+    moving.require_in_play(units[0])
+    return list(units)
+
+
+def commanded(view: View, text: str | None, *, all_too: bool = False) -> list[Unit]:
+    """Units that the viewer may order. Of a whole side, that means those of theirs that can act, if any can."""
+    if text is None:
+        return [_implied(view, all_too=all_too)]
+    group = named_group(view, text)
+    units = list(group.units)
+    if group.loose:
+        units = [unit for unit in units if view.commands(unit)] or units
+        units = [unit for unit in units if unit.active] or units
+        units = [unit for unit in units if unit.id in view.due] or units
+    for unit in units:
+        require_command(view, unit)
+    return units
+
+
+def require_command(view: View, unit: Unit) -> None:
+    if not view.commands(unit):
+        whose = "free to take with /unit claim" if unit.claimable else f"{unit.owner.name}'s"
+        raise Refusal("forbidden", f"{unit.name} is {whose}. Only its owner or a GM may do that.")
+
+
+def _implied(view: View, *, all_too: bool = False) -> Unit:
+    own = [unit for unit in view.units if unit.id in view.mine]
+    units = [unit for unit in own or filter(view.commands, view.units) if unit.active] or own
+    if not units:
+        hint = "Take one with /unit claim." if any(unit.claimable for unit in view.units) else "See /unit add."
+        raise Refusal("not_found", f"You have no unit in this battle. {hint}")
+    for able in (view.waiting, view.due):
+        if narrowed := [unit for unit in units if unit.id in able]:
+            units = narrowed
+            break
+    if len(units) > 1:
+        raise WhichUnit(units, all_too=all_too)
+    return units[0]
+
+
+def require_running(view: View) -> None:
+    if view.status == "setup":
+        raise Refusal("not_your_turn", "The battle has not begun: the GM uses /battle begin. /plan works already.")
+    if view.status != "running":
+        raise Refusal("not_your_turn", "The battle is paused until the GM uses /battle resume.")
+
+
+def require_turn(view: View, unit: Unit) -> None:
+    require_running(view)
+    moving.require_in_play(unit)
+    if unit.id in view.due:
+        return
+    waiting = listed((view.unit(id).name for id in view.waiting), most=5) or "the GM"
+    if any(away.person.id == view.viewer.person for away in view.absences):
+        advice = "You are marked away: use /my back to take your turns again."
+    elif view.viewer.is_gm:
+        advice = "To move it anyway, use /gm force or /gm turn."
+    else:
+        advice = "You can try a move with /plan, or leave one with /queue."
+    raise Refusal("not_your_turn", f"It is not {unit.name}'s turn. The table is waiting for {waiting}. {advice}")

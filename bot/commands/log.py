@@ -1,0 +1,68 @@
+"""Reading the story back: /log and /catchup."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from bot.commands import choosing
+from bot.commands.options import any_units
+from bot.referee import history, wording
+from bot.referee.declare import About, Needs, command
+from bot.referee.history import Told
+from bot.referee.messages import Reply
+from bot.referee.perform import Shortcut, shortcuts
+from bot.referee.table import Table
+from bot.referee.text import when
+from bot.scenes import Shot
+from rules.refusal import Refusal
+
+_PAGE = 8
+_CATCH_UP = 40
+
+
+@command("log", "unit:Dragon", needs=Needs.ANY_BATTLE)
+async def log(
+    table: Table,
+    unit: Annotated[str | None, About("Only what concerns this unit or group", any_units)] = None,
+    page: Annotated[int, About("1 is the newest")] = 1,
+) -> Reply:
+    """Read what has happened, a page at a time. A GM sees the numbers that /gm rewind takes."""
+    ids = {each.id for each in choosing.named(table.view, unit)} if unit else None
+
+    def concerned(entry: Told) -> bool:
+        return ids is None or any(ids.intersection(line.units) for line in entry.lines)
+
+    found = await history.told(table, concerned, max(page, 1) * _PAGE + 1, lambda _: False)
+    shown = found[(page - 1) * _PAGE : page * _PAGE] if page > 0 else []
+    if not shown and page != 1:
+        raise Refusal("not_found", f"The log has no page {page}. Page 1 is the newest.")
+    values: dict[str, str | int | bool] = {"unit": unit} if unit else {}
+    turning = [("Older", page + 1, len(found) > page * _PAGE), ("Newer", page - 1, page > 1)]
+    choices = [Shortcut(label, "log", {**values, "page": to}, in_place=True) for label, to, there in turning if there]
+    return Reply(_story(table, shown) or "Nothing has happened yet.", buttons=await shortcuts(table, choices))
+
+
+@command("catchup", "", needs=Needs.ANY_BATTLE)
+async def catchup(table: Table) -> Reply:
+    """Hear and see what has happened since you last acted."""
+    view = table.view
+    found = await history.told(table, lambda _: True, _CATCH_UP + 1, lambda entry: entry.by == table.person.id)
+    entries = [entry for entry in found[:_CATCH_UP] if entry.by != table.person.id]
+    if found and found[-1].by == table.person.id and found[-1].then:
+        entries.append(replace(found[-1], lines=found[-1].then))
+    concerned = dict.fromkeys(id for entry in entries for line in entry.lines for id in line.units)
+    table.shot = Shot(moved=tuple(id for id in concerned if view.sees(id)))
+    older = "There is more before this: see /log." if len(found) > _CATCH_UP else ""
+    story = _story(table, entries) or "Nothing has happened since you last acted."
+    return Reply("\n".join(filter(None, [older, story, "\n" + wording.whose_turn(view)])).strip())
+
+
+def _story(table: Table, newest_first: list[Told]) -> str:
+    lines, round = [], None
+    for entry in reversed(newest_first):
+        if entry.round != round:
+            round = entry.round
+            lines.append(f"**Round {round}**")
+        first, *rest = (line.text for line in entry.lines)
+        number = f"`#{entry.number}` " if table.is_gm else ""
+        lines += [f"{number}{first} {when(entry.at)}", *rest]
+    return "\n".join(lines)

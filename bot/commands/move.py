@@ -1,0 +1,119 @@
+"""Taking a turn: /move, /plan, /hold and /done, and the turn post's buttons for them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated
+
+from bot.commands import choosing, drafts, helm, orders
+from bot.commands.options import AnyUnit, MyUnit, Say
+from bot.commands.typing_orders import next_steps
+from bot.referee import moving, wording
+from bot.referee.buttons import require_fresh
+from bot.referee.declare import About, command, press
+from bot.referee.messages import Buttons, Reply
+from bot.referee.perform import Shortcut, exactly, moves_of, perform, shortcuts
+from bot.referee.table import Table
+from bot.referee.text import code
+from bot.referee.values import within
+from rules import limits
+from rules.battle.units import Unit
+from rules.refusal import Refusal
+
+_ORDER = "Steps like f4 r f2, or a destination like to D7"
+
+
+@command("move", "order:f4 r f2")
+async def move(
+    table: Table, order: Annotated[str, About(_ORDER, next_steps)], unit: MyUnit = None, say: Say = None
+) -> Reply:
+    """Move by steps, or to a destination. A risky order shows its odds and waits for Confirm."""
+    units = choosing.commanded(table.view, unit)
+    words, finish = within(say or "", limits.SAY_LENGTH, "speech"), not table.view.ends_by_hand
+    try:
+        judged = await orders.judge(table, units, order, finish=finish, now=True)
+    except Refusal as refusal:
+        return await _refused(table, refusal, "move", units, words)
+    if judged.needs_confirm:
+        return await drafts.preview(table, drafts.new_plan(table, units, order, words, finish=finish), judged)
+    reply = orders.make(table, judged, order, words, finish=finish)
+    if offers := judged.courses[0].offers:
+        return replace(reply, text=f"{reply.text}\nIf you meant the cell, /undo and send {code(offers[0])}.")
+    return reply
+
+
+@command("plan", "order:to D7")
+async def plan(
+    table: Table,
+    order: Annotated[str | None, About(f"{_ORDER}. Leave out for buttons", next_steps)] = None,
+    unit: AnyUnit = None,
+    say: Say = None,
+) -> Reply:
+    """Try a move in private, even out of turn. With no order, steer by buttons."""
+    units = choosing.looked_at(table.view, unit)
+    words = within(say or "", limits.SAY_LENGTH, "speech")
+    draft = drafts.new_plan(table, units, order or "", words, finish=not table.view.ends_by_hand)
+    if order is None:
+        return await helm.show(table, draft, units)
+    try:
+        judged = await orders.judge(table, units, order, finish=draft.finish, now=False)
+    except Refusal as refusal:
+        return await _refused(table, refusal, "plan", units, words)
+    reply, course = await drafts.preview(table, draft, judged), judged.courses[0]
+    if not course.offers:
+        return reply
+    hint = f"If you meant the cell: {code(course.offers[0])}." if course.complete else f"Try {code(course.offers[0])}."
+    offered = await _offers(table, course.offers, "plan", units, words)
+    return replace(reply, text=f"{reply.text}\n{hint}", buttons=(*reply.buttons, *offered))
+
+
+async def _refused(table: Table, refusal: Refusal, name: str, units: list[Unit], say: str) -> Reply:
+    return replace(wording.refused(refusal), buttons=await _offers(table, refusal.offers, name, units, say))
+
+
+async def _offers(table: Table, offers: Sequence[str], name: str, units: list[Unit], say: str) -> Buttons:
+    values = {"unit": exactly(units), "say": say}
+    choices = [Shortcut(order, name, {**values, "order": order}, moves_of(units)) for order in offers[:3] if order]
+    return await shortcuts(table, choices)
+
+
+@command("hold", "")
+async def hold(table: Table, unit: MyUnit = None, say: Say = None) -> Reply:
+    """Do the least that the rules force: stay put, or go straight on."""
+    judged, units = orders.Judged(), choosing.commanded(table.view, unit, all_too=True)
+    for each in units:
+        try:
+            choosing.require_turn(table.view, each)
+            judged.courses.append(moving.hold(table, each, after=judged.courses))
+        except Refusal as refusal:
+            judged.refused.append((each, refusal))
+    if not judged.courses:
+        raise judged.refused[0][1]
+    return orders.make(table, judged, None, within(say or "", limits.SAY_LENGTH, "speech"))
+
+
+@command("done", "")
+async def done(table: Table, unit: MyUnit = None) -> Reply:
+    """End a unit's turn, in a battle where turns end by hand."""
+    if not table.view.ends_by_hand:
+        raise Refusal("illegal", "In this battle a move ends the turn by itself. To pass, use /hold.")
+    units = choosing.commanded(table.view, unit, all_too=True)
+    try:
+        judged = await orders.judge(table, units, "", finish=True, now=True)
+    except Refusal as refusal:
+        return await _refused(table, refusal, "move", units, "")
+    if judged.needs_confirm:
+        return await drafts.preview(table, drafts.new_plan(table, units, "", "", finish=True), judged)
+    return orders.make(table, judged, "done", "")
+
+
+def _turn_button(name: str) -> None:
+    @press(name)
+    async def pressed(table: Table, made_at: str) -> Reply:
+        require_fresh(table, made_at)
+        if not table.is_gm and not table.view.mine:
+            raise Refusal("forbidden", "You have no unit in this battle. /map and /reach show it to anyone.")
+        return await perform(table, name, {})
+
+
+for _name in ("plan", "reach", "hold", "done"):
+    _turn_button(_name)

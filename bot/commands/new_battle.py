@@ -1,0 +1,205 @@
+"""/battle new: from nothing, from a scenario, or with the party of an earlier battle. /battle bring moves one."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from typing import Annotated, cast, get_args
+
+from bot.commands import roster
+from bot.commands.board import read_height, read_size
+from bot.referee import wording
+from bot.referee.asking import Asking, annotated, without_note
+from bot.referee.declare import About, Needs, Suggestions, command
+from bot.referee.documents import BATTLE
+from bot.referee.messages import Caller, Reply, Suggestion
+from bot.referee.perform import perform
+from bot.referee.table import Table, runs
+from bot.referee.text import bold, named, plain
+from bot.scenarios import Scenario, scenarios
+from rules.battle.groups import read_group
+from rules.battle.state import Battle, TurnMode
+from rules.battle.units import Unit
+from rules.field import Board, Grid, Pose
+from rules.geometry import cell_name
+from rules.names import fold, listed, new_name, pick
+from rules.refusal import Refusal
+from rules.system import System
+from rules.systems import SYSTEMS
+from storage import Store, StoredBattle
+
+_USUAL_SIZE = "26x18"
+_CHANNEL = re.compile(r"(?:<#)?(\d{1,19})>?")
+
+
+def _scenarios(asking: Asking) -> Suggestions:
+    wanted = fold(asking.values.get("system", ""))
+    fitting = [each for each in scenarios() if each.system.startswith(wanted) and fold(asking.typed) in fold(each.name)]
+    return [annotated(each.name, f"{each.system}: {each.briefing}") for each in fitting]
+
+
+async def _battles_run_by(caller: Caller, store: Store) -> list[tuple[StoredBattle, Battle]]:
+    battles = [
+        (each, BATTLE.read(each.state)) for each in await store.battles.of_person(caller.person.id, caller.server)
+    ]
+    return [(stored, battle) for stored, battle in battles if runs(caller, battle)]
+
+
+async def _earlier_battles(asking: Asking) -> Suggestions:
+    others = await _battles_run_by(asking.caller, asking.store)
+    fitting = [(stored, battle) for stored, battle in others if fold(asking.typed) in fold(battle.name)]
+    named = [Suggestion(f"{battle.name} (<#{stored.channel}>)", f"<#{stored.channel}>") for stored, battle in fitting]
+    return [*(["last"] if asking.view else []), *named]
+
+
+def _old_sides(asking: Asking) -> Suggestions:
+    return [*(asking.view.sides if asking.view else ()), "blue", "all"]
+
+
+Earlier = About("last, or the name or #channel of another battle that you run", _earlier_battles)
+
+
+@command("battle new", "system:skyship size:30x20", needs=Needs.NOTHING)
+async def new(
+    table: Table,
+    system: Annotated[str, About("The movement rules. /help compares them", choices=tuple(SYSTEMS))],
+    size: Annotated[str | None, About("Width by height in cells, like 30x20")] = None,
+    grid: Annotated[str | None, About("For rules that have both", choices=get_args(Grid))] = None,
+    ceiling: Annotated[str | None, About("The highest altitude: levels, or feet in vehicles")] = None,
+    turns: Annotated[str | None, About("How turns go. sides, if left out", choices=get_args(TurnMode))] = None,
+    name: Annotated[str | None, About("What to call the battle")] = None,
+    scenario: Annotated[str | None, About("Start from a ready-made battle", _scenarios)] = None,
+    from_: Annotated[str | None, Earlier] = None,
+    keep: Annotated[str | None, About("With from: the side or units that come along", _old_sides)] = None,
+) -> Reply:
+    """Start a battle in this channel or thread, with you as its GM."""
+    table.require_free_channel()
+    if keep and not from_:
+        raise Refusal("incomplete", "keep needs from, to say which battle the units come from. Try from:last.")
+    rules = SYSTEMS[system]
+    ready = _read_scenario(scenario, rules) if scenario else None
+    source, old = await _read_earlier(table, from_) if from_ else (None, None)
+    if old and old.system != system:
+        raise Refusal(
+            "illegal", f"{old.name} uses the {old.system} rules, so its units and house rules do not fit {system}."
+        )
+    if ready:
+        size, grid, ceiling = size or ready.size, grid or ready.grid, ceiling or ready.ceiling
+        turns, name = turns or ready.turns, name or ready.name
+    battle = Battle(
+        new_name(name or f"{system.capitalize()} battle"), system, _board(rules, size, grid, ceiling), (table.person,)
+    )
+    battle = _inherited(battle, old, same_map=not (size or grid)) if old else battle
+    options = replace(battle.options, turns=cast(TurnMode, turns or battle.options.turns))
+    table.start(replace(battle, options=options, briefing=ready.briefing if ready else ""))
+    for step in ready.setup if ready else ():
+        await perform(table, str(step["command"]), {key: value for key, value in step.items() if key != "command"})
+    table.story, table.lines, table.edited, table.shot = [], [], False, None
+    table.tell(f"{bold(table.view.name)} is set up for {plain(rules.title)}, with {named(table.person)} as its GM.")
+    if source and old:
+        _bring_party(table, old, keep)
+        background = table.battle.background
+        art = [background.image if background else None, *(unit.art for unit in table.battle.units)]
+        table.copy_images[source.id] = set(filter(None, art))
+    return table.done(_next_steps(table, ready))
+
+
+def _read_scenario(text: str, rules: System) -> Scenario:
+    own = [each for each in scenarios() if each.system == rules.name]
+    if own and fold(text) == rules.name:
+        return own[0]
+    scenario = pick(without_note(text), scenarios(), "scenario", lambda each: each.name)
+    if scenario.system != rules.name:
+        raise Refusal(
+            "illegal", f"{scenario.name} is a battle for the {scenario.system} rules. Use system:{scenario.system}."
+        )
+    return scenario
+
+
+def _board(rules: System, size: str | None, grid: str | None, ceiling: str | None) -> Board:
+    if grid and grid not in rules.grids:
+        raise Refusal("illegal", f"The {rules.name} rules are played on a {listed(rules.grids, 'or')} grid.")
+    top = read_height(rules, ceiling, "ceiling", 0) if ceiling else rules.default_ceiling
+    return Board(grid or rules.grids[0], *read_size(size or _USUAL_SIZE), top)
+
+
+async def _read_earlier(table: Table, text: str) -> tuple[StoredBattle, Battle]:
+    stored: StoredBattle | None
+    if fold(text) == "last":
+        stored = table.stored
+    elif (channel := _CHANNEL.fullmatch(text) or re.search(r"<#(\d{1,19})>", text)) and int(channel[1]) < 2**63:
+        stored = await table.store.battles.newest(int(channel[1]))
+    else:
+        return pick(
+            text, await _battles_run_by(table.caller, table.store), "battle of yours", lambda each: each[1].name
+        )
+    if stored is None or stored.server != table.server:
+        raise Refusal("not_found", "There has been no battle in that channel.")
+    battle = BATTLE.read(stored.state)
+    if not runs(table.caller, battle):
+        raise Refusal("forbidden", "You can only carry on from a battle that you run.")
+    return stored, battle
+
+
+def _inherited(battle: Battle, old: Battle, *, same_map: bool) -> Battle:
+    """A background goes with its board, so both carry over unless the GM asks for a new size or grid."""
+    gms = tuple({gm.id: gm for gm in (*old.gms, *battle.gms)}.values())
+    battle = replace(battle, house=old.house, options=old.options, gms=gms)
+    if not same_map:
+        return battle
+    ceiling = old.board.ceiling if battle.board.ceiling == SYSTEMS[old.system].default_ceiling else battle.board.ceiling
+    return replace(battle, background=old.background, board=replace(old.board, ceiling=ceiling, terrain=()))
+
+
+def _bring_party(table: Table, old: Battle, keep: str | None) -> None:
+    """Hit points, lasting conditions, notes and art come along; the last fight's turns stay behind."""
+    party = read_group(keep, old.units).units if keep else ()
+    roster.require_room(table, len(party))
+    for unit in party:
+        fresh = Unit(
+            roster.new_id(table, unit.name),
+            roster.names_for(table, unit.name, 1)[0],
+            unit.side,
+            unit.stats,
+            _starting_pose(table, old, unit),
+            owner=unit.owner,
+            hidden=unit.hidden,
+            hit_points=unit.hit_points,
+            conditions=tuple(each for each in unit.conditions if each.until is None),
+            notes=unit.notes,
+            art=unit.art,
+        )
+        roster.enter(table, [fresh])
+        table.tell(f"{bold(fresh.name)} comes along, {plain(wording.place(table.view, fresh))}.", fresh)
+
+
+def _starting_pose(table: Table, old: Battle, unit: Unit) -> Pose:
+    """Where it stood, or failing that the nearest free place to the middle."""
+    view, system = table.view, table.system
+    was = system.standing(old.field_of(old.units), unit.piece)
+    middle = next(iter(system.places(view.field)), cell_name((view.board.width // 2, view.board.height // 2)))
+    altitude = str(min(was.altitude, view.board.ceiling)) if was.airborne else None
+    for at, height, count in ((was.at, altitude, 1), (middle, altitude, 2), (middle, None, 2)):
+        with suppress(Refusal):
+            return system.place(view.field, unit.stats, at, altitude=height, count=count)[0]
+    raise Refusal("illegal", f"There is no place for {unit.name} on the new map. Leave out size to keep the old map.")
+
+
+def _next_steps(table: Table, ready: Scenario | None) -> str:
+    if ready:
+        free = wording.names(unit for unit in table.view.units if unit.claimable)
+        return f"{plain(ready.briefing)}\nPlayers take {free} with /unit claim. Then use /battle begin."
+    first = "lay out the map with /zone grid, then add" if table.system.has_zones else "add"
+    return f"Next, {first} units with /unit add, and start with /battle begin. Nothing is posted until then. See /help."
+
+
+@command("battle bring", "from:Cloud Wall", needs=Needs.NOTHING)
+async def bring(
+    table: Table, from_: Annotated[str, About("The name or #channel of a battle that you run", _earlier_battles)]
+) -> Reply:
+    """Move a battle that you run to this channel, say because its own was deleted."""
+    table.require_free_channel()
+    stored, battle = await _read_earlier(table, from_)
+    if not stored.open:
+        raise Refusal("illegal", f"{battle.name} has ended. To carry on from it, use /battle new with from.")
+    await table.store.battles.rehome(stored, table.channel)
+    return Reply(f"{bold(battle.name)} now lives in this channel. Posts that it still owed will arrive here.")

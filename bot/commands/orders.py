@@ -1,0 +1,151 @@
+"""Giving one order to one unit or many: judge it for each, then make the moves."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from bot.commands.choosing import require_turn
+from bot.referee import flow, moving, wording
+from bot.referee.messages import Reply
+from bot.referee.moving import Move
+from bot.referee.table import Table
+from bot.referee.text import bold, code, plain
+from rules.answers import Course, Flight
+from rules.battle.events import AttendanceSet, TakebackSet
+from rules.battle.state import Battle, Takeback
+from rules.battle.units import Sealed, Unit
+from rules.battle.view import View
+from rules.refusal import Refusal
+
+
+@dataclass
+class Judged:
+    """The courses of those that can obey, in an order in which they can be flown, and the refusals of the rest."""
+
+    courses: list[Course] = field(default_factory=list)
+    refused: list[tuple[Unit, Refusal]] = field(default_factory=list)
+
+    @property
+    def needs_confirm(self) -> bool:
+        return any(course.risks or course.caution for course in self.courses)
+
+    def outlook(self) -> str:
+        """Changes whenever Confirm would do something other than what was shown."""
+        shown = [(c.piece.id, c.order, c.path, c.risks, c.caution, c.complete) for c in self.courses]
+        return hashlib.sha256(repr(shown).encode()).hexdigest()[:16]
+
+    def left_out(self) -> str:
+        return "\n".join(f"✖️ {bold(unit.name)}: {wording.refused(why).text}" for unit, why in self.refused)
+
+
+async def judge(table: Table, units: Sequence[Unit], order: str, *, finish: bool, now: bool) -> Judged:
+    """With `now`, the order must be complete and the turn the unit's. Raises a refusal if no unit can obey.
+
+    A unit that an ally is blocking is tried again after that ally has moved, so a column advances as one.
+    """
+    view, judged = table.view, Judged()
+    field, left = view.field_ahead, list(units)
+    while left:
+        judged.refused = []
+        for unit in left:
+            try:
+                if now:
+                    require_turn(view, unit)
+                course = await moving.plan(table, view, field, unit, order, finish=finish)
+                judged.courses.append(moving.require_complete(course) if now else course)
+                field = moving.field_after(field, [course])
+            except Refusal as refusal:
+                judged.refused.append((unit, refusal))
+        stuck = len(judged.refused) == len(left)
+        left = [] if stuck else [unit for unit, _ in judged.refused]
+    if not judged.courses:
+        raise _nobody(judged.refused)
+    return judged
+
+
+def _nobody(refused: list[tuple[Unit, Refusal]]) -> Refusal:
+    first = refused[0][1]
+    if all(why.message == first.message for _, why in refused):
+        return first
+    return Refusal(first.code, "\n".join(f"{unit.name}: {why.message}" for unit, why in refused[:10]), first.step)
+
+
+def facts_of(view: View, judged: Judged) -> dict[str, Any]:
+    if len(judged.courses) == 1 and not judged.refused:
+        return wording.course_facts(view, judged.courses[0])
+    return {
+        "units": [wording.course_facts(view, course)["unit"] for course in judged.courses],
+        "safe": all(course.safe for course in judged.courses),
+        "complete": all(course.complete for course in judged.courses),
+        "refused": [unit.name for unit, _ in judged.refused],
+    }
+
+
+def make(table: Table, judged: Judged, typed: str | None, say: str, *, finish: bool = True) -> Reply:
+    """Move the units, or seal their orders. A `typed` of None is a hold."""
+    facts, before = facts_of(table.view, judged), table.battle
+    units = [before.unit(course.piece.id) for course in judged.courses]
+    if any(not unit.hidden for unit in units):
+        _count_as_present(table)
+    if before.options.turns == "simultaneous":
+        return _seal(table, judged, typed, say, facts)
+    flights: list[Flight] = []
+    for course, unit in zip(judged.courses, units, strict=True):
+        words = say if course is judged.courses[-1] else ""
+        flights += moving.fly(table, [Move(course, table.person, typed or "hold", words)], finish=finish)
+        if unit.queued:
+            table.change(unit, queued=None)
+    table.emit(TakebackSet(table.person.id, _takeback(table, before, flights)))
+    after = [wording.unit_facts(table.view, table.view.unit(unit.id)) for unit in units]
+    if "unit" in facts:
+        facts |= {"unit": after[0], "left": wording.whole(max(flights[0].left, 0)), **flights[0].facts}
+    else:
+        facts["units"] = after
+    hints = [judged.left_out()]
+    if not finish and len(flights) == 1 and not flights[0].exited:
+        hints.append(f"{wording.budget(table.view, flights[0].left)}. Move again, or end the turn with /done.")
+    return table.done("\n".join(filter(None, hints)), facts=facts)
+
+
+def _count_as_present(table: Table) -> None:
+    battle = table.battle
+    if table.person.id in battle.misses:
+        table.emit(AttendanceSet(battle.absences, {id: n for id, n in battle.misses.items() if id != table.person.id}))
+
+
+def _takeback(table: Table, before: Battle, flights: Sequence[Flight]) -> Takeback:
+    battle, ids = table.battle, [flight.piece for flight in flights]
+    takeback = Takeback(table.person.id, battle.moves)
+    if any(flight.rolls for flight in flights):
+        return replace(takeback, barred="the move rolled dice")
+    if any(unit.hidden and not battle.unit(unit.id).hidden for unit in before.units):
+        return replace(takeback, barred="the move revealed a hidden unit")
+    if any(id in before.turns.undone for id in ids):
+        return replace(takeback, barred="a unit may take back only one move a turn")
+    return replace(
+        takeback,
+        units=tuple(unit for unit in before.units if unit.id in ids or unit.riding in ids),
+        ends={id: battle.unit(id).pose for id in ids},
+        turns=replace(before.turns, pinged=(), dice=None),
+        opened=tuple(door for flight in flights for door in flight.opened),
+    )
+
+
+def _seal(table: Table, judged: Judged, typed: str | None, say: str, facts: dict[str, Any]) -> Reply:
+    """Only who has ordered is public, so a change of order posts nothing."""
+    table.with_map, lines = False, []
+    for course in judged.courses:
+        unit = table.battle.unit(course.piece.id)
+        words = say if course is judged.courses[-1] else ""
+        order = None if typed is None else course.order
+        table.change(unit, sealed=Sealed(order, table.person, typed or "hold", words, not course.safe), queued=None)
+        if unit.sealed is None:
+            table.tell(f"🔒 {bold(unit.name)} has sealed an order.", unit)
+        if not unit.hidden:
+            flow.human_acted(table)
+        ending = plain(wording.place(table.view, wording.at_end(table.view, course)))
+        lines.append(f"🔒 {bold(unit.name)}: {code(order or 'hold')}, to end {ending}.")
+    table.emit(TakebackSet(table.person.id, None))
+    lines += [judged.left_out(), "You may change it until the last order is in."]
+    return Reply("\n".join(filter(None, lines)), facts={**facts, "sealed": True})

@@ -1,0 +1,71 @@
+"""Bringing units into a battle: their ids, names, sides and places in the turn."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+from bot.referee.table import Table
+from bot.referee.text import bold
+from rules import limits
+from rules.battle import turns
+from rules.battle.events import TurnsSet, UnitsSet
+from rules.battle.units import Unit
+from rules.names import fold, new_name
+from rules.refusal import Refusal
+
+
+def new_id(table: Table, name: str) -> str:
+    """Not a count, which would tell how many hidden units came before."""
+    taken = {unit.id for unit in table.battle.units}
+    ids = (hashlib.sha256(f"{name}|{table.now:%F %T.%f}|{attempt}".encode()).hexdigest()[:8] for attempt in count())
+    return next(id for id in ids if id not in taken)
+
+
+def names_for(table: Table, name: str, how_many: int, replacing: Sequence[Unit] = ()) -> list[str]:
+    """The name itself for one unit. Several are numbered on from any that share it."""
+    name = new_name(name)
+    taken = {fold(unit.name): unit.name for unit in table.view.units if unit not in replacing}
+    if how_many == 1:
+        if fold(name) in taken:
+            raise Refusal("illegal", f"There is already a unit called {taken[fold(name)]}. Give this one another name.")
+        return [name]
+    numbers = (found[1] for each in taken if (found := re.fullmatch(rf"{re.escape(fold(name))} (\d+)", each)))
+    first = max(map(int, numbers), default=0) + 1
+    return [new_name(f"{name} {number}") for number in range(first, first + how_many)]
+
+
+def read_side(table: Table, text: str) -> str:
+    """A side keeps the spelling that it was first given. Sides are in lower case, so that no spelling is a secret."""
+    side = new_name(text, "side").lower()
+    return next((each for each in table.view.sides if fold(each) == fold(side)), side)
+
+
+def require_room(table: Table, more: int) -> None:
+    if (total := len(table.view.units) + more) > limits.UNITS:
+        raise Refusal("limit", f"A battle may have {limits.UNITS} units, and that would make {total:,}.")
+
+
+def enter(table: Table, units: Sequence[Unit]) -> None:
+    """Add or replace units. One that comes into play in mid-round takes its place in the order."""
+    playing = {unit.id for unit in table.battle.units if unit.active}
+    _step_aside(table, units)
+    table.emit(UnitsSet(tuple(units)))
+    for unit in units:
+        ranked = table.battle.options.turns == "sides" or unit.id in table.battle.turns.initiative
+        if unit.active and unit.id not in playing and ranked:
+            table.emit(TurnsSet(turns.arrive(table.battle, unit)))
+
+
+def _step_aside(table: Table, units: Sequence[Unit]) -> None:
+    """Refusing a name would give away the hidden unit that has it, so that unit is renamed instead."""
+    wanted = {fold(unit.name): unit.id for unit in units}
+    for other in table.battle.units:
+        if wanted.get(fold(other.name), other.id) != other.id and not table.view.sees(other.id):
+            taken = {*wanted, *(fold(unit.name) for unit in table.battle.units)}
+            name = next(each for each in _variants(other.name) if fold(each) not in taken)
+            table.tell(f"A hidden unit's name was taken, so it is now {bold(name)}.", table.change(other, name=name))
+
+
+def _variants(name: str) -> Iterator[str]:
+    return (f"{name[: limits.NAME_LENGTH - 5]} {number}" for number in count(2))

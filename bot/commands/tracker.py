@@ -1,0 +1,73 @@
+"""Reading changes to hit points and conditions."""
+
+import re
+
+from rules import limits
+from rules.battle.units import Condition, HitPoints, Moment
+from rules.names import fold, new_name, pick, quoted
+from rules.refusal import Refusal
+
+DOWN = "down"
+
+_NONE = frozenset({"none", "off", "clear"})
+_SET = re.compile(r"(?P<current>-?\d{1,6}) ?(?:/|of) ?(?P<maximum>\d{1,6})")
+_CHANGE = re.compile(r"(?P<sign>[+=-]?) ?(?P<amount>\d{1,6})")
+_CONDITION = re.compile(
+    r"(?P<drop>(?:[-–—−]|remove\s|not\s|no longer\s)\s*)?\+?\s*(?P<name>.+?)"
+    r"(?:(?:\s*[:=(]\s*|\s+for\s+|\s+)(?P<rounds>\d{1,4})\s*(?:r|rds?|rounds?|turns?)?\s*\)?)?",
+    re.IGNORECASE,
+)
+
+
+def read_hit_points(text: str, old: HitPoints | None) -> HitPoints | None:
+    """`20` or `12/20` sets them, `-5` is damage, and `+3` heals up to the maximum."""
+    typed = fold(text).removesuffix("hp").strip()
+    if typed in _NONE:
+        return None
+    if found := _SET.fullmatch(typed):
+        return _hit_points(int(found["current"]), int(found["maximum"]))
+    found = _CHANGE.fullmatch(typed)
+    if not found:
+        raise Refusal(
+            "unreadable", f"Hit points look like 20, 12/20, -5 for damage or +3 for healing, not {quoted(text)}."
+        )
+    amount = int(found["amount"])
+    if found["sign"] in ("", "="):
+        return _hit_points(amount, old.maximum if old else amount)
+    if old is None:
+        raise Refusal("illegal", "It has no hit points yet. Set them first, like hp:20.")
+    if found["sign"] == "-":
+        return HitPoints(old.current - amount, old.maximum)
+    return HitPoints(max(old.current, min(old.current + amount, old.maximum)), old.maximum)
+
+
+def _hit_points(current: int, maximum: int) -> HitPoints:
+    if maximum < 1:
+        raise Refusal("illegal", "The most hit points a unit can have must be at least 1. For none left, write 0/20.")
+    return HitPoints(current, maximum)
+
+
+def read_conditions(text: str, old: tuple[Condition, ...], now: Moment) -> tuple[Condition, ...]:
+    """`prone, stunned 2 rounds` adds, `-prone` removes, and `none` clears."""
+    conditions = {fold(each.name): each for each in old}
+    for part in filter(None, (part.strip() for part in re.split(r"[,;]", text))):
+        found = _CONDITION.fullmatch(part)
+        if found is None or fold(part) in _NONE:
+            conditions = {}
+        elif found["drop"]:
+            del conditions[fold(pick(found["name"], conditions.values(), "condition", lambda each: each.name).name)]
+        else:
+            conditions[fold(found["name"])] = _condition(found["name"], found["rounds"], now)
+    if len(conditions) > limits.CONDITIONS:
+        raise Refusal("limit", f"A unit may have {limits.CONDITIONS} conditions, and that makes {len(conditions)}.")
+    return tuple(conditions.values())
+
+
+def _condition(name: str, rounds: str | None, now: Moment) -> Condition:
+    if rounds is None:
+        return Condition(new_name(name, "condition"))
+    if fold(name) == DOWN:
+        raise Refusal("illegal", "down takes no duration: a unit stays down until someone removes it with -down.")
+    if int(rounds) == 0:
+        raise Refusal("illegal", f"A condition lasts at least 1 round. To remove it, write -{name}.")
+    return Condition(new_name(name, "condition"), (now[0] + int(rounds), now[1]))

@@ -1,0 +1,132 @@
+"""/unit edit: everything a table tracks about a unit, so that a fight needs no second tracker."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from bot.commands import choosing, roster, tracker
+from bot.commands.options import MyUnit
+from bot.commands.units import Art, HitPointsOption, Preset, Side, Stats, preset_stats
+from bot.referee import wording
+from bot.referee.asking import without_note
+from bot.referee.declare import About, command
+from bot.referee.messages import Person, Reply
+from bot.referee.table import Table
+from bot.referee.text import bold, code, named, plain
+from bot.referee.values import within
+from bot.scenes import read_token_art
+from rules import limits
+from rules.battle.log import Secret
+from rules.battle.units import Condition, Unit
+from rules.battle.view import View
+from rules.names import fold
+from rules.refusal import Refusal
+
+
+@command("unit edit", "unit:Goblin 2 hp:-5 conditions:stunned 2 rounds")
+async def edit(
+    table: Table,
+    unit: MyUnit = None,
+    hp: HitPointsOption = None,
+    conditions: Annotated[str | None, About("Add: prone, stunned 2 rounds. Remove: -prone, or none")] = None,
+    down: Annotated[bool | None, About("A unit that is down takes no turns and blocks nobody")] = None,
+    name: Annotated[str | None, About("A new name")] = None,
+    stats: Stats = None,
+    preset: Preset = None,
+    owner: Annotated[Person | None, About("Hand it to this player")] = None,
+    side: Side = None,
+    notes: Annotated[str | None, About("Seen only by its side and the GM. none clears them")] = None,
+    image: Art = None,
+    no_image: Annotated[bool, About("Remove its picture")] = False,
+    claimable: Annotated[bool | None, About("Let a player take it with /unit claim")] = None,
+) -> Reply:
+    """Change a unit. Once the battle has begun, players change only their own hit points, conditions and art."""
+    view = table.view
+    units = choosing.named(view, unit) if unit else choosing.commanded(view, None)
+    for each in units:
+        choosing.require_command(view, each)
+    if not table.is_gm and (owner or claimable is not None):
+        raise Refusal("forbidden", "Only the GM hands units over.")
+    if not table.is_gm and view.status != "setup" and (name or stats or preset or side or notes):
+        raise Refusal("forbidden", "Once the battle has begun, players change only hit points, conditions and art.")
+    names = roster.names_for(table, name, len(units), units) if name else [each.name for each in units]
+    art = {"art": table.keep_image(await read_token_art(image))} if image else {"art": None} if no_image else {}
+    edited = []
+    for each, new_name in zip(units, names, strict=True):
+        new = replace(table.battle.unit(each.id), name=new_name, **art)
+        new = _tracked(view, _restatted(view, new, preset, stats), hp, conditions, down, notes)
+        edited.append(_handed(table, new, owner, side, claimable))
+    if edited == [table.battle.unit(each.id) for each in units]:
+        raise Refusal("incomplete", "That changes nothing. Give something to change, like hp:-5 or conditions:prone.")
+    roster.enter(table, edited)
+    for old in units:
+        _tell(table, old, table.battle.unit(old.id))
+    return table.done(facts=wording.facts_of(table.view, units))
+
+
+def _restatted(view: View, unit: Unit, preset: str | None, stats: str | None) -> Unit:
+    if not (preset or stats):
+        return unit
+    piece, text = unit.piece, within(without_note(stats or ""), limits.STATS_LENGTH, "stats")
+    if preset:  # a new kind of unit: nothing of the old stats is kept, nor what its last move left it with
+        read = view.system.read_stats(text, view.system.read_stats(preset_stats(view, preset), {}))
+        standing = view.standing(unit)
+        field = replace(view.field, pieces=())
+        facing = standing.facing and standing.facing.partition("+")[0].replace("up", "N").replace("down", "N")
+        altitude = str(standing.altitude) if standing.airborne else None
+        (pose,) = view.system.place(field, read, standing.at, facing=facing, altitude=altitude)
+        return replace(unit, stats=read, pose=pose)
+    piece = view.system.restat(view.field, piece, text)
+    return replace(unit, stats=piece.stats, pose=piece.pose)
+
+
+def _tracked(
+    view: View, unit: Unit, hp: str | None, conditions: str | None, down: bool | None, notes: str | None
+) -> Unit:
+    if hp:
+        unit = replace(unit, hit_points=tracker.read_hit_points(hp, unit.hit_points))
+    if conditions:
+        old = (*view.unit(unit.id).conditions, *([Condition(tracker.DOWN)] if unit.down else []))
+        new = tracker.read_conditions(conditions, old, view.moment)
+        others = tuple(each for each in new if fold(each.name) != tracker.DOWN)
+        unit = replace(unit, conditions=others, down=len(others) < len(new))
+    if notes:
+        unit = replace(unit, notes="" if fold(notes) == "none" else within(notes, limits.NOTES_LENGTH, "notes"))
+    unit = unit if down is None else replace(unit, down=down)
+    return replace(unit, queued=None, sealed=None) if unit.down else unit
+
+
+def _handed(table: Table, unit: Unit, owner: Person | None, side: str | None, claimable: bool | None) -> Unit:
+    if owner and (owner.id != unit.owner.id or unit.claimable):  # secret orders do not pass to the new owner
+        unit = replace(unit, owner=owner, claimable=False, vouched=True, queued=None, sealed=None, cancelled="")
+    if side:
+        unit = replace(unit, side=roster.read_side(table, side), vouched=table.is_gm)
+    return unit if claimable is None else replace(unit, claimable=claimable)
+
+
+def _tell(table: Table, old: Unit, new: Unit) -> None:
+    """Notes and exact hit points are told only to the unit's side."""
+    view = table.view
+    lasting = tuple(each for each in new.conditions if each.lasts(view.moment))
+    conditions = ", ".join(wording.condition(view, each) for each in lasting) or "no conditions"
+    stats = " ".join(f"{key}={value}" for key, value in new.stats.items())
+    open_changes = [
+        (old.name != new.name, f"is now called {bold(new.name)}"),
+        ((old.stats, old.pose) != (new.stats, new.pose), f"has the stats {code(stats)}"),
+        (old.owner.id != new.owner.id, f"is played by {named(new.owner)}"),
+        (old.claimable != new.claimable, f"is {'' if new.claimable else 'no longer '}free to claim"),
+        (old.side != new.side, f"is on side {plain(new.side)}"),
+        (old.hit_points != new.hit_points, f"is {new.hit_points.roughly()}" if new.hit_points else "has no hit points"),
+        (old.conditions != lasting, f"has {'the conditions ' if lasting else ''}{plain(conditions)}"),
+        (old.down != new.down, "is down" if new.down else "is back up"),
+        (old.art != new.art, "has new art" if new.art else "has no art"),
+    ]
+    side_changes = [
+        (old.hit_points != new.hit_points and new.hit_points is not None, f"has {new.hit_points}"),
+        (old.notes != new.notes, f"has the notes: {plain(new.notes)}" if new.notes else "has no notes"),
+    ]
+    if told := [text for changed, text in open_changes if changed]:
+        table.announce(f"{bold(old.name)} {'; '.join(told)}.", new)
+    if told := [text for changed, text in side_changes if changed]:
+        table.edited = True
+        text = wording.sentence(f"{bold(new.name)} {'; '.join(told)}")
+        table.tell(text, new, secret=Secret((new.side,), (new.owner.id,)), speaker=table.person)

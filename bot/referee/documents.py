@@ -1,0 +1,58 @@
+"""The JSON documents that the referee keeps in the store."""
+
+from dataclasses import dataclass
+from datetime import datetime, time
+from typing import Any, Generic, TypeVar
+
+from pydantic import TypeAdapter
+
+from bot.referee.messages import Buttons
+from rules.battle.log import Record
+from rules.battle.state import Battle
+from rules.battle.units import Moment, Person
+from rules.battle.view import View
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Letter:
+    """A post waiting in the outbox. Its map is drawn from `view` as it is sent, unless it has a `picture` in base 64.
+
+    One that `announces` a turn starts the clocks of its `pings`, and its text may hold their `deadline`.
+    """
+
+    text: str
+    pings: tuple[Person, ...] = ()
+    buttons: Buttons = ()
+    view: View | None = None
+    moved: tuple[str, ...] = ()
+    picture: tuple[str, str, str] | None = None  # file name, data, alt text
+    announces: Moment | None = None
+    deadline: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Preferences:
+    """One person's settings, for all their battles."""
+
+    timezone: str = "UTC"
+    quiet_hours: tuple[time, time] | None = None
+    dms: bool = False
+
+
+class Document(Generic[T]):
+    def __init__(self, kind: Any) -> None:
+        self.adapter: TypeAdapter[T] = TypeAdapter(kind)
+
+    def read(self, text: str) -> T:
+        return self.adapter.validate_json(text)
+
+    def write(self, value: T) -> str:
+        return self.adapter.dump_json(value).decode()
+
+
+BATTLE: Document[Battle] = Document(Battle)
+RECORD: Document[Record] = Document(Record)
+LETTER: Document[Letter] = Document(Letter)
+PREFERENCES: Document[Preferences] = Document(Preferences)

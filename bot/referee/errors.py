@@ -1,0 +1,33 @@
+"""Faults of our own: logged under an id that the user can quote."""
+
+import logging
+import secrets
+import traceback
+
+from bot.referee.messages import Reply
+from rules.refusal import Refusal
+
+log = logging.getLogger("wingover")
+
+
+def report(error: BaseException) -> str:
+    """Log a fault, and return what to tell the user.
+
+    An exception's message may quote a secret order, so only its type and frames are logged.
+    """
+    error_id = secrets.token_hex(4)
+    log.error("Error %s: %s", error_id, _frames(error))
+    return (
+        "Something went wrong on my side. Check /status, then try again. "
+        f"If it keeps happening, give the bot's host this error id: {error_id}"
+    )
+
+
+def _frames(error: BaseException) -> str:
+    text = f"{type(error).__qualname__}\n{''.join(traceback.format_tb(error.__traceback__))}"
+    return f"{text}Caused by {_frames(error.__cause__)}" if error.__cause__ else text
+
+
+def apology(error: BaseException) -> Reply:
+    text = report(error)
+    return Reply(text, refusal=Refusal("illegal", text), facts={"fault": True})

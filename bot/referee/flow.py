@@ -1,0 +1,144 @@
+"""Keeping the battle moving: after any change, play whatever needs no human, then announce who is needed."""
+
+from collections.abc import Sequence
+
+from bot.referee import moving, queues, rounds, wording
+from bot.referee.documents import Letter
+from bot.referee.moving import Move
+from bot.referee.sitting import Sitting
+from bot.referee.text import bold, mention, named, plain
+from rules.battle import takeback, turns
+from rules.battle.events import StatusSet, TurnsSet
+from rules.battle.state import Clock
+from rules.battle.units import Moment, Sealed, Unit
+from rules.refusal import Refusal
+
+
+def human_acted(sitting: Sitting) -> None:
+    """Only for what the table could know of: when a battle pauses itself must not depend on a hidden unit."""
+    if sitting.battle.turns.turn:
+        sitting.change_turns(human_acted=True)
+
+
+async def advance(sitting: Sitting) -> None:
+    """It always ends: a whole round with no human action pauses the battle."""
+    if sitting.battle.status != "running":
+        return
+    sitting.following = True
+    if sitting.battle.options.turns != "free":
+        for unit in rounds.roll_initiative(sitting):
+            sitting.emit(TurnsSet(turns.arrive(sitting.battle, unit)))
+        while sitting.battle.status == "running" and await _step(sitting):
+            pass
+    _tell_ended_conditions(sitting, sitting.turns_at_start.moment)
+    if sitting.battle.status == "running" and sitting.battle.options.turns != "free":
+        _announce(sitting)
+        await _whisper(sitting, sitting.turns_at_start.due)
+
+
+async def _step(sitting: Sitting) -> bool:
+    """Do one thing that needs no human. False when there is none."""
+    if late := turns.latecomers(sitting.battle):
+        sitting.emit(TurnsSet(turns.call(sitting.battle.turns, late)))
+    battle = sitting.battle
+    if all(unit.hidden for unit in battle.units if unit.active):
+        return False
+    for unit in turns.waiting(battle):
+        if unit.queued:
+            await queues.run(sitting, unit)
+            return True
+        if battle.player(unit) is None:
+            hold(sitting, unit, f"{named(unit.owner)} is away")
+            return True
+    if any(not unit.hidden for unit in turns.waiting(battle)):
+        return False
+    if any(unit.sealed and not unit.hidden for unit in turns.due(battle)):
+        await resolve(sitting)
+    elif units := turns.next_up(battle):
+        begin_turn(sitting, units)
+    elif battle.turns.human_acted or not battle.turns.turn:
+        rounds.begin(sitting)
+    else:
+        _pause(sitting)
+    return True
+
+
+def begin_turn(sitting: Sitting, units: list[Unit]) -> None:
+    for unit in units:
+        if unit.hidden and unit.id in sitting.battle.turns.due:
+            moving.fly(sitting, [Move(moving.hold(sitting, unit), reason="its last turn went unused")])
+    sitting.emit(TurnsSet(turns.begin_turn(sitting.battle, [sitting.battle.unit(unit.id) for unit in units])))
+    sitting.with_map = True
+
+
+def hold(sitting: Sitting, unit: Unit, reason: str) -> None:
+    """Hold a unit that nobody has ordered."""
+    if sitting.battle.options.turns == "simultaneous":
+        sitting.change(unit, sealed=Sealed(None))
+        sitting.tell(f"{bold(unit.name)} will hold ({reason}).", unit)
+    else:
+        moving.fly(sitting, [Move(moving.hold(sitting, unit), reason=reason)])
+
+
+async def resolve(sitting: Sitting) -> None:
+    """Fly the sealed orders together. A unit without one holds."""
+    moves = [await _unsealed(sitting, unit) for unit in turns.due(sitting.battle)]
+    sitting.emit(takeback.bar_all(sitting.battle, "the orders have been flown"))
+    sitting.tell(f"**Round {sitting.battle.turns.round}: the orders are flown.**")
+    moving.fly(sitting, moves)
+    sitting.with_map = True
+
+
+async def _unsealed(sitting: Sitting, unit: Unit) -> Move:
+    sealed = unit.sealed or Sealed(None)
+    if sealed.order is None:
+        return Move(moving.hold(sitting, unit), sealed.by, say=sealed.say)
+    view = sitting.view_of_player(unit.owner)
+    try:
+        course = moving.require_complete(await moving.plan(sitting, view, view.field_ahead, unit, sealed.order))
+    except Refusal:
+        return Move(moving.hold(sitting, unit), reason="its order is no longer legal")
+    if course.risks and not sealed.risky:
+        return Move(moving.hold(sitting, unit), reason="its order has become risky")
+    return Move(course, sealed.by, sealed.typed, sealed.say)
+
+
+def _pause(sitting: Sitting) -> None:
+    gms = sitting.battle.gms
+    sitting.emit(StatusSet("paused", sitting.now))
+    sitting.tell("⏸️ A whole round has passed with nobody acting, so the battle has paused itself.")
+    sitting.call_out(f"{' '.join(map(mention, gms))} Use /battle resume when the table is ready.".strip(), gms)
+
+
+def _tell_ended_conditions(sitting: Sitting, was: Moment) -> None:
+    now = sitting.battle.turns.moment
+    for unit in sitting.battle.units:
+        if ended := [each.name for each in unit.conditions if each.lasts(was) and not each.lasts(now)]:
+            sitting.tell(f"{bold(unit.name)}: {plain(', '.join(ended))} has ended.", unit)
+
+
+def _announce(sitting: Sitting) -> None:
+    """Start the clock of each player who is newly waited for, and ping them once."""
+    state = sitting.battle.turns
+    awaited = turns.awaited(sitting.battle)
+    timed = {clock.person for clock in state.clocks}
+    fresh = [person for person in awaited if (*state.moment, person.id) not in state.pinged]
+    sitting.change_turns(
+        clocks=(*state.clocks, *(Clock(person.id, sitting.now) for person in awaited if person.id not in timed)),
+        pinged=(*state.pinged, *((*state.moment, person.id) for person in fresh)),
+    )
+    sitting.announced += fresh
+    sitting.ping(fresh)
+
+
+async def _whisper(sitting: Sitting, were_due: Sequence[str]) -> None:
+    """A ping would give a hidden unit away, so its turn is told only by DM, to players who asked for DMs."""
+    battle = sitting.battle
+    newly: dict[int, list[Unit]] = {}
+    for unit in turns.waiting(battle):
+        if unit.hidden and unit.id not in were_due and (player := battle.player(unit)):
+            newly.setdefault(player.id, []).append(unit)
+    for person, wish in (await sitting.preferences(newly)).items():
+        if wish.dms:
+            text = f"{wording.names(newly[person])} may move now in <#{sitting.channel}>, unseen."
+            sitting.letters.append((person, Letter(text)))

@@ -1,0 +1,102 @@
+"""What the channel sees of a sitting: one message with the story, the map, the buttons and the pings."""
+
+import base64
+from dataclasses import replace
+from datetime import timedelta
+from functools import partial
+
+from bot import scenes
+from bot.referee import errors, wording
+from bot.referee.buttons import turn_buttons
+from bot.referee.documents import BATTLE, LETTER, RECORD, Letter
+from bot.referee.messages import File, Post
+from bot.referee.sitting import Services, Sitting
+from bot.referee.text import MESSAGE_LENGTH, bold, mention, pages, with_names
+from rules.battle import clocks
+from rules.battle.log import Record
+from storage import Change, Conflict, NewEntry, Outgoing
+
+_LATE = timedelta(minutes=5)
+_PAGE = MESSAGE_LENGTH - 10
+
+
+async def letters(sitting: Sitting) -> list[tuple[int | None, Letter]]:
+    """The channel's post, in parts only if it must be, and a DM for each pinged player who asked for them."""
+    story = [line.text for line in sitting.story if line.secret is None]
+    if not (story or sitting.pings) or (sitting.battle.status == "setup" and not sitting.aloud):
+        return []
+    view = sitting.public_view
+    full = sitting.with_map or bool(sitting.pings)
+    footer = wording.whose_turn(view, sitting.announced) if full or sitting.events else ""
+    posts = [Letter(page) for page in _pages(with_names("\n".join(story)), with_names(footer))]
+    posts = [replace(post, pings=tuple(p for p in sitting.pings if mention(p) in post.text)) for post in posts]
+    if full:
+        posts[-1] = replace(
+            posts[-1],
+            buttons=tuple(filter(None, [turn_buttons(sitting), tuple(sitting.buttons[:5])])),
+            view=view,
+            moved=tuple(id for id in dict.fromkeys(sitting.moved) if view.sees(id)),
+        )
+    if sitting.announced:
+        deadline = next(filter(None, (view.deadlines.get(person.id) for person in sitting.announced)), None)
+        posts[-1] = replace(posts[-1], announces=view.moment, deadline=deadline)
+    wishes = await sitting.preferences(person.id for person in sitting.pings)
+    dm = Letter(f"{bold(view.name)} needs you in <#{sitting.channel}>.")
+    return [*((None, post) for post in posts), *((id, dm) for id, wish in wishes.items() if wish.dms)]
+
+
+def _pages(story: str, footer: str) -> list[str]:
+    """The footer stays whole where it can, so that its pings arrive with the map."""
+    parts = [*pages(story, _PAGE), *pages(footer, _PAGE)]
+    parts = list(filter(None, parts))
+    if len(parts) > 1 and len(parts[-2]) + len(parts[-1]) < _PAGE:
+        parts[-2:] = ["\n\n".join(parts[-2:])]
+    return parts
+
+
+async def compose(services: Services, row: Outgoing) -> Post:
+    letter = LETTER.read(row.document)
+    if letter.announces and services.clock() - row.at > _LATE:
+        letter = await _start_clocks_now(services, row, letter)
+    return Post(letter.text, await _picture(services, row, letter), letter.buttons, letter.pings)
+
+
+async def _picture(services: Services, row: Outgoing, letter: Letter) -> File | None:
+    if letter.picture:
+        name, data, alt = letter.picture
+        return File(name, base64.b64decode(data), alt)
+    if letter.view is None or row.battle is None or not services.pictures:
+        return None
+    try:
+        images = partial(services.store.battles.image, row.battle)
+        return await scenes.picture(letter.view, scenes.Shot(moved=letter.moved), images)
+    except Exception as error:  # the words and the ping matter more than the map
+        errors.report(error)
+        return None
+
+
+async def _start_clocks_now(services: Services, row: Outgoing, letter: Letter) -> Letter:
+    """A turn's clock starts when it is announced, so time that its post spent waiting is given back."""
+    stored = await services.store.battles.get(row.battle) if row.battle else None
+    if stored is None or BATTLE.read(stored.state).turns.moment != letter.announces:
+        return letter
+    sitting = Sitting(services, stored.channel, stored.server, stored)
+    now, pinged = sitting.battle.paused_at or sitting.now, {person.id for person in letter.pings}
+    sitting.change_turns(
+        clocks=tuple(
+            clocks.delayed(clock, now - clock.since) if clock.person in pinged and now - clock.since > _LATE else clock
+            for clock in sitting.battle.turns.clocks
+        )
+    )
+    battle = sitting.battle
+    if sitting.events:
+        entry = NewEntry(battle.turns.round, RECORD.write(Record(None, "announce", tuple(sitting.events), ())))
+        change = Change(stored.channel, stored.server, sitting.now, stored, BATTLE.write(battle), stored.open, [entry])
+        try:
+            await services.store.commit(replace(change, wake=clocks.next_wake(battle)))
+        except Conflict:
+            return await _start_clocks_now(services, row, letter)
+    deadline = next((at for person, at in clocks.deadlines(battle).items() if person in pinged), None)
+    if letter.deadline is None or deadline is None:
+        return letter
+    return replace(letter, text=letter.text.replace(wording.by(letter.deadline), wording.by(deadline)))

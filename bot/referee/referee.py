@@ -1,0 +1,143 @@
+"""The one pipeline: authorise, decide, move the turn on, commit, answer."""
+
+import asyncio
+import inspect
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import replace
+from datetime import UTC, datetime
+from random import SystemRandom
+from weakref import WeakValueDictionary
+
+from bot.referee import errors, posting, saving, timers, trouble, wording
+from bot.referee.asking import Asking, offered
+from bot.referee.declare import COMMANDS, PRESSES, Value, read_button
+from bot.referee.messages import Caller, Post, Reply, Suggestion
+from bot.referee.pace import Pace
+from bot.referee.perform import perform
+from bot.referee.sitting import Services, Workers
+from bot.referee.table import Table
+from bot.referee.text import with_names
+from rules import limits
+from rules.dice import Dice
+from rules.refusal import Refusal
+from storage import EVERY_SHARD, Conflict, DiskFull, Outgoing, Repeated, Shards, Store
+
+Decide = Callable[[Table], Awaitable[Reply]]
+
+_TRIES = 20
+_ALREADY_DONE = Refusal("stale", "That has already been done.")
+_DISK_FULL = Refusal("limit", "The bot's disk is full, so nothing was changed. Tell its host, then try again.")
+
+
+class FairDice:
+    def roll(self, sides: int) -> int:
+        return SystemRandom().randint(1, sides)
+
+
+class Referee:
+    """Everything that a front end may ask. Refusals and faults come back as replies, and are never raised."""
+
+    def __init__(
+        self,
+        store: Store,
+        *,
+        dice: Dice | None = None,
+        clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+        workers: Workers | None = None,
+        shards: Shards = EVERY_SHARD,
+        pictures: bool = True,
+        commands_a_minute: int | None = limits.COMMANDS_A_MINUTE,
+    ) -> None:
+        self.services = Services(store, dice or FairDice(), clock, workers, pictures)
+        self._shards = shards
+        self._pace = Pace(commands_a_minute)
+        self._contended: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    async def run(self, caller: Caller, name: str, values: Mapping[str, Value]) -> Reply:
+        """Carry out a slash command."""
+        return await self._answer(caller, name, lambda table: perform(table, name, values))
+
+    async def press(self, caller: Caller, button: str) -> Reply:
+        name, arguments = read_button(button)
+
+        async def decide(table: Table) -> Reply:
+            if name not in PRESSES:
+                raise Refusal("stale", "That button no longer works. Use /status to see where things stand.")
+            return await PRESSES[name](table, *arguments)
+
+        return await self._answer(caller, name, decide)
+
+    async def suggest(self, caller: Caller, name: str, option: str, values: Mapping[str, object]) -> list[Suggestion]:
+        """Autocomplete for one option. `values` hold what has been typed so far, that option's text included."""
+        about = COMMANDS[name].options[option].about
+        texts = {key: str(value)[: limits.ORDER_LENGTH] for key, value in values.items() if value is not None}
+        typed = texts.get(option, "")
+        try:
+            table = await self._table(caller)
+            asking = Asking(caller, table.view if table.has_battle else None, typed, texts, table.store)
+            found = about.suggest(asking) if about.suggest else about.choices
+            return offered(await found if inspect.isawaitable(found) else found, typed)
+        except Refusal:
+            return []
+        except Exception as error:
+            errors.report(error)
+            return []
+
+    async def tick(self) -> None:
+        """Do what has fallen due: reminders, deadlines and returns from absence."""
+        await timers.tick(self.services, self._shards)
+
+    async def compose(self, row: Outgoing) -> Post:
+        """The message for an outbox row, with its map."""
+        return await posting.compose(self.services, row)
+
+    async def _table(self, caller: Caller) -> Table:
+        return Table(self.services, caller, await self.services.store.battles.newest(caller.channel))
+
+    async def _answer(self, caller: Caller, name: str, decide: Decide) -> Reply:
+        try:
+            self._pace.count(caller.person.id, self.services.clock())
+            warning = await trouble.warning(self.services, caller)
+            reply = await self._until_unopposed(caller, name, decide)
+            return replace(reply, text=with_names("\n".join(filter(None, [warning, reply.text]))))
+        except Refusal as refusal:
+            return wording.refused(refusal)
+        except Repeated:
+            return wording.refused(_ALREADY_DONE)
+        except DiskFull as error:
+            errors.report(error)
+            return wording.refused(_DISK_FULL)
+        except Exception as error:
+            return errors.apology(error)
+
+    async def _until_unopposed(self, caller: Caller, name: str, decide: Decide) -> Reply:
+        """Whoever loses a race is decided afresh on the winner's result. Losers queue, so that each gets through."""
+        try:
+            return await self._attempt(caller, name, decide)
+        except Conflict:
+            pass
+        async with self._contended.setdefault(caller.channel, asyncio.Lock()):
+            for _ in range(_TRIES):
+                try:
+                    return await self._attempt(caller, name, decide)
+                except Conflict:
+                    continue
+        raise Refusal("stale", "The battle is changing too fast for that to go through. Try again in a moment.")
+
+    async def _attempt(self, caller: Caller, name: str, decide: Decide) -> Reply:
+        table = await self._table(caller)
+        try:
+            reply = await decide(table)
+        except Refusal as refusal:
+            reply = wording.refused(refusal)
+        if reply.refusal:
+            if caller.interaction and await table.store.applied(caller.interaction):
+                raise Repeated
+            return wording.with_standing(reply, await self._table(caller) if table.events else table)
+        await saving.conclude(table, name)
+        if table.shot and not reply.picture:
+            try:
+                reply = replace(reply, picture=await table.picture(table.shot))
+            except Exception as error:  # the change is saved, and must be reported as made
+                errors.report(error)
+        return wording.with_standing(reply, table)

@@ -1,0 +1,59 @@
+"""The end of a sitting: move the turn on, then save its events, timer and posts in one transaction."""
+
+from dataclasses import replace
+
+from bot.referee import flow, posting
+from bot.referee.documents import BATTLE, LETTER, RECORD
+from bot.referee.sitting import Sitting
+from bot.referee.table import Table
+from rules.battle import clocks
+from rules.battle.events import TakebackSet
+from rules.battle.log import Record
+from rules.battle.state import Takeback
+from rules.battle.units import Person
+from storage import Change, NewEntry, NewPost
+
+
+async def conclude(table: Table, command: str) -> None:
+    if table.events:
+        if table.edited and table.is_gm and table.stored:
+            takeback = Takeback(table.person.id, table.battle.moves, entry=table.stored.entries + 1)
+            table.emit(TakebackSet(table.person.id, takeback))
+        if any(line.secret is None for line in table.story):
+            flow.human_acted(table)
+        await flow.advance(table)
+    if table.events or table.lines or table.letters:
+        await save(table, command, table.person)
+
+
+async def save(sitting: Sitting, command: str, by: Person | None = None) -> None:
+    """Raises Conflict if the battle has changed since the sitting read it."""
+    letters = [*await posting.letters(sitting), *sitting.letters]
+    change = Change(
+        sitting.channel,
+        sitting.server,
+        sitting.now,
+        sitting.stored,
+        posts=[NewPost(LETTER.write(letter), person) for person, letter in letters],
+    )
+    if sitting.events or sitting.lines:
+        battle = sitting.battle
+        record = Record(by, command, tuple(sitting.events), tuple(sitting.lines))
+        change = replace(
+            change,
+            state=BATTLE.write(battle),
+            open=battle.status != "ended",
+            entries=[NewEntry(sitting.turns_at_start.round, RECORD.write(record))],
+            wake=clocks.next_wake(battle),
+            people=battle.people() | ({by.id} if by else set()),
+        )
+    if isinstance(sitting, Table):
+        change = replace(
+            change,
+            entries=[*sitting.earlier_entries, *change.entries],
+            people=change.people and {*change.people, *sitting.earlier_people},
+            images=sitting.images,
+            copy_images=sitting.copy_images,
+            interaction=sitting.caller.interaction,
+        )
+    sitting.stored = await sitting.store.commit(change) or sitting.stored

@@ -1,0 +1,141 @@
+"""One piece of refereeing: the events decided and the lines told, to be saved together or not at all."""
+
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import partial
+from typing import Any, ParamSpec, TypeVar
+
+from bot.referee.documents import BATTLE, PREFERENCES, Letter, Preferences
+from bot.referee.messages import Button
+from rules.battle.events import Event, Restored, TurnsSet, UnitsSet
+from rules.battle.log import Line, Secret, secret_of
+from rules.battle.state import Battle, Turns
+from rules.battle.units import Person, Unit
+from rules.battle.view import View, Viewer, view_of
+from rules.dice import Dice
+from rules.refusal import Refusal
+from rules.system import System
+from rules.systems import SYSTEMS
+from storage import Store, StoredBattle
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Workers = Callable[..., Awaitable[Any]]
+
+
+@dataclass(frozen=True)
+class Services:
+    """What the referee is handed. Without `workers`, heavy searches run in line."""
+
+    store: Store
+    dice: Dice
+    clock: Callable[[], datetime]
+    workers: Workers | None = None
+    pictures: bool = True
+
+
+class Sitting:
+    """Nothing here is saved or sent until the referee commits it, so a refusal at any point changes nothing."""
+
+    def __init__(self, services: Services, channel: int, server: int, stored: StoredBattle | None) -> None:
+        self.services = services
+        self.store = services.store
+        self.dice = services.dice
+        self.now = services.clock()
+        self.channel, self.server = channel, server
+        self.stored = stored
+        self._battle = BATTLE.read(stored.state) if stored else None
+        self.turns_at_start = self._battle.turns if self._battle else Turns()
+        self._views: dict[Viewer, View] = {}
+        self.events: list[Event] = []
+        self.lines: list[Line] = []  # for the log
+        self.story: list[Line] = []  # for this sitting's reply and post
+        self.moved: list[str] = []
+        self.pings: list[Person] = []
+        self.announced: list[Person] = []  # whose turn begins with the post
+        self.buttons: list[Button] = []
+        self.following = False  # the command is done, and the referee is moving the turn on
+        self.with_map = True
+        self.aloud = False  # posted even during set-up
+        self.letters: list[tuple[int | None, Letter]] = []  # other posts: for the channel, or a DM to someone
+
+    @property
+    def has_battle(self) -> bool:
+        return self._battle is not None
+
+    @property
+    def battle(self) -> Battle:
+        """The whole truth, for deciding. Nothing shown may come from it: use a view."""
+        if self._battle is None:
+            raise Refusal("not_found", "There is no battle in this channel. Start one with /battle new.")
+        return self._battle
+
+    @property
+    def system(self) -> System:
+        return SYSTEMS[self.battle.system]
+
+    @property
+    def public_view(self) -> View:
+        return self.view_for(Viewer())
+
+    def view_for(self, viewer: Viewer) -> View:
+        if viewer not in self._views:
+            self._views[viewer] = view_of(self.battle, viewer)
+        return self._views[viewer]
+
+    def view_of_player(self, person: Person) -> View:
+        return self.view_for(Viewer(person.id, self.battle.is_gm(person.id)))
+
+    def emit(self, *events: Event) -> None:
+        for event in events:
+            self._battle = event.battle if isinstance(event, Restored) else event.apply(self.battle)
+            if isinstance(event, TurnsSet) and self._outdates(event):
+                self.events.pop()
+            self.events.append(event)
+            self._views.clear()
+
+    def _outdates(self, event: TurnsSet) -> bool:
+        """Of several changes to the turn in a row, the log needs only the last of each round."""
+        last = self.events[-1] if self.events else None
+        return isinstance(last, TurnsSet) and last.turns.round == event.turns.round
+
+    def change(self, unit: Unit, **changes: Any) -> Unit:
+        """Change the real unit, whichever view `unit` came from."""
+        self.emit(UnitsSet((replace(self.battle.unit(unit.id), **changes),)))
+        return self.battle.unit(unit.id)
+
+    def change_turns(self, **changes: Any) -> None:
+        if (turns := replace(self.battle.turns, **changes)) != self.battle.turns:
+            self.emit(TurnsSet(turns))
+
+    def tell(self, text: str, *about: Unit, secret: Secret | None = None, speaker: Person | None = None) -> None:
+        """Add a line of Markdown to the post and the log. One about a hidden unit is kept to those who know of it."""
+        self.story.append(self.note(text, *about, secret=secret, speaker=speaker))
+
+    def note(self, text: str, *about: Unit, secret: Secret | None = None, speaker: Person | None = None) -> Line:
+        """Add a line to the log alone."""
+        ids = tuple(unit.id for unit in about)
+        line = Line(text, ids, secret or secret_of(about), speaker.id if speaker else None, self.following)
+        self.lines.append(line)
+        return line
+
+    def call_out(self, text: str, people: Iterable[Person]) -> None:
+        """Add a line that mentions people to the post alone, and notify them."""
+        self.story.append(Line(text))
+        self.ping(people)
+
+    def ping(self, people: Iterable[Person]) -> None:
+        self.pings = list({person.id: person for person in (*self.pings, *people)}.values())
+
+    async def think(self, function: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
+        """Run a heavy function of the rules in a worker process, where it cannot delay other tables."""
+        if self.services.workers is None:
+            return function(*arguments, **options)
+        result: T = await self.services.workers(partial(function, *arguments, **options))
+        return result
+
+    async def preferences(self, people: Iterable[int]) -> dict[int, Preferences]:
+        ids = list(people)
+        saved = await self.store.settings.many(ids) if ids else {}
+        return {id: PREFERENCES.read(saved[id]) if id in saved else Preferences() for id in ids}

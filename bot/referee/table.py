@@ -1,0 +1,114 @@
+"""What a command's handler works with: a sitting, and the person who asked for it."""
+
+import base64
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
+
+from bot import scenes
+from bot.referee.documents import Letter
+from bot.referee.messages import Buttons, Caller, File, Reply
+from bot.referee.sitting import Services, Sitting
+from bot.referee.text import named, pages, with_names
+from rules.battle.events import Restored
+from rules.battle.log import Secret, secret_of
+from rules.battle.state import Battle
+from rules.battle.units import Unit
+from rules.battle.view import View, Viewer
+from rules.refusal import Refusal
+from storage import NewEntry, StoredBattle, image_id
+
+
+class Table(Sitting):
+    def __init__(self, services: Services, caller: Caller, stored: StoredBattle | None) -> None:
+        super().__init__(services, caller.channel, caller.server, stored)
+        self.caller = caller
+        self.person = caller.person
+        self.shot: scenes.Shot | None = None  # drawn for the reply, once the change is saved
+        self.edited = False
+        self.images: dict[str, bytes] = {}
+        self.copy_images: dict[int, Collection[str]] = {}
+        self.earlier_entries: Sequence[NewEntry] = ()
+        self.earlier_people: Collection[int] = ()
+
+    @property
+    def is_gm(self) -> bool:
+        return self.has_battle and runs(self.caller, self.battle)
+
+    @property
+    def viewer(self) -> Viewer:
+        return Viewer(self.person.id, self.is_gm)
+
+    @property
+    def view(self) -> View:
+        """The battle as the caller knows it, with every event so far."""
+        return self.view_for(self.viewer)
+
+    def start(
+        self, battle: Battle, earlier_entries: Sequence[NewEntry] = (), earlier_people: Collection[int] = ()
+    ) -> None:
+        """Make this the channel's battle. An import brings its earlier log, and the people named there."""
+        self.require_free_channel()
+        self.stored, self.turns_at_start = None, battle.turns
+        self.earlier_entries, self.earlier_people = earlier_entries, earlier_people
+        self.emit(Restored(battle))
+
+    def require_free_channel(self) -> None:
+        if self.has_battle and self.battle.status != "ended":
+            raise Refusal(
+                "illegal",
+                f"This channel already has a battle, {self.view.name}. End it with /battle end, or use a new thread.",
+            )
+        if lacking := self.caller.missing_permissions:
+            raise Refusal(
+                "forbidden",
+                f"I could not post the map and the pings here. Give me these permissions first: {', '.join(lacking)}.",
+            )
+
+    def keep_image(self, data: bytes) -> str:
+        """Save art with this change, and return its id."""
+        self.images[image_id(data)] = data
+        return image_id(data)
+
+    async def image(self, id: str) -> bytes | None:
+        if id in self.images or self.stored is None:
+            return self.images.get(id)
+        return await self.store.battles.image(self.stored.id, id)
+
+    async def picture(self, shot: "scenes.Shot", view: View | None = None) -> File | None:
+        return await scenes.picture(view or self.view, shot, self.image) if self.services.pictures else None
+
+    def announce(self, text: str, *about: Unit, secret: Secret | None = None) -> None:
+        """Tell an edit, which a GM can then `/undo`. Once the battle has begun, it says who made it."""
+        self.edited = True
+        if self.battle.status != "setup":
+            text = f"{'⚖️ GM ' if self.is_gm else ''}{named(self.person)}: {text}"
+        self.tell(text, *about, secret=secret)
+
+    def announce_each(self, units: Sequence[Unit], text: Callable[[list[Unit]], str]) -> None:
+        """Announce one edit to many units: a line for those in sight, and a secret one for each side's hidden units."""
+        groups: dict[str | None, list[Unit]] = {}
+        for unit in units:
+            groups.setdefault(unit.side if unit.hidden else None, []).append(unit)
+        for group in groups.values():
+            self.announce(text(group), *group)
+
+    def done(self, extra: str = "", buttons: Buttons = (), facts: Mapping[str, Any] | None = None) -> Reply:
+        """The reply to a change: the lines told so far. Where no post will show the map, the reply does."""
+        lines = [line for line in self.story if line.shown_in(self.view)]
+        hidden = [unit for unit in self.view.units if unit.hidden and any(unit.id in line.units for line in lines)]
+        if self.with_map and (self.battle.status == "setup" or secret_of(hidden)):
+            self.shot = self.shot or scenes.Shot(moved=tuple(id for id in self.moved if self.view.sees(id)))
+        text = "\n".join(filter(None, [*(line.text for line in lines), extra]))
+        return Reply(text, buttons=buttons, facts=facts or {})
+
+    def publish(self, text: str, picture: File | None = None) -> None:
+        """Post something that is no part of the battle's story. Make it from `public_view`."""
+        *first, last = pages(with_names(text))
+        packed = (picture.name, base64.b64encode(picture.data).decode(), picture.alt) if picture else None
+        self.letters += [*((None, Letter(page)) for page in first), (None, Letter(last, picture=packed))]
+
+
+def runs(caller: Caller, battle: Battle) -> bool:
+    """Whether the caller is one of the battle's GMs, by name or by role."""
+    role = battle.options.gm_role
+    return battle.is_gm(caller.person.id) or (role is not None and role in caller.held_roles)

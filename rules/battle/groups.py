@@ -1,0 +1,73 @@
+"""Which units someone means: `Wolf`, `Goblin 1-4`, `Goblin 2, Wolf`, or a side."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rules import limits
+from rules.battle.units import Unit
+from rules.names import fold, pick, quoted
+from rules.refusal import Refusal
+
+_SEPARATOR = re.compile(r"\s*(?:[,;&+]|\band\b)\s*")
+_NUMBERED = re.compile(r"(?P<stem>.*?) ?#?(?P<first>\d{1,4})(?: ?(?:-|\.\.|to) ?(?P<last>\d{1,4}))?")
+
+
+@dataclass(frozen=True)
+class Group:
+    """A group that is `loose` was named by its side, so only those of its units that fit the command are meant."""
+
+    units: tuple[Unit, ...]
+    loose: bool = False
+
+
+def read_group(text: str, units: Sequence[Unit]) -> Group:
+    """A unit's own name comes first, so one called `Salt and Pepper` or `Red` is never misread."""
+    wanted = fold(text)
+    if whole := _exactly(wanted, units) or _exactly(wanted.strip("\"' "), units):
+        return whole
+    parts = [part for part in _SEPARATOR.split(wanted) if part]
+    if not parts or any(fold(unit.name).startswith(wanted) for unit in units):
+        return Group((read_unit(text, units),))
+    found: dict[str, Unit] = {}
+    stem = ""
+    for part in parts:
+        numbered = _NUMBERED.fullmatch(part)
+        if numbered and numbered["stem"]:
+            stem = numbered["stem"]
+        if exact := _exactly(part, units):
+            named = list(exact.units)
+        elif numbered and stem:
+            named = _numbered(stem, int(numbered["first"]), int(numbered["last"] or numbered["first"]), units)
+        else:
+            named = [read_unit(text if len(parts) == 1 else part, units)]
+        found.update((unit.id, unit) for unit in named)
+    return Group(tuple(found.values()))
+
+
+def read_unit(text: str, units: Sequence[Unit]) -> Unit:
+    if not units:
+        raise Refusal("not_found", f"There is no unit called {quoted(text)}: the battle has none yet.")
+    return pick(text, units, "unit", lambda unit: unit.name)
+
+
+def _exactly(wanted: str, units: Sequence[Unit]) -> Group | None:
+    if named := tuple(unit for unit in units if fold(unit.name) == wanted):
+        return Group(named[:1])
+    side = tuple(unit for unit in units if wanted in (fold(unit.side), f"{fold(unit.side)} side", "all"))
+    return Group(side, loose=True) if side else None
+
+
+def _numbered(stem: str, first: int, last: int, units: Sequence[Unit]) -> list[Unit]:
+    """Numbers missing from a range are units that have left the battle."""
+    first, last = sorted((first, last))
+    numbers = {str(number) for number in range(first, min(last, first + limits.UNITS * 10) + 1)}
+    split = [(fold(unit.name).rpartition(" "), unit) for unit in units]
+    stems = {name: unit.name.rpartition(" ")[0] for (name, _, number), unit in split if name and number.isdigit()}
+    if stem not in stems and stem.removesuffix("s") in stems:
+        stem = stem.removesuffix("s")
+    if any(name.startswith(stem) for name in stems):
+        family = fold(pick(stem, stems.values(), "group"))
+        if members := [unit for (name, _, number), unit in split if name == family and number in numbers]:
+            return members
+    return [read_unit(f"{stem} {first}", units)]

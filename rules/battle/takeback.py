@@ -1,0 +1,157 @@
+"""Undo: when a move or a GM's edit may be taken back, and the events that do it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import fields, replace
+from typing import TypeVar
+
+from rules.battle.events import BoardSet, Event, TakebacksBarred, TurnsSet, UnitsSet, WindSet, with_doors
+from rules.battle.state import Battle, Takeback, Turns, joined, without
+from rules.battle.units import Unit
+from rules.battle.view import View
+from rules.refusal import Refusal
+
+T = TypeVar("T", Battle, Unit)
+
+_EDITABLE = ("name", "board", "gms", "status", "paused_at", "options", "house", "wind", "background", "absences")
+
+
+def bars(battle: Battle, actors: Sequence[Unit]) -> list[Event]:
+    """What these units' acting puts beyond undoing. Hidden units bar nothing, or the refusal would give them away."""
+    sides = {unit.side for unit in actors if not unit.hidden}
+    reasons: dict[str, list[int]] = {}
+    for takeback in battle.takebacks:
+        if sides and not takeback.barred and (why := _why_barred(battle, takeback, sides)):
+            reasons.setdefault(why, []).append(takeback.person)
+    return [TakebacksBarred(tuple(people), why) for why, people in reasons.items()]
+
+
+def _why_barred(battle: Battle, takeback: Takeback, sides: set[str]) -> str:
+    if takeback.turns is None:
+        return "a unit has acted since"
+    if sides - {unit.side for unit in takeback.units}:
+        return "another side has acted since"
+    if battle.options.turns != "free" and takeback.turns.round != battle.turns.round:
+        return "the next round is under way"
+    return ""
+
+
+def bar_all(battle: Battle, why: str) -> TakebacksBarred:
+    return TakebacksBarred(tuple(each.person for each in battle.takebacks), why)
+
+
+def cannot_undo(why: str) -> Refusal:
+    return Refusal("forbidden", f"That cannot be undone: {why}. A GM can still use /gm rewind.")
+
+
+def undo_move(battle: Battle, view: View, takeback: Takeback, then: Turns) -> list[Event]:
+    """Put the units back, and give them their turn again. `view` is the player's, who may not see every obstacle."""
+    if battle.status == "paused":
+        raise cannot_undo("the battle is paused")
+    restored = [_put_back(battle, view, old, takeback) for old in takeback.units if old.id in takeback.ends]
+    riders = [
+        replace(battle.unit(old.id), carried=old.carried, trail=old.trail)
+        for old in takeback.units
+        if old.id not in takeback.ends and view.sees(old.id) and view.unit(old.id).riding == old.riding
+    ]
+    turns, dice = _turns_back(battle, then, restored), battle.turns.dice
+    events: list[Event] = [UnitsSet((*restored, *riders)), TurnsSet(turns)]
+    if takeback.opened:
+        events.append(BoardSet(with_doors(battle.board, takeback.opened, closed=True)))
+    if dice and dice.wind_was and turns.round < dice.round == battle.turns.round and battle.wind == dice.wind:
+        events.append(WindSet(dice.wind_was))
+    return events
+
+
+def _put_back(battle: Battle, view: View, old: Unit, takeback: Takeback) -> Unit:
+    if not view.sees(old.id) or view.unit(old.id).down:
+        raise cannot_undo(f"{old.name} is out of the fight")
+    now = battle.unit(old.id)
+    if not view.commands(now):
+        raise cannot_undo(f"{now.name} has changed hands")
+    if (now.pose, now.stats, now.hidden) != (takeback.ends[old.id], old.stats, old.hidden):
+        raise cannot_undo(f"{now.name} has been moved or changed since")
+    unit = replace(now, pose=old.pose, trail=old.trail, riding=old.riding, carried=old.carried, exited=old.exited)
+    if old.riding is not None:
+        if not view.sees(old.riding) or view.unit(old.riding).pose.cell != old.pose.cell:
+            raise cannot_undo("its mount has moved on")
+        return unit
+    try:
+        unit = replace(unit, pose=view.system.settle(view.field, unit.piece))
+    except Refusal:
+        raise cannot_undo("its old place is no longer open") from None
+    others = (other for other in view.units if other.active and not other.riding and other.id not in takeback.ends)
+    if blocker := next((other for other in others if _overlap(view, unit, other)), None):
+        raise cannot_undo(f"{blocker.name} is now in its old place")
+    return unit
+
+
+def _overlap(view: View, one: Unit, other: Unit) -> bool:
+    if view.system.has_zones:
+        return False
+    a, b = view.standing(one), view.standing(other)
+    step = view.system.altitude_step
+    corners = zip((*a.point, a.altitude / step), (*b.point, b.altitude / step), strict=True)
+    return all(here < there + b.space and there < here + a.space for here, there in corners)
+
+
+def _turns_back(battle: Battle, then: Turns, units: Sequence[Unit]) -> Turns:
+    """Allies who have moved since stay moved, and nobody is pinged again for a turn that comes round again."""
+    now, ids = battle.turns, [unit.id for unit in units]
+    underway = joined(without(now.underway, ids), (id for id in ids if id in then.underway))
+    now = replace(now, underway=underway, undone=joined(now.undone, ids))
+    if battle.options.turns == "free":
+        return replace(now, called=without(now.called, without(ids, underway)))
+    if then.moment == now.moment or all(unit.hidden for unit in units):
+        return replace(now, due=joined(now.due, ids))
+    finished, ahead = without(now.called, now.due), now.ahead
+    if then.round != now.round:
+        hidden = {unit.id for unit in battle.units if unit.hidden}
+        ahead = tuple(id for id in finished if id in hidden)
+        finished = tuple(unit.id for unit in battle.units if unit.id not in hidden or unit.id not in now.due)
+    lingering = (unit.id for unit in battle.units if unit.hidden and unit.id in then.due and unit.id in now.due)
+    return replace(
+        then,
+        called=joined(then.called, finished),
+        due=joined(ids, lingering),
+        ahead=ahead,
+        underway=now.underway,
+        undone=now.undone,
+        initiative={**now.initiative, **then.initiative} if then.round != now.round else now.initiative,
+        dice=now.dice,
+        pinged=now.pinged,
+    )
+
+
+def undo_edit(before: Battle, after: Battle, now: Battle) -> Battle:
+    """`now` without the change from `before` to `after`. Whatever else has happened since stays."""
+    battle = _reverted(before, after, now, _EDITABLE)
+    if (before.sides, before.secret_sides) != (after.sides, after.secret_sides) == (now.sides, now.secret_sides):
+        battle = replace(battle, sides=before.sides, secret_sides=before.secret_sides)
+    if _order(before.turns) != _order(after.turns):
+        if _order(now.turns) != _order(after.turns):
+            raise cannot_undo("the turn has moved on")
+        battle = replace(battle, turns=replace(before.turns, dice=now.turns.dice, pinged=now.turns.pinged))
+    return replace(battle, units=()).with_units(*_units_reverted(before, after, now))
+
+
+def _order(turns: Turns) -> object:
+    return turns.moment, turns.called, turns.due, turns.initiative
+
+
+def _units_reverted(before: Battle, after: Battle, now: Battle) -> Iterable[Unit]:
+    old, edited, present = ({unit.id: unit for unit in each.units} for each in (before, after, now))
+    names = [each.name for each in fields(Unit) if each.name != "moves"]
+    for id in joined(old, present):
+        if id in old and id not in edited:
+            yield old[id]
+        elif id in old and id in present:
+            yield _reverted(old[id], edited[id], present[id], names)
+        elif id in present and id not in edited:
+            yield present[id]
+
+
+def _reverted(before: T, after: T, now: T, names: Iterable[str]) -> T:
+    changed = [name for name in names if getattr(before, name) != getattr(after, name)]
+    if any(getattr(now, name) != getattr(after, name) for name in changed):
+        raise cannot_undo("the same thing has been changed again since")
+    return replace(now, **{name: getattr(before, name) for name in changed})
