@@ -46,7 +46,7 @@ def read_cell(board: Board, text: str) -> Cell:
 def read_cells(board: Board, text: str) -> list[tuple[Cell, Cell]]:
     """Cells and rectangles such as `B2:D4 F7`, each as its top left and bottom right cell."""
     typed, at = fold(text).strip("\"'()[],;. "), 0
-    rectangles = []
+    rectangles: list[tuple[Cell, Cell]] = []
     while at < len(typed) or not rectangles:
         found = _RANGE.match(typed, at)
         if not found:

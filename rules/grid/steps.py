@@ -13,6 +13,8 @@ from rules.geometry import Lattice
 
 H = TypeVar("H", bound=Hashable)
 
+PLENTY = 100_000
+
 Way = Literal["fly", "walk", "swim", "float"]
 
 
@@ -118,6 +120,7 @@ class Start(NamedTuple):
 
 # First words come in this order, and at most one of each rank.
 RANKS = {"mode": 0, "shorten": 0, "hoist": 0, "faster": 0, "slower": 0, "double": 1, "line up": 2}
+BEGUN = 3
 
 
 class Mover(ABC, Generic[H]):
@@ -156,15 +159,11 @@ class Mover(ABC, Generic[H]):
         With `lasting`, in later moves too. `step` keeps exact figures, so a search merges each helm that it gets.
         """
 
-    @abstractmethod
-    def clock(self, helm: H) -> int:
-        """No step lowers it, and `merged` keeps it. Steps that leave it the same may form cycles."""
+    def spare(self, helm: H) -> tuple[H, float] | None:
+        """The helm with `PLENTY` for its budget, and the budget that it really has; None if the two cannot be parted.
 
-    def merit(self, helm: H) -> tuple[Hashable, tuple[int, ...]] | None:
-        """A kind and some scores, or None where helms cannot be compared.
-
-        A helm dominates one of the same kind if no score is lower: in this move it can follow every course of the
-        other, at no more cost, to an ending that is at least as safe. The first score falls as `clock` rises.
+        A step is then legal exactly when it is from the stand-in and costs no more than the budget, and nothing else
+        about a helm depends on the budget.
         """
         return None
 
@@ -185,10 +184,10 @@ class Mover(ABC, Generic[H]):
         """Take a first word. A change of mode gives another mover."""
 
 
-def starts(mover: Mover[Any], helm: Any, footing: Footing, *, double: bool = False) -> list[Start]:
-    """Every way to begin a move that has not begun, the plainest first. With `double`, all are double moves."""
+def starts(mover: Mover[Any], helm: Any, footing: Footing, *, double: bool = False, first: int = 0) -> list[Start]:
+    """Every way to begin a move, the plainest first, with words of rank `first` and up. `double` makes all double."""
     found = [Start((), mover, helm)]
-    for rank in sorted(set(RANKS.values())):
+    for rank in range(first, BEGUN):
         longer = [
             taken._replace(words=start.words + taken.words)
             for start in found

@@ -1,0 +1,104 @@
+"""Judging an order: each typed step in turn, and a refusal that names the first at fault."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rules.answers import Course
+from rules.geometry import cell_name
+from rules.grid import seeking
+from rules.grid.courses import course_of
+from rules.grid.offers import Snag, finished, mended, way_out, words_of
+from rules.grid.outcome import Plot, Run, backed_off
+from rules.grid.steps import Refused, Word
+from rules.grid.telling import spell
+from rules.grid.terms import Dialect, Term
+from rules.grid.track import Stop, Track
+from rules.refusal import Refusal
+
+
+def plan(start: Track, terms: Sequence[Term], dialect: Dialect, *, finish: bool) -> Course:
+    track = follow(start, terms, dialect, finish=finish)
+    kind = track.ending().kind if finish else "safe"
+    if kind != "short" and (crowd := track.crowding()) and (track.position != start.position or not start.over):
+        why = (
+            f"{crowd[0].name} is at {cell_name(crowd[0].pose.cell)}. A move may pass through an ally, but not end there"
+        )
+        last = terms[-1] if terms else Term("stay", 1, "stay")
+        raise _refusal(last, Snag(track, Stop(why)), dialect, finish)
+    offers = finished(track, dialect) if kind in ("short", "grounded") else ()
+    plot = Plot(tuple(track.words()), finish, start.forced)
+    return course_of(Run(track), dialect, plot, offers or ("hold",) * (kind == "short"))
+
+
+def follow(track: Track, terms: Sequence[Term], dialect: Dialect, *, finish: bool) -> Track:
+    """The track after every step. Whether the move may end there is not judged, except after a final `to`."""
+    terms = track.pilot.reword(terms)
+    for index, term in enumerate(terms):
+        rest = terms[index + 1 :]
+        if term.verb == "hold":
+            raise _refusal(term, Snag(track, Stop("hold must be the whole order")), dialect, finish)
+        if term.verb == "come about" and not track.forced:
+            _require_boxed_in(track, term, dialect)
+        if term.verb == "to" and not track.over:
+            track = seeking.go_to(track, term, dialect, finish=finish and not rest)
+            continue
+        words = words_of(track, term)
+        if isinstance(words, Refused):
+            raise _refusal(term, Snag(track, Stop(words.why)), dialect, finish)
+        for done, word in enumerate(words):
+            taken = track.take(word)
+            if isinstance(taken, Stop):
+                raise _refusal(term, Snag(track, taken, words[done:], rest), dialect, finish)
+            track = taken
+    return track
+
+
+def _refusal(term: Term, snag: Snag, dialect: Dialect, finish: bool) -> Refusal:
+    offers = () if snag.track.forced else mended(snag, dialect, finish=finish)
+    message = f"Step {term.number}, {term.label}: {snag.stop.why}."
+    if offers in ((), ("hold",), ("stay",)) and snag.stop.blocked and may_come_about(snag.track.history()[0]):
+        facings = snag.track.ground.lattice.facings
+        about = facings[(snag.track.pilot.compass(snag.track.history()[0].helm) + len(facings) // 2) % len(facings)]
+        message, offers = f"{message} It is boxed in, so it may come about.", (f"come about {about.lower()}", *offers)
+    return Refusal("illegal", message, term.number, offers)
+
+
+def may_come_about(start: Track) -> bool:
+    facing = start.ground.lattice.facings[0]
+    allowed = isinstance(start.take(Word("come about", 0, facing)), Track) and not start.pilot.becalmed(start.helm)
+    return allowed and not start.forced and way_out(start) is None
+
+
+def _require_boxed_in(track: Track, term: Term, dialect: Dialect) -> None:
+    if isinstance(track.take(Word("come about", 0, term.detail)), Stop):
+        return
+    lead = f"Step {term.number}, {term.label}: this is only for a unit that is boxed in"
+    if why := track.pilot.becalmed(track.helm):
+        turn = "r" if track.ground.lattice.short_turn(track.pilot.compass(track.helm), _index(track, term)) > 0 else "l"
+        raise Refusal("illegal", f"{lead}, and {why}.", term.number, (turn,))
+    if way := way_out(track):
+        offers = finished(way, dialect)[:1] or (spell(way, dialect),)
+        raise Refusal(
+            "illegal", f"{lead}, and it can still get to {cell_name(way.position.cell)}.", term.number, offers
+        )
+
+
+def _index(track: Track, term: Term) -> int:
+    return track.ground.lattice.facings.index(term.detail)
+
+
+def hold(track: Track, dialect: Dialect) -> Course:
+    """Straight on for as long as the rules demand, after any check that the unit owes."""
+    words: list[Word] = []
+    met = None
+    while track.ending().kind in ("short", "grounded") and not met:
+        word = track.pilot.duty(track.helm) or track.pilot.ahead(track.helm)
+        taken = track.take(word)
+        if isinstance(taken, Stop) and not taken.blocked:
+            break
+        words.append(word)
+        track, met = (track, taken.blocked) if isinstance(taken, Stop) else (taken, None)
+    stopped = backed_off(Run(track, met))
+    course = course_of(stopped, dialect, Plot(tuple(words)))
+    stands_alone = not stopped.met and not track.crowding() and course.complete
+    return course if stands_alone else replace(course, order="hold", complete=True, lacking="")

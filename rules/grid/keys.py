@@ -1,0 +1,109 @@
+"""The helm's keys: each is a legal next step, with the whole order that it makes."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from rules.answers import Key
+from rules.grid.judging import may_come_about
+from rules.grid.seeking import ways_off
+from rules.grid.steps import RANKS, Word
+from rules.grid.telling import spell
+from rules.grid.terms import Dialect
+from rules.grid.track import Track
+from rules.ground import Body
+
+ROWS, ROW = 4, 5
+
+_ABOUT, _MORE = "about", "more"
+_LONGEST_STRAIGHT = 60
+_LABELS = {"shorten": "Shorten sail", "hoist": "Hoist sail", "open": "Open door", "exit": "Exit the board"}
+
+
+class Pad:
+    """The keys after one track."""
+
+    def __init__(self, track: Track, dialect: Dialect) -> None:
+        self.track = track
+        self.dialect = dialect
+
+    def rows(self, shift: str) -> list[list[Key]]:
+        track = self.track
+        if shift == _ABOUT and may_come_about(track):
+            facings = track.ground.lattice.facings
+            abouts = self.keys((f"Come about {facing}", Word("come about", 0, facing)) for facing in facings)
+            return [*_in_rows(abouts), [self.shift("Other keys", "")]]
+        page = shift.count(_MORE)
+        steering = [] if page else [row for row in self.steering(shift) if row]
+        others = [*self._others()]
+        first_page = (ROWS - len([row for row in self.steering("") if row] if page else steering)) * ROW
+        if not page and len(others) <= first_page:
+            return steering + _in_rows(others)
+        start = first_page - 1 + (page - 1) * (ROWS * ROW - 1) if page else 0
+        end = start + (ROWS * ROW if page else first_page) - 1
+        turn_page = self.shift("More keys", _MORE * (page + 1)) if end < len(others) else self.shift("First keys", "")
+        return steering + _in_rows([*others[start:end], turn_page])
+
+    def steering(self, shift: str) -> list[list[Key]]:
+        """The first rows, three at most."""
+        track = self.track
+        turns = [Word("turn", -1), Word("turn", 1)]
+        left, right = ([*self.keys([(_label(word), word)])] for word in turns)
+        ahead = track.pilot.ahead(track.helm)
+        return [[*left, *self.keys([("Forward", ahead)]), *self._straight(ahead), *right]]
+
+    def key(self, label: str, track: Track, shift: str = "") -> Key:
+        return Key(label, spell(track, self.dialect), shift)
+
+    def shift(self, label: str, shift: str) -> Key:
+        """A key that changes only the pad."""
+        return Key(label, spell(self.track, self.dialect) if self.track.before else "", shift)
+
+    def keys(self, words: Iterable[tuple[str, Word]], shift: str = "") -> list[Key]:
+        taken = ((label, self.track.take(word)) for label, word in words)
+        return [self.key(label, track, shift) for label, track in taken if isinstance(track, Track)]
+
+    def _straight(self, ahead: Word) -> Iterator[Key]:
+        """Keys for 3 cells and for as far as it can go, to save presses."""
+        tracks = [self.track]
+        while len(tracks) <= _LONGEST_STRAIGHT and isinstance(taken := tracks[-1].take(ahead), Track):
+            tracks.append(taken)
+        for count in sorted({min(3, len(tracks) - 1), len(tracks) - 1} - {0, 1}):
+            yield self.key(f"Forward {count}", tracks[count])
+
+    def words(self) -> Sequence[Word]:
+        """The system's own words that the steering rows leave out."""
+        track = self.track
+        words = [word for word in track.pilot.words(track.helm) if word.verb not in ("turn", "forward")]
+        return [word for word in words if word.verb != "plunge" or not track.footing.grounded]
+
+    def _others(self) -> Iterator[Key]:
+        track = self.track
+        openers = [word for word in track.pilot.openers(track.helm) if RANKS[word.verb] <= RANKS["double"]]
+        boardings = [Word("board", 0, body.piece.name) for body in track.bodies if _is_near(track, body)]
+        if track.riding:
+            yield from (self.key(_label(off.word), off) for off in ways_off(track) if off.word)
+        words = (*self.words(), *openers, Word("open"), *boardings, Word("exit"))
+        yield from self.keys((_label(word), word) for word in words)
+        if may_come_about(track):
+            yield self.shift("Come about", _ABOUT)
+
+
+def _is_near(track: Track, body: Body) -> bool:
+    piece, space = body
+    return track.ground.lattice.distance(piece.pose.cell, track.position.cell) <= max(space, track.ground.space)
+
+
+def _label(word: Word) -> str:
+    verb, amount, detail = word
+    side = "right" if amount > 0 else "left"
+    if verb == "turn":
+        return side.capitalize()
+    if verb == "tight":
+        return f"Tight {side}" + f", drop {detail}" * bool(detail)
+    if verb == "back":
+        return "Reverse"
+    number = str(amount) if verb == "jump" or amount > 1 else ""
+    return _LABELS.get(verb) or " ".join(filter(None, [verb.capitalize(), number, detail]))
+
+
+def _in_rows(keys: Sequence[Key]) -> list[list[Key]]:
+    return [list(keys[start : start + ROW]) for start in range(0, len(keys), ROW)]

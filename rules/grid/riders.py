@@ -1,0 +1,78 @@
+"""Getting on and off an ally."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rules.field import Cell, Piece
+from rules.geometry import cell_name, on_board
+from rules.grid.measuring import Bulk, gaps
+from rules.grid.steps import Leg, Passage, Refused
+from rules.ground import Blocked, Body, Ground, Position
+
+
+def mount_to_board(ground: Ground, position: Position, bodies: Sequence[Body], name: str) -> Piece | Refused:
+    mount = next((body for body in bodies if body.piece.name == name and body.piece.side == ground.side), None)
+    if mount is None or mount.piece.id == ground.id:
+        return Refused("a unit can board only another unit of its own side")
+    if mount.piece.riding:
+        return Refused(f"{name} is itself riding")
+    if any(body.piece.riding == ground.id for body in bodies):
+        return Refused("it is carrying a rider of its own")
+    across, rise = _apart(ground, position, mount)
+    if max(across, rise) > 1:
+        unit = "ft" if ground.altitude_step > 1 else "levels"
+        away = ground.lattice.counted(across) if across > 1 else f"{rise * ground.altitude_step} {unit} up or down"
+        return Refused(f"it must be next to {name}, which is {away} away")
+    wall = _wall_between(ground, position, mount)
+    return Refused(wall.why) if wall else mount.piece
+
+
+def way_off(ground: Ground, passage: Passage, mount: Body, cell: Cell) -> Position | Refused | Blocked:
+    """Fliers and swimmers get off at the mount's altitude, and the others onto ground within a cube of it."""
+    altitude, floor = mount.piece.pose.altitude, ground.floor(cell)
+    position = Position(cell, floor if passage.way in ("walk", "float") else altitude)
+    if passage.way == "fly" and floor - altitude == ground.altitude_step:
+        position = Position(cell, floor)
+    across, rise = _apart(ground, position, mount)
+    if across != 1:
+        return Refused(f"it must get off into a cell right beside its mount, and {cell_name(cell)} is not one")
+    if blocked := ground.unfit(position._replace(altitude=min(position.altitude, ground.board.ceiling)), passage):
+        return blocked
+    if rise > 1:
+        return Refused(f"its mount is at altitude {altitude}, too far from the ground at {cell_name(cell)} ({floor})")
+    for piece in ground.overlapping(position):
+        return Blocked("unit", piece.name, f"{piece.name} is in the way at {cell_name(piece.pose.cell)}", piece)
+    return _wall_between(ground, position, mount) or position
+
+
+def cells_around(ground: Ground, mount: Body) -> list[Cell]:
+    """Where a rider's top left cell may be, right beside its mount."""
+    (x, y), altitude = mount.piece.pose.cell, mount.piece.pose.altitude
+    offsets = range(-ground.space, mount.space + 1)
+    cells = [(x + dx, y + dy) for dy in offsets for dx in offsets if on_board(ground.board, (x + dx, y + dy))]
+    return [cell for cell in cells if _apart(ground, Position(cell, altitude), mount)[0] == 1]
+
+
+def _apart(ground: Ground, position: Position, mount: Body) -> tuple[int, int]:
+    """Cells across and cubes up or down, between their nearest parts."""
+    pose, step = mount.piece.pose, ground.altitude_step
+    own = Bulk(position.cell, position.altitude // step, ground.space)
+    x, y, z = gaps(ground.lattice, own, Bulk(pose.cell, pose.altitude // step, mount.space))
+    return max(x, y), z
+
+
+def _wall_between(ground: Ground, position: Position, mount: Body) -> Blocked | None:
+    """The wall or closed door, if any, between the nearest cubes of rider and mount."""
+    lattice, pose = ground.lattice, mount.piece.pose
+    own, other = min(
+        (
+            (own, other)
+            for own in ground.cells(position.cell)
+            for other in replace(ground, space=mount.space).cells(pose.cell)
+        ),
+        key=lambda pair: (lattice.distance(*pair), abs(pair[0][0] - pair[1][0]) + abs(pair[0][1] - pair[1][1])),
+    )
+    (x, y), (to_x, to_y) = lattice.coordinates(own), lattice.coordinates(other)
+    start = Position(own, max(position.altitude, pose.altitude, 0))
+    moved = replace(ground, space=1, bodies=()).go(start, Leg(to_x - x, to_y - y, 0, Passage("fly")))
+    return moved if isinstance(moved, Blocked) and moved.kind in ("wall", "door") else None

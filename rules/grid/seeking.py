@@ -1,0 +1,173 @@
+"""What the searches are asked, and what is made of their answers: `to`, reach, routes and pursuit."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rules import search
+from rules.answers import Reach, Spot
+from rules.field import Cell, Piece
+from rules.geometry import cell_name
+from rules.grid import riders
+from rules.grid.compass import level_facing
+from rules.grid.offers import words_of
+from rules.grid.steps import Refused, Word
+from rules.grid.telling import spell
+from rules.grid.terms import Dialect, Target, Term
+from rules.grid.track import Stop, Track
+from rules.ground import Body
+from rules.refusal import Refusal
+
+
+def outset(track: Track, *, double: bool = False) -> search.Outset:
+    rolled = any(each.check for each in track.history())
+    return search.Outset(track.ground, track.position, track.starts(double=double), rolled)
+
+
+def body_of(track: Track, piece: Piece) -> Body:
+    """A rider takes up its mount's room."""
+    bodies = {body.piece.id: body for body in track.bodies}
+    return bodies.get(piece.riding or piece.id) or bodies.get(piece.id) or Body(piece, 1)
+
+
+def goal_of(track: Track, term: Term) -> search.Goal:
+    target = term.target
+    if target.piece is None:
+        return search.Goal(cell=target.cell, facing=target.facing, altitude=target.altitude)
+    if target.piece.id == track.piece.id:
+        raise Refusal("illegal", f"Step {term.number}, {term.label}: that is the unit itself.", term.number)
+    body = body_of(track, target.piece)
+    behind = level_facing(track.ground.lattice, body.piece.pose) if target.behind else None
+    return search.Goal(beside=body, behind=behind, facing=target.facing, altitude=target.altitude)
+
+
+def followed(track: Track, words: Sequence[Word]) -> Track:
+    """Words that a search found, which are legal."""
+    end = track.follow(words)
+    assert isinstance(end, Track), (words, end)
+    return end
+
+
+def faced(track: Track, facing: str | None) -> Track:
+    """Searches leave out the facing of a unit that may end facing any way."""
+    if facing is None or not (track.pilot.faces_freely or track.forced):
+        return track
+    words = words_of(track, Term("face", detail=facing))
+    turned = track if isinstance(words, Refused) else track.follow(words)
+    return turned if isinstance(turned, Track) else track
+
+
+def ways_off(track: Track) -> list[Track]:
+    """A rider after each `leave` that is open to it."""
+    cells = riders.cells_around(track.ground, track.mount())
+    taken = (track.take(Word("leave", 0, cell_name(cell))) for cell in cells)
+    return [each for each in taken if isinstance(each, Track)]
+
+
+def go_to(track: Track, term: Term, dialect: Dialect, *, finish: bool) -> Track:
+    """The track after the cheapest safe way to a target."""
+    if track.forced:
+        return _put(track, term)
+    goal = goal_of(track, term)
+    if track.riding:
+        return _leave_for(track, term, dialect, finish)
+    way = search.way_to(search.Outset(track.ground, track.position, track.starts()), goal, finish=finish)
+    end = None if way.words is None else faced(followed(track, way.words), goal.facing)
+    if way.missed or end is None:
+        offers = (spell(end, dialect),) if end and (end.ending().kind == "safe" and not end.crowding()) else ()
+        raise Refusal(
+            "unreachable", f"Step {term.number}, {term.label}: {_lowered(way.missed, track)}", term.number, offers
+        )
+    return end
+
+
+def _lowered(sentence: str, track: Track) -> str:
+    """A sentence made to follow a colon, unless it starts with a name."""
+    first = sentence.partition(" ")[0]
+    is_name = not first[1:].islower() or any(sentence.startswith(body.piece.name) for body in track.bodies)
+    return sentence if is_name and first != "A" else sentence[:1].lower() + sentence[1:]
+
+
+def _leave_for(track: Track, term: Term, dialect: Dialect, finish: bool) -> Track:
+    """A rider gets off on the side nearest its target that gives a way there."""
+    target, lattice = term.target, track.ground.lattice
+    aim = target.piece.pose.cell if target.piece else target.cell or track.position.cell
+    refusals = []
+    for off in sorted(ways_off(track), key=lambda off: lattice.distance(off.position.cell, aim)):
+        if off.over:
+            if _is_at(off, target):
+                return off
+            message = f"Step {term.number}, {term.label}: {off.over}."
+            refusals.append(Refusal("unreachable", message, term.number, (spell(off, dialect),)))
+            continue
+        try:
+            return go_to(off, term, dialect, finish=finish)
+        except Refusal as refusal:
+            refusals.append(refusal)
+    nowhere = f"Step {term.number}, {term.label}: it is riding, and there is nowhere beside its mount to get off."
+    raise refusals[0] if refusals else Refusal("unreachable", nowhere, term.number)
+
+
+def _is_at(track: Track, target: Target) -> bool:
+    cell, altitude = track.position
+    return cell == target.cell and target.facing in (None, track.facing) and target.altitude in (None, altitude)
+
+
+def _put(track: Track, term: Term) -> Track:
+    target = term.target
+    lead = f"Step {term.number}, {term.label}"
+    if target.cell is None:
+        raise Refusal("illegal", f"{lead}: a forced move goes to a cell, not to a unit.", term.number)
+    floor = track.ground.floor(target.cell)
+    altitude = track.position.altitude if target.altitude is None else target.altitude
+    if track.pilot.passage.way in ("walk", "float"):
+        altitude = min(floor, track.ground.board.ceiling)
+    taken = track.take(Word("to", altitude, cell_name(target.cell)))
+    if isinstance(taken, Stop):
+        raise Refusal("illegal", f"{lead}: {taken.why}.", term.number)
+    return faced(taken, target.facing)
+
+
+def reach(track: Track, *, double: bool, risky: bool) -> Reach:
+    if not track.over and not track.riding:
+        return search.reach(outset(track, double=double), risky=risky)
+    ways = [] if track.over else ways_off(track)
+    ends = [each for each in (track, *ways) if (each.over or each.riding) and not each.exited]
+    return _Union(
+        tuple((each.position.cell, each.facing, each.position.altitude) for each in ends),
+        tuple(search.reach(outset(each, double=double), risky=risky) for each in ways if not each.over),
+    )
+
+
+@dataclass(frozen=True)
+class _Union:
+    """Single safe endings, and several reaches, as one reach."""
+
+    endings: tuple[tuple[Cell, str, int], ...]
+    parts: tuple[Reach, ...]
+
+    def _all(self, risky: bool) -> set[tuple[Cell, str, int]]:
+        return {
+            (cell, facing, altitude)
+            for part in self.parts
+            for cell, facings in part.cells(risky=risky).items()
+            for facing, altitudes in facings.items()
+            for altitude in altitudes
+        }
+
+    def cells(self, *, risky: bool = False, altitude: int | None = None) -> Mapping[Cell, Mapping[str, Sequence[int]]]:
+        safe = self._all(risky=False) | set(self.endings)
+        found: dict[Cell, dict[str, list[int]]] = {}
+        for cell, facing, height in sorted(self._all(risky=True) - safe if risky else safe):
+            if altitude in (None, height) and (facing == "any" or (cell, "any", height) not in safe):
+                found.setdefault(cell, {}).setdefault(facing, []).append(height)
+        return found
+
+    def spots(self) -> Sequence[Spot]:
+        return ()
+
+    def count(self, *, risky: bool = False) -> int:
+        return sum(len(altitudes) for facings in self.cells(risky=risky).values() for altitudes in facings.values())
+
+    def as_json(self) -> Mapping[str, Any]:
+        return {cell_name(cell): facings for cell, facings in self.cells().items()}

@@ -1,0 +1,266 @@
+"""`System` for any set of rules that has a step function."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from rules import search
+from rules.answers import Course, Flight, Key, Range, Reach, Route, Standing
+from rules.dice import Dice
+from rules.field import Field, Piece, Pose
+from rules.geometry import cell_name, lattice_of, read_cell
+from rules.grid import flying, judging, placing, seeking
+from rules.grid.compass import level_facing, read_altitude, read_facing
+from rules.grid.courses import course_of
+from rules.grid.keys import Pad
+from rules.grid.measuring import Bulk, arc, bearing, compass_point, gaps
+from rules.grid.notation import Order, TwoReadings, read_order
+from rules.grid.outcome import Plot, Run
+from rules.grid.pilot import Pilot, plural
+from rules.grid.poses import MOVE, pose_after, resumed, without_move
+from rules.grid.stats import StatRule, read_pairs, without_none
+from rules.grid.steps import Word as Step
+from rules.grid.terms import Dialect
+from rules.grid.track import Track
+from rules.ground import Body, Ground, Position
+from rules.refusal import Refusal
+from rules.system import Effort, System
+
+_CARRIED_STATS = ("mode", "band", "run")  # a pose starts from these, and keeps its own from then on
+
+
+class GridSystem(System):
+    dialect: Dialect
+    stat_rules: Sequence[StatRule]
+    pad: type[Pad] = Pad
+
+    @abstractmethod
+    def helm(self, field: Field, piece: Piece) -> tuple[Pilot[Any], Any]:
+        """The piece's pilot, and the helm that it starts a move with."""
+
+    @abstractmethod
+    def merged_stats(self, base: Mapping[str, str], typed: Mapping[str, str]) -> Mapping[str, str]:
+        """`typed` laid over `base`, and checked as a whole."""
+
+    def measure(self, x: Any, y: Any, z: Any) -> Any:
+        """The range from the steps along each axis, which may be numbers or arrays. Altitude is told beside it."""
+        return np.maximum(x, y)
+
+    def range_words(self, field: Field, distance: int) -> str:
+        return lattice_of(field.board.grid).counted(distance)
+
+    # Setting up
+
+    def read_stats(self, text: str, base: Mapping[str, str]) -> Mapping[str, str]:
+        stats = without_none(self.merged_stats(base, read_pairs(text, self.stat_rules)))
+        return {rule.stat.name: stats[rule.stat.name] for rule in self.stat_rules if rule.stat.name in stats}
+
+    def place(
+        self,
+        field: Field,
+        stats: Mapping[str, str],
+        at: str,
+        *,
+        facing: str | None = None,
+        altitude: str | None = None,
+        moving: Piece | None = None,
+        count: int = 1,
+    ) -> list[Pose]:
+        cell = read_cell(field.board, at)
+        height = None if altitude is None else read_altitude(altitude, self.dialect)
+        track = self._track(field, moving or Piece("", "", "", stats, Pose(cell)))
+        pilot, helm = track.pilot, track.helm
+        if facing is not None:
+            pitched = self.dialect.pitched and not placing.walks(track)
+            helm = pilot.pointed(helm, read_facing(facing, track.ground.lattice, pitched))
+        if moving:
+            position = placing.moved_position(track, cell, height)
+            return [
+                pose_after(replace(track, turning=None), pilot.steadied(helm), position, finish=not _under_way(moving))
+            ]
+        pointed = replace(track.piece, pose=Pose(cell, 0, pilot.facing(helm)))
+        _, helm = self.helm(field, pointed)
+        positions = placing.new_positions(track, cell, height, count)
+        return [pose_after(track, helm, position, finish=True) for position in positions]
+
+    def restat(self, field: Field, piece: Piece, text: str) -> Piece:
+        carry, typed = without_move(piece.pose).carry, read_pairs(text, self.stat_rules)
+        present = {name: str(carry[name]) for name in ("mode", "band") if name in carry}
+        stats = self.read_stats(text, {**piece.stats, **present})
+        kept = {name: value for name, value in carry.items() if name not in (*present, *typed.keys() & _CARRIED_STATS)}
+        track = self._track(field, replace(piece, stats=stats, pose=replace(piece.pose, carry=kept)))
+        if not piece.riding:
+            placing.require_room(track, track.position, f"{piece.name} could not stay at {cell_name(piece.pose.cell)}")
+        return replace(track.piece, pose=pose_after(track, track.helm, track.position, finish=True))
+
+    def settle(self, field: Field, piece: Piece) -> Pose:
+        if piece.riding:
+            return piece.pose
+        return replace(piece.pose, altitude=placing.settled_position(self._track(field, piece, alone=True)).altitude)
+
+    # Looking
+
+    def standing(self, field: Field, piece: Piece) -> Standing:
+        track = self._track(field, piece, alone=True)
+        pilot, helm, (cell, altitude) = track.pilot, track.helm, track.position
+        left = [f"{0 if track.over else pilot.left(helm):g} {self.budget_unit} left this turn"] * _under_way(piece)
+        return Standing(
+            at=cell_name(cell),
+            point=cell,
+            altitude=altitude,
+            facing=piece.pose.facing,
+            space=pilot.space,
+            airborne=altitude > track.ground.floor(cell),
+            state=(*pilot.state(helm), *left),
+            badges=pilot.badges(helm)[:2],
+        )
+
+    def range(self, field: Field, one: Piece | str, other: Piece | str) -> Range:
+        lattice = lattice_of(field.board.grid)
+        (name, bulk), (other_name, other_bulk) = self._bulk(field, one), self._bulk(field, other)
+        distance = int(self.measure(*gaps(lattice, bulk, other_bulk)))
+        words = self.range_words(field, distance)
+        rise, degrees = (other_bulk.level - bulk.level) * self.altitude_step, bearing(lattice, bulk, other_bulk)
+        height = f"{abs(rise):,} ft" if self.altitude_step > 1 else plural(abs(rise), "level")
+        level = f"{height} {'higher' if rise > 0 else 'lower'}" if rise else "at the same altitude"
+        facts: dict[str, Any] = {"rise": rise}
+        if degrees is None:
+            return Range(distance, f"{words}. {other_name} is in the same place on the map, {level}.", facts)
+        facts["bearing"] = round(degrees) % 360
+        sentences = [words, f"{other_name} bears {facts['bearing']}° ({compass_point(lattice, degrees)}), {level}"]
+        for key, piece, seen, way in (("arc", one, other_name, degrees), ("other_arc", other, name, degrees + 180)):
+            if isinstance(piece, Piece):
+                facts[key] = arc(level_facing(lattice, piece.pose) * lattice.notch, way)
+                sentences.append(f"{piece.name} has {seen} in its {facts[key]} arc")
+        return Range(distance, ". ".join(sentences) + ".", facts)
+
+    def _bulk(self, field: Field, what: Piece | str) -> tuple[str, Bulk]:
+        """A cell is measured to at the height of its ground."""
+        if isinstance(what, Piece):
+            return what.name, Bulk(what.pose.cell, what.pose.altitude // self.altitude_step, _space(field, what))
+        cell = read_cell(field.board, what)
+        floor = Ground(field.board, self.altitude_step).floor(cell)
+        return cell_name(cell), Bulk(cell, floor // self.altitude_step if floor <= field.board.ceiling else 0, 1)
+
+    # Moving
+
+    def _track(self, field: Field, piece: Piece, *, alone: bool = False, forced: bool = False) -> Track:
+        """The piece at the start of an order. `alone` leaves the other pieces out, where they cannot matter."""
+        pilot, helm = self.helm(field, piece)
+        bodies = () if alone else tuple(Body(each, _space(field, each)) for each in field.pieces)
+        blocking = () if field.together and not forced else bodies
+        ground = Ground(field.board, self.altitude_step, pilot.space, piece.id, piece.side, blocking)
+        position = Position(piece.pose.cell, piece.pose.altitude)
+        track = resumed(Track(piece, pilot, helm, ground, position, bodies, piece.riding, forced=forced))
+        return replace(track, over="", turning=None) if forced else track
+
+    def _read(self, field: Field, piece: Piece, order: str) -> Order:
+        """Of an order's two readings, only those that could be flown are offered."""
+        try:
+            return read_order(field, self.dialect, order)
+        except TwoReadings as unclear:
+            offers = [offer for reading in unclear.offers for offer in self._legal(field, piece, reading)]
+            raise Refusal(unclear.code, unclear.message, unclear.step, tuple(dict.fromkeys(offers))) from None
+
+    def _legal(self, field: Field, piece: Piece, order: str) -> tuple[str, ...]:
+        try:
+            terms = read_order(field, self.dialect, order).terms
+            if any(term.verb == "to" for term in terms):
+                return (order,)
+            course = judging.plan(self._track(field, piece), terms, self.dialect, finish=True)
+        except Refusal:
+            return ()
+        return (course.order,) if course.complete else course.offers[:1]
+
+    def plan(self, field: Field, piece: Piece, order: str, *, finish: bool = True) -> Course:
+        read = self._read(field, piece, order)
+        if [term.verb for term in read.terms] == ["hold"]:
+            return self.hold(field, piece)
+        try:
+            course = judging.plan(self._track(field, piece), read.terms, self.dialect, finish=finish)
+        except Refusal as refusal:
+            raise Refusal(refusal.code, refusal.message, refusal.step, refusal.offers + read.other_reading) from None
+        return replace(course, offers=course.offers + read.other_reading)
+
+    def force(self, field: Field, piece: Piece, order: str) -> Course:
+        track = self._track(field, piece, forced=True)
+        terms = read_order(field, self.dialect, order).terms
+        return judging.plan(track, terms, self.dialect, finish=not _under_way(piece))
+
+    def hold(self, field: Field, piece: Piece) -> Course:
+        return judging.hold(self._track(field, piece), self.dialect)
+
+    def fly(self, field: Field, courses: Sequence[Course], dice: Dice) -> list[Flight]:
+        moving = {course.piece.id for course in courses}
+        still = tuple(Body(piece, _space(field, piece)) for piece in field.pieces if piece.id not in moving)
+        tracks = (self._track(field, course.piece, forced=course.plot.forced) for course in courses)
+        starts = [replace(track, ground=replace(track.ground, bodies=still)) for track in tracks]
+        return flying.fly(starts, courses, self.dialect, dice)
+
+    def finish_turn(self, field: Field, piece: Piece) -> Pose:
+        return without_move(piece.pose)
+
+    def keys(self, field: Field, piece: Piece, order: str, shift: str = "") -> Sequence[Sequence[Key]]:
+        return self.pad(self._after(field, piece, order), self.dialect).rows(shift)
+
+    def _after(self, field: Field, piece: Piece, order: str) -> Track:
+        track, terms = self._track(field, piece), self._read(field, piece, order).terms
+        if [term.verb for term in terms] == ["hold"]:
+            return replace(track, over="hold is the whole order")
+        return judging.follow(track, terms, self.dialect, finish=False)
+
+    # Searching
+
+    def searches(self, field: Field, order: str) -> bool:
+        try:
+            return any(term.verb == "to" for term in read_order(field, self.dialect, order).terms)
+        except Refusal:
+            return False
+
+    def effort(self, field: Field, piece: Piece, *, double: bool = False) -> Effort:
+        effort = search.effort(seeking.outset(self._track(field, piece), double=double))
+        return "heavy" if piece.riding and effort == "light" else effort
+
+    def reach(self, field: Field, piece: Piece, *, double: bool = False, after: str = "", risky: bool = True) -> Reach:
+        return seeking.reach(self._after(field, piece, after), double=double, risky=risky)
+
+    def route(self, field: Field, piece: Piece, goal: str) -> Route:
+        terms = read_order(field, self.dialect, goal if goal.casefold().startswith("to ") else f"to {goal}").terms
+        if len(terms) > 1:
+            raise Refusal("unreadable", "A route takes one goal, like D7, D7 facing NE altitude 4, or behind a unit.")
+        track = self._track(field, piece)
+        if track.riding or track.over:
+            why = "is riding, and goes where its mount does" if track.riding else "must end its turn first"
+            raise Refusal("unreachable", f"{piece.name} {why}.")
+        voyage = search.route(seeking.outset(track), seeking.goal_of(track, terms[0]))
+        rounds, facing = voyage.rounds, terms[0].target.facing
+        if not rounds and seeking.faced(track, facing) is not track and facing != track.facing:
+            rounds = ((),)
+        courses: list[Course] = []
+        for number, words in enumerate(rounds, 1):
+            courses.append(self._course(field, piece, words, facing if number == len(rounds) else None))
+            piece = replace(piece, pose=courses[-1].end)
+        return Route(tuple(courses), voyage.proven_fastest)
+
+    def pursue(self, field: Field, piece: Piece, other: Piece, *, flee: bool = False) -> Course:
+        track = self._track(field, piece)
+        if track.riding or track.over:
+            return self.hold(field, piece)
+        body = seeking.body_of(track, other) if other in field.pieces else Body(other, _space(field, other))
+        words = search.pursue(seeking.outset(track), body, self.measure, flee=flee)
+        return self.hold(field, piece) if words is None else self._course(field, piece, words)
+
+    def _course(self, field: Field, piece: Piece, words: Sequence[Step], facing: str | None = None) -> Course:
+        track = seeking.faced(seeking.followed(self._track(field, piece), words), facing)
+        return course_of(Run(track), self.dialect, Plot(tuple(track.words())))
+
+
+def _under_way(piece: Piece) -> bool:
+    return MOVE in piece.pose.carry
+
+
+def _space(field: Field, piece: Piece) -> int:
+    return 1 if field.board.grid == "hex" else int(piece.stats.get("space", 1))

@@ -1,0 +1,159 @@
+"""Task checks with high and low Agility, and dogfights."""
+
+import re
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from rules.answers import CheckOutcome, CheckRequest, CheckResult, Roll
+from rules.dice import Dice, read_dice
+from rules.field import Field, Piece, Pose
+from rules.grid.courses import signed
+from rules.grid.pilot import plural
+from rules.house import whole_number
+from rules.names import fold, pick
+from rules.refusal import Refusal
+from rules.systems.agility.tables import DIFFICULTIES, EXCEPTIONAL
+
+_MINOR_ACTIONS = 3
+_FORGIVING = DIFFICULTIES["Difficult"]  # the hardest task at which spare Agility averts a failure
+_DOGFIGHT_DM = 2
+_SAVED, _MARGINS = "minor_actions", "dogfights"  # keys of a pose's carry
+
+
+class _Throw(NamedTuple):
+    faces: tuple[int, int]
+    total: int
+    working: str
+
+    def plus(self, modifier: int, name: str) -> "_Throw":
+        added = f"{signed(modifier)} {name}" if modifier else ""
+        return _Throw(self.faces, self.total + modifier, self.working + added)
+
+
+def throw(piece: Piece, dice: Dice) -> _Throw:
+    """2D6 and the operator's skill."""
+    faces = dice.roll(6), dice.roll(6)
+    return _Throw(faces, sum(faces), f"2D6 ({faces[0]}, {faces[1]})").plus(_stat(piece, "skill"), "skill")
+
+
+def task(piece: Piece, request: CheckRequest, dice: Dice) -> CheckResult:
+    agility, target = _stat(piece, "agility"), _difficulty(request.difficulty)
+    duration = read_dice(re.sub(r" ?rounds?$", "", fold(request.duration))) if request.duration else None
+    actions = _checked_options(piece, request)
+    saved = min(piece.pose.carry.get(_SAVED, 0) + actions, max(-agility, 0))
+    if actions == _MINOR_ACTIONS:
+        line = f"{piece.name} spends the round preparing: its next check ignores {saved} of its Agility {agility:+}."
+        return CheckResult((line,), poses={piece.id: _carrying(piece, _SAVED, saved)})
+    thrown = throw(piece, dice)
+    if agility > 0:
+        thrown, lines = _with_high_agility(thrown, agility, _stat(piece, "skill"), target)
+    else:
+        thrown, lines = thrown if duration else thrown.plus(agility, "Agility").plus(saved, "for minor actions"), []
+    effect = thrown.total - target
+    roll = Roll(thrown.faces, f"{thrown.working} = {thrown.total} against {target}+")
+    facts = {"total": thrown.total, "success": effect >= 0, "effect": effect}
+    poses = {piece.id: _carrying(piece, _SAVED, 0)} if piece.pose.carry.get(_SAVED) else {}
+    if duration is None:
+        return CheckResult((f"{piece.name}: {_verdict(effect)}.", *lines), (roll,), facts, poses)
+    rolled, delay = duration.roll(dice), max(-agility, 0)
+    rolls = (roll, *[Roll(rolled.faces, f"Duration: {rolled.working}")] * bool(rolled.faces))
+    outcomes = [_hurried(piece, facts, max(rolled.total, 1), delay, by) for by in range(max(min(effect, delay), 0) + 1)]
+    taken = outcomes[min(request.hurry or 0, len(outcomes) - 1)]
+    choices = tuple(outcomes[1:]) if request.hurry is None else ()
+    return CheckResult((taken.words, *lines), rolls, taken.facts, poses, choices)
+
+
+def _checked_options(piece: Piece, request: CheckRequest) -> int:
+    """The minor actions spent, once the options are known to fit together."""
+    actions = whole_number(str(request.minor_actions or 0), 0, _MINOR_ACTIONS, "minor_actions")
+    whole_number(str(request.hurry or 0), 0, 6, "hurry")
+    if (actions or request.hurry) and _stat(piece, "agility") >= 0:
+        raise Refusal("illegal", f"Hurrying and minor actions only offset negative Agility, and {piece.name} has none.")
+    if request.hurry and not request.duration:
+        raise Refusal("illegal", "Only a task with a duration can be hurried. Give one, like duration:1D.")
+    if actions and request.duration:
+        raise Refusal("illegal", "A task with a duration takes no Agility penalty, so minor actions do not help it.")
+    return actions
+
+
+def _with_high_agility(thrown: _Throw, agility: int, skill: int, target: int) -> tuple[_Throw, list[str]]:
+    """The throw with the Agility that counts, and why that is not all of it."""
+    usable = max(min(agility, skill), 0)
+    if skill >= agility:
+        return thrown.plus(agility, "Agility"), []
+    capped = f"Skill {skill:+} can use {usable} of Agility {agility:+}"
+    if target > _FORGIVING and thrown.total < target:
+        return thrown, [f"Agility {agility:+} is above skill {skill:+}, so it cannot rescue a task this hard."]
+    if target > _FORGIVING or thrown.total + usable >= target:
+        return thrown.plus(usable, "Agility"), [f"{capped}."]
+    rescue = min(agility, target - thrown.total)
+    return thrown.plus(rescue, "Agility"), [f"{capped}; the rest counts only towards a marginal success."]
+
+
+def _hurried(piece: Piece, facts: dict[str, Any], rolled: int, delay: int, by: int) -> CheckOutcome:
+    rounds, effect = rolled + delay - by, facts["effect"] - by
+    parts = f" ({rolled} + {delay} for low Agility{f' − {by} bought with Effect' * bool(by)})" * bool(delay)
+    words = f"{piece.name}: {_verdict(effect)}. It takes {plural(rounds, 'round')}{parts}."
+    return CheckOutcome(f"Hurry {by}", words, facts | {"effect": effect, "rounds": rounds})
+
+
+def dogfight(field: Field, piece: Piece, request: CheckRequest, dice: Dice) -> CheckResult:
+    other = request.against
+    if other is None or other.id == piece.id:
+        raise Refusal("incomplete", "A dogfight needs another unit as its opponent, like against:Raider.")
+    if request.difficulty or request.duration or request.hurry or request.minor_actions:
+        raise Refusal("illegal", "A dogfight is an opposed check, and takes only an opponent.")
+    pairs = ((piece, other), (other, piece))
+    throws = [
+        throw(one, dice).plus(_stat(one, "agility"), "Agility").plus(_margin(field, one, foe), "from last round")
+        for one, foe in pairs
+    ]
+    lead = throws[0].total - throws[1].total
+    rolls = tuple(
+        Roll(thrown.faces, f"{one.name}: {thrown.working} = {thrown.total}")
+        for (one, _), thrown in zip(pairs, throws, strict=True)
+    )
+    winner, loser = pairs[lead < 0]
+    line = (
+        f"{winner.name} wins the dogfight by {abs(lead)}. This round it attacks at +{_DOGFIGHT_DM} and {loser.name} at"
+        f" −{_DOGFIGHT_DM}, and it adds {abs(lead)} to next round's check between them."
+        if lead
+        else f"{piece.name} and {other.name} tie, and neither gains an edge."
+    )
+    poses = {one.id: _with_margin(field, one, foe, by) for (one, foe), by in zip(pairs, (lead, -lead), strict=True)}
+    return CheckResult((line,), rolls, {"total": throws[0].total, "success": lead > 0, "effect": lead}, poses)
+
+
+def _margin(field: Field, piece: Piece, foe: Piece) -> int:
+    won = piece.pose.carry.get(_MARGINS, {}).get(foe.id)
+    return int(won["margin"]) if won and field.round <= won["round"] + 1 else 0
+
+
+def _with_margin(field: Field, piece: Piece, foe: Piece, margin: int) -> Pose:
+    margins = {key: won for key, won in piece.pose.carry.get(_MARGINS, {}).items() if key != foe.id}
+    return _carrying(
+        piece, _MARGINS, margins | ({foe.id: {"margin": margin, "round": field.round}} if margin > 0 else {})
+    )
+
+
+def _carrying(piece: Piece, key: str, value: Any) -> Pose:
+    carry = {name: kept for name, kept in piece.pose.carry.items() if name != key}
+    return replace(piece.pose, carry=carry | ({key: value} if value else {}))
+
+
+def _difficulty(text: str | None) -> int:
+    """A name, a number, or both as the rulebook prints them: Difficult (10+)."""
+    typed = fold(text or "Average")
+    if number := re.fullmatch(r"([+-]?\d+) ?\+?", typed):
+        return whole_number(number[1], 2, 30, "The difficulty")
+    name = re.sub(r"[_-]", " ", re.sub(r" ?\(?\d+\+?\)?$", "", typed))
+    return DIFFICULTIES[pick(name, DIFFICULTIES, "difficulty")]
+
+
+def _verdict(effect: int) -> str:
+    grade = "an exceptional" if abs(effect) >= EXCEPTIONAL else "a marginal" if effect in (0, -1) else "a"
+    return f"{grade} {'success' if effect >= 0 else 'failure'}, Effect {effect:+}"
+
+
+def _stat(piece: Piece, name: str) -> int:
+    return int(piece.stats.get(name, 0))

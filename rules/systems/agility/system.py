@@ -1,0 +1,139 @@
+"""Stats, presets and words of the agility system."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from rules.answers import CheckRequest, CheckResult, Initiative, Roll, RuleTable, Standing
+from rules.dice import Dice
+from rules.field import Field, Piece
+from rules.geometry import lattice_of
+from rules.grid import help
+from rules.grid.stats import INIT, StatRule, choice_stat, flag_stat, number_stat, without_none
+from rules.grid.steps import Passage
+from rules.grid.system import GridSystem
+from rules.grid.terms import Dialect
+from rules.names import pick
+from rules.refusal import Refusal
+from rules.system import Word
+from rules.systems.agility import checks, tables
+from rules.systems.agility.mover import Craft, Helm
+from rules.systems.agility.tables import AGILITIES, BANDS, TICKS
+
+_DIALECT = Dialect("agility", "faster f2 r f", frozenset({"faster", "slower", "push"}))
+_DEFAULTS = {"agility": "0", "skill": "0", "band": "0", "max_band": "5", "tl": "9"}
+_G_BONUSES = {"agile": 1, "afv": 1, "grav": 2}
+
+
+def _band_stat(name: str, help: str, *examples: int) -> StatRule:
+    """A Speed Band, by number or by name."""
+    by_number, by_name = number_stat(name, help, 0, len(BANDS) - 1, *examples), choice_stat(name, help, BANDS)
+    return StatRule(
+        by_number.stat,
+        lambda text: str(BANDS.index(by_name.read(text))) if text[:1].isalpha() else by_number.read(text),
+    )
+
+
+_STATS = (
+    number_stat("agility", "The vehicle's Agility (0)", AGILITIES[0], AGILITIES[-1], 2, 0, -3),
+    number_stat("skill", "The operator's skill and characteristic DMs together (0)", -6, 15, 1, 2),
+    _band_stat("band", "The Speed Band it is at (0)", 0, 3),
+    _band_stat("max_band", "Its top Speed Band (5)", 5, 7),
+    number_stat("tl", "Tech Level, which is the g it can stand (9)", 0, 30, 7, 12),
+    flag_stat("agile", "Stands 1 g more"),
+    flag_stat("afv", "An armoured fighting vehicle: stands 1 g more"),
+    flag_stat("grav", "Stands 2 g more, and as a flier can go straight up or down"),
+    flag_stat("flier", "Can climb and dive"),
+    flag_stat("boat", "Keeps to water, where there is any"),
+    number_stat("space", "Squares along each side, on a square grid (1)", 1, 12, 2),
+    number_stat("step", "Levels it can drive up or down (0)", 0, 20, 1),
+    INIT,
+)
+
+
+class Agility(GridSystem):
+    name = "agility"
+    title = "Agility"
+    credit = "A draft of the Agility rules for Mongoose Traveller's Vehicle Handbook, from the publisher's forum"
+    summary = "Traveller vehicles: your Speed Band is how far you must go, and your Agility how many degrees you turn."
+    grids = ("hex", "square")
+    budget_unit = "cells"
+    example_order = _DIALECT.example
+    check_kinds = ("task", "dogfight")
+    difficulties = tuple(tables.DIFFICULTIES)
+    dialect = _DIALECT
+    stat_rules = _STATS
+    stats = tuple(rule.stat for rule in _STATS)
+    house_rules = tables.HOUSE_RULES
+    words = (
+        *help.TURNS,
+        Word("faster, slower", "First word: change Speed Band by one"),
+        Word("push, push 2", "Before the first turn: roll 10+ or 12+ to turn as if Agility were 1 or 2 higher"),
+        Word("climb, dive 2", "Fliers: forward and a level up or down"),
+        Word("up, down", "Grav fliers: one level a round"),
+        *help.PLACES,
+    )
+    presets = {  # noqa: RUF012
+        "ground car": "agility=0 max_band=5 tl=7",
+        "ATV": "agility=-1 max_band=4 tl=12 step=1",
+        "grav bike": "agility=3 max_band=7 tl=12 agile grav flier",
+        "air/raft": "agility=1 max_band=5 tl=9 grav flier",
+        "G-carrier": "agility=-1 max_band=7 tl=15 afv grav flier",
+        "jet fighter": "agility=3 max_band=9 tl=7 agile flier",
+        "airship": "agility=-4 max_band=3 tl=5 flier",
+        "ocean freighter": "agility=-6 max_band=2 tl=6 boat",
+    }
+
+    def merged_stats(self, base: Mapping[str, str], typed: Mapping[str, str]) -> Mapping[str, str]:
+        stats = _DEFAULTS | without_none({**base, **typed})
+        band, top = int(stats["band"]), int(stats["max_band"])
+        if band > top and "band" in typed:
+            raise Refusal("illegal", f"band={band} is above its top speed of max_band={top}. Raise max_band too.")
+        return stats | {"band": str(min(band, top))}
+
+    def helm(self, field: Field, piece: Piece) -> tuple[Craft, Helm]:
+        stats, carry, house = {**_DEFAULTS, **piece.stats}, piece.pose.carry, field.house
+        lattice, agility, top = lattice_of(field.board.grid), int(stats["agility"]), int(stats["max_band"])
+        has = {name for name, value in stats.items() if value == "yes"}
+        floats = "boat" in has and tables.BOATS.value(house) == "on"
+        g_limit = int(stats["tl"]) + sum(bonus for name, bonus in _G_BONUSES.items() if name in has)
+        craft = Craft(
+            lattice=lattice,
+            passage=_passage(flies="flier" in has, floats=floats, step=int(stats.get("step", 0))),
+            space=1 if lattice.grid == "hex" else int(stats.get("space", 1)),
+            agility=agility,
+            skill=int(stats["skill"]),
+            rates=tuple(tables.rate(house, each) for each in range(agility, agility + 3) if each in AGILITIES),
+            cells=tables.band_cells(house)[: top + 1],
+            grav="grav" in has,
+            g_limit=g_limit if tables.G_FORCE.value(house) == "on" else None,
+            push_crashes=tables.PUSH_CRASH.value(house) == "on",
+        )
+        facing = lattice.facings.index(piece.pose.facing)
+        heading = int(Fraction(carry.get("heading", facing * lattice.notch)) * TICKS)
+        return craft, craft.next_round(Helm(facing, heading, min(int(carry.get("band", stats["band"])), top)))
+
+    def standing(self, field: Field, piece: Piece) -> Standing:
+        _, helm = self.helm(field, piece)
+        heading = helm.heading / TICKS
+        return replace(super().standing(field, piece), heading=heading, facts={"heading": heading, "band": helm.band})
+
+    def tables(self, house: Mapping[str, str]) -> Sequence[RuleTable]:
+        return tables.tables(house)
+
+    def check(self, field: Field, piece: Piece, request: CheckRequest, dice: Dice) -> CheckResult:
+        kind = pick(request.kind or ("dogfight" if request.against else "task"), self.check_kinds, "check")
+        if kind == "dogfight":
+            return checks.dogfight(field, piece, request, dice)
+        if request.against:
+            raise Refusal("illegal", "Only a dogfight is rolled against another unit.")
+        return checks.task(piece, request, dice)
+
+    def initiative(self, field: Field, piece: Piece, dice: Dice) -> Initiative:
+        thrown = checks.throw(piece, dice).plus(int(piece.stats.get("init", 0)), "init")
+        roll = Roll(thrown.faces, f"{thrown.working} = {thrown.total}")
+        return Initiative(thrown.total, thrown.total - sum(thrown.faces), roll)
+
+
+def _passage(*, flies: bool, floats: bool, step: int) -> Passage:
+    return Passage("fly") if flies else Passage("float" if floats else "walk", step)

@@ -1,0 +1,260 @@
+"""One step from cube to cube."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from rules import limits
+from rules.geometry import SQUARE
+from rules.grid.modes import Mode, changed_mode
+from rules.grid.pilot import DOUBLE, LONG_RUN, Fall, Pilot, plural
+from rules.grid.steps import PLENTY, SAFE, Ending, Extent, Footing, Leg, Passage, Refused, Start, Step, Word
+from rules.grid.terms import Term
+from rules.names import listed
+from rules.systems.cubes.tables import NAMES, PITCHES, VECTORS, exits
+
+GO = tuple(Word("go", index, name) for index, name in enumerate(NAMES))
+FACE = tuple(Word("face", index, name) for index, name in enumerate(NAMES))
+LINE_UP = tuple(Word("line up", index, name) for index, name in enumerate(SQUARE.facings))
+
+_LEVEL, _VERTICAL = 8, 24  # headings below the first are level; those from the second have no compass facing
+_PITCH_OF = {"climb": 1, "dive": -1, "level": 0}
+_FALLS = Ending("grounded", 100_000)
+
+
+class Helm(NamedTuple):
+    heading: int
+    compass: int  # the last level facing
+    run: int
+    left: int
+    moved: int = 0
+
+
+@dataclass(frozen=True)
+class Creature(Pilot[Helm]):
+    mode: Mode
+    modes: tuple[Mode, ...]
+    space: int
+    clearance: int
+    min_move: int
+    pivot_cost: int
+    exit_rules: tuple[tuple[str, str], ...]  # by maneuverability
+
+    lattice = SQUARE
+
+    @cached_property
+    def passage(self) -> Passage:  # type: ignore[override]
+        return {"fly": Passage("fly"), "swim": Passage("swim")}.get(self.mode.name, Passage("walk", self.clearance))
+
+    @property
+    def gait(self) -> str:
+        return {"fly": "flies", "swim": "swims"}.get(self.mode.name, "moves")
+
+    @cached_property
+    def _hovers(self) -> bool:
+        return self.mode.maneuver == "hover"
+
+    @cached_property
+    def faces_freely(self) -> bool:
+        return self._hovers and dict(self.exit_rules)["hover"] == "any"
+
+    @cached_property
+    def _headings(self) -> int:
+        return _LEVEL if self.mode.name == "land" else len(NAMES)
+
+    @cached_property
+    def _exits(self) -> tuple[tuple[int, ...], ...]:
+        rule = dict(self.exit_rules)[self.mode.maneuver]
+        return tuple(tuple(to for to in exits(rule, on) if to < self._headings) for on in range(len(NAMES)))
+
+    @cached_property
+    def _run_needed(self) -> int:
+        return 0 if self._hovers else self.space
+
+    @cached_property
+    def _minimum(self) -> int:
+        return self.min_move if self.mode.name == "fly" and not self._hovers else 0
+
+    @cached_property
+    def pivots(self) -> bool:
+        return self._hovers or self.mode.name != "fly"
+
+    def step(self, helm: Helm, word: Word, rough: bool = False) -> Step | Refused:
+        if word.verb not in ("go", "face"):
+            return Refused(f"there is no {word.verb} in these rules; name the direction to go in")
+        if word.amount >= self._headings:
+            return Refused("on land it keeps to the eight level directions")
+        return self._go(helm, word.amount, 1 + rough) if word.verb == "go" else self._pivot(helm, word.amount)
+
+    def _go(self, helm: Helm, to: int, cost: int) -> Step | Refused:
+        if helm.left < cost:
+            return Refused(self._too_dear(helm, "difficult ground" if cost > 1 else "a step", cost))
+        turns = to != helm.heading
+        if turns and helm.run < self._run_needed:
+            return Refused(
+                f"a unit of space {self.space} must go {plural(self.space, 'cube')} on one heading before it turns,"
+                f" and it has gone {helm.run} heading {NAMES[helm.heading]}"
+            )
+        if turns and to not in self._exits[helm.heading]:
+            return Refused(self._too_sharp(helm, to))
+        run = 1 if turns else min(helm.run + 1, LONG_RUN)
+        after = Helm(to, to % _LEVEL if to < _VERTICAL else helm.compass, run, helm.left - cost, helm.moved + 1)
+        return Step(after, (Leg(*VECTORS[to], self.passage),), cost, turns and not self.faces_freely)
+
+    def _pivot(self, helm: Helm, to: int) -> Step | Refused:
+        if not self.pivots:
+            return Refused("a flier without hover cannot turn on the spot; it turns by stepping in a new direction")
+        cost = 0 if self._hovers else self.pivot_cost
+        if helm.left < cost:
+            return Refused(self._too_dear(helm, "a pivot", cost))
+        return Step(self.pointed(helm, NAMES[to])._replace(run=0, left=helm.left - cost), (), cost, 1)
+
+    def _too_dear(self, helm: Helm, what: str, cost: int) -> str:
+        return f"{what} costs {plural(cost, 'cube')} and it has {helm.left} left (speed {self.mode.speed})"
+
+    def _too_sharp(self, helm: Helm, to: int) -> str:
+        allowed = [NAMES[index] for index in self._exits[helm.heading]]
+        barred = [name for name in NAMES[: self._headings] if name not in allowed]
+        rule = f"only {listed(allowed, 'or')}" if len(allowed) <= len(barred) else f"any way but {listed(barred, 'or')}"
+        return (
+            f"{NAMES[to]} is too sharp a turn. With {self.mode.maneuver} maneuverability and heading"
+            f" {NAMES[helm.heading]}, it may go {rule}"
+        )
+
+    def words(self, helm: Helm) -> Sequence[Word]:
+        turns = self._exits[helm.heading] if helm.run >= self._run_needed else (helm.heading,)
+        words = [GO[to] for to in turns] if helm.left else []
+        if self.pivots and not self.faces_freely and (self._hovers or helm.left >= self.pivot_cost):
+            words += [word for word in FACE[: self._headings] if word.amount != helm.heading]
+        return words
+
+    def ending(self, helm: Helm) -> Ending:
+        return SAFE if helm.moved >= self._minimum else _FALLS
+
+    def facing(self, helm: Helm) -> str:
+        return NAMES[helm.heading]
+
+    def merged(self, helm: Helm, lasting: bool = False) -> Helm:
+        moved = min(helm.moved, self._minimum)
+        if lasting and len(self.modes) > 1:
+            return Helm(helm.heading, helm.compass, min(helm.run, self.space), helm.left, moved)
+        if self.faces_freely:
+            return Helm(0, 0, 0, helm.left)
+        return Helm(helm.heading, helm.heading % _LEVEL, min(helm.run, self._run_needed), helm.left, moved)
+
+    def spare(self, helm: Helm) -> tuple[Helm, float]:
+        return helm._replace(left=PLENTY), helm.left
+
+    def extent(self, helm: Helm) -> Extent:
+        rise = 0 if self.mode.name == "land" else helm.left
+        return Extent(helm.left, rise, rise)
+
+    def next_round(self, helm: Helm) -> Helm:
+        """Also how a helm enters this mode."""
+        heading = helm.heading if helm.heading < self._headings else helm.compass
+        return Helm(heading, helm.compass, helm.run, self.mode.speed)
+
+    def openers(self, helm: Helm) -> Sequence[Word]:
+        modes = [Word("mode", 0, mode.name) for mode in self.modes if mode != self.mode]
+        return [*modes, DOUBLE, *(() if self.pivots else LINE_UP)]
+
+    def prepare(self, helm: Helm, word: Word, footing: Footing) -> Start | Refused:
+        if word.verb == "double":
+            return Start((word,), self, helm._replace(left=2 * helm.left))
+        if word.verb == "line up":
+            if self.pivots or not footing.grounded:
+                return Refused("only a flier on the ground may line up for nothing")
+            return Start((word,), self, self.pointed(helm, word.detail))
+        mode = changed_mode(self.modes, self.mode, word.detail, footing)
+        if isinstance(mode, Refused):
+            return mode
+        creature = replace(self, mode=mode)
+        return Start((word,), creature, creature.next_round(helm))
+
+    def compass(self, helm: Helm) -> int:
+        return helm.compass
+
+    def left(self, helm: Helm) -> float:
+        return helm.left
+
+    def carry(self, helm: Helm) -> dict[str, Any]:
+        return {"mode": self.mode.name, "run": helm.run, "compass": SQUARE.facings[helm.compass]}
+
+    def state(self, helm: Helm) -> tuple[str, ...]:
+        state = f"{self.mode.name} {self.mode.speed}, {self.mode.maneuver}"
+        owed = self._run_needed - helm.run
+        return (state, f"{plural(owed, 'cube')} straight before it can turn") if owed > 0 else (state,)
+
+    def pointed(self, helm: Helm, facing: str) -> Helm:
+        to = NAMES.index(facing)
+        return helm._replace(heading=to, compass=to % _LEVEL if to < _VERTICAL else helm.compass, run=LONG_RUN)
+
+    def come_about(self, helm: Helm, facing: str) -> Helm:
+        return self.pointed(helm, facing)._replace(run=0)
+
+    def forced(self, helm: Helm, word: Word) -> Step | Refused:
+        if word.verb not in ("go", "face") or word.amount >= self._headings:
+            return self.step(helm, word)
+        leg = Leg(*VECTORS[word.amount], self.passage._replace(clearance=None))
+        return Step(self.pointed(helm, word.detail), (leg,) * (word.verb == "go"))
+
+    def shortfall(self, helm: Helm) -> str:
+        least = plural(self._minimum, "cube")
+        return f"a flier without hover must move at least {least} to stay up, and it has moved {helm.moved}"
+
+    def speed(self, helm: Helm) -> str:
+        return f"speed {self.mode.speed}"
+
+    def fell(self, helm: Helm, drop: int, landed: bool) -> Fall:
+        words = f"falls {plural(drop, 'cube')}" + " to the ground" * landed
+        return Fall(helm, words, (min(drop // 2, limits.DICE), 10))
+
+    def reword(self, terms: Sequence[Term]) -> Sequence[Term]:
+        """Turn words, and a bare `climb`, `dive` or `level` right before `f`, aim the step that follows them."""
+        joined: list[Term] = []
+        for term in terms:
+            last = joined[-1] if joined else Term("")
+            if last.verb == "turn" and term.verb in ("turn", "forward", "head", "up", "down", *_PITCH_OF):
+                joined[-1] = replace(term, notches=last.notches + term.notches, label=f"{last.label}, {term.label}")
+            elif last.verb in _PITCH_OF and last.count is None and term.verb == "forward" and term.attached:
+                joined[-1] = replace(last, count=term.count or 1, number=term.number)
+            else:
+                joined.append(term)
+        return joined
+
+    def expand(self, helm: Helm, term: Term, start: Footing | None) -> Sequence[Word] | Refused:
+        if term.verb not in ("turn", "face", "head", "forward", "up", "down", *_PITCH_OF):
+            return [Word(term.verb, 0, term.detail)]
+        to = NAMES.index(self._aim(helm, term))
+        if term.verb not in ("turn", "face"):
+            return [GO[to]] * (term.count or 1)
+        if start and start.grounded and not self.pivots:
+            return [LINE_UP[to]] if to < _LEVEL else Refused("a flier lines up on one of the eight level directions")
+        return [FACE[to]] * (to != helm.heading)
+
+    def _aim(self, helm: Helm, term: Term) -> str:
+        if term.detail or term.verb in ("up", "down"):
+            return term.detail or term.verb
+        if term.verb == "forward" and not term.notches:
+            return NAMES[helm.heading]
+        pitch = _PITCH_OF.get(term.verb, VECTORS[helm.heading][2] if helm.heading < _VERTICAL else 0)
+        return SQUARE.facings[(helm.compass + term.notches) % _LEVEL] + PITCHES[pitch]
+
+    def ahead(self, helm: Helm) -> Word:
+        return GO[helm.heading]
+
+    def joined(self, earlier: Word, later: Word) -> Word | None:
+        return later if earlier.verb == later.verb and later.verb in ("face", "line up") else None
+
+    def instead(self, helm: Helm, word: Word) -> Sequence[Sequence[Word]]:
+        if word.verb not in ("go", "face"):
+            return []
+        to = word.amount
+        pivots = [[FACE[to], GO[to]], *([[LINE_UP[to], GO[to]]] if to < _LEVEL else [])]
+        between = sorted(
+            (via for via in self._exits[helm.heading] if via != helm.heading),
+            key=lambda via: sum((a - b) ** 2 for a, b in zip(VECTORS[via], VECTORS[to], strict=True)),
+        )[:2]
+        curves = [[GO[via]] * self._run_needed + [GO[to]] for via in between]
+        return [[GO[to]], *pivots, *curves, *([GO[via]] for via in between)]

@@ -1,0 +1,114 @@
+"""Stats, presets and words of the cubes system."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from rules.answers import RuleTable
+from rules.field import Field, Piece
+from rules.geometry import SQUARE
+from rules.grid import help
+from rules.grid.compass import level_facing, whole_cells
+from rules.grid.modes import merge_modes, modes_of
+from rules.grid.pilot import LONG_RUN, Pilot, plural
+from rules.grid.stats import INIT, StatRule, choice_stat, mode_stat, number_stat
+from rules.grid.system import GridSystem
+from rules.grid.terms import Dialect
+from rules.system import Word
+from rules.systems.cubes import tables
+from rules.systems.cubes.keys import Rose
+from rules.systems.cubes.mover import Creature, Helm
+
+_MODES = ("fly", "land", "swim")
+_DIALECT = Dialect("cubes", "n 2, ne+up 3", frozenset({"level"}), feet=5, pitched=True)
+_CUBES = number_stat("speed", "Cubes in one move", 0, 100, 6, 8, 12, unit="cubes?|squares?|sq")
+
+
+def _read_speed(text: str) -> str:
+    feet = re.fullmatch(r"([0-9]{1,4}) ?(?:ft|feet)", text)
+    return _CUBES.read(str(whole_cells(int(feet[1]), _DIALECT)) if feet else text)
+
+
+_SPEED = StatRule(_CUBES.stat, _read_speed)
+_MANEUVER = choice_stat("maneuver", "How sharply it turns (average)", tables.MANEUVERS, {"perfect": "hover"})
+_STATS = (
+    _SPEED,
+    _MANEUVER,
+    *(mode_stat(mode, _SPEED, _MANEUVER, "8/average") for mode in _MODES),
+    choice_stat("mode", "How it is moving now (fly)", _MODES),
+    number_stat("space", "Cubes along each side (1)", 1, 12, 1, 2, 3),
+    number_stat("step", "Levels it can step up or down on land (0)", 0, 20, 1),
+    number_stat("run", "Cubes it has already gone straight (plenty)", 0, LONG_RUN, 0),
+    INIT,
+)
+
+
+class Cubes(GridSystem):
+    name = "cubes"
+    title = "Cubes"
+    credit = "Wrecan's flying maneuverability for 4th-edition D&D"
+    summary = (
+        "Flight in three dimensions: each step goes to one of 26 cubes, and clumsy fliers have few to choose from."
+    )
+    grids = ("square",)
+    budget_unit = "cubes"
+    example_order = _DIALECT.example
+    scale = "1 square = 1 cube"
+    dialect = _DIALECT
+    pad = Rose
+    stat_rules = _STATS
+    stats = tuple(rule.stat for rule in _STATS)
+    house_rules = tables.HOUSE_RULES
+    words = (
+        Word("ne 2", "2 steps north-east"),
+        Word("ne+up 2, w+down", "Steps that rise or sink as they go"),
+        Word("up 2, down", "Straight up or down"),
+        Word("f3", "3 more steps on its heading"),
+        Word("r f2, climb 2, dive, level", "Aim the next steps from its last level facing"),
+        Word("face s", "Pivot: on land, in water, with hover, or before taking off"),
+        *help.MODES,
+        *help.PLACES,
+    )
+    presets = {  # noqa: RUF012
+        "stirge": "fly=6/hover land=2/hover",
+        "hawk": "fly=8/good land=2/hover",
+        "griffon": "fly=10/average land=6/average space=2",
+        "wyvern": "fly=8/poor land=4/average space=2",
+        "young dragon": "fly=8/average land=6/good space=2",
+        "ancient dragon": "fly=12/poor land=8/average space=4 step=1",
+        "person": "speed=6 maneuver=hover mode=land",
+        "horse": "speed=10 maneuver=average mode=land space=2",
+        "elephant": "speed=8 maneuver=poor mode=land space=3",
+        "bulette": "speed=6 maneuver=average mode=land space=2",
+        "chariot": "speed=8 maneuver=poor mode=land space=2",
+        "shark": "speed=10 maneuver=average mode=swim space=2",
+    }
+
+    def merged_stats(self, base: Mapping[str, str], typed: Mapping[str, str]) -> Mapping[str, str]:
+        return merge_modes(base, typed, _MODES)
+
+    def helm(self, field: Field, piece: Piece) -> tuple[Pilot[Any], Helm]:
+        stats, pose, house = piece.stats, piece.pose, field.house
+        modes = modes_of(stats, _MODES)
+        creature = Creature(
+            mode=modes.get(pose.carry.get("mode", ""), modes[stats["mode"]]),
+            modes=tuple(modes.values()),
+            space=int(stats.get("space", 1)),
+            clearance=int(stats.get("step", 0)),
+            min_move=int(tables.MIN_MOVE.value(house)),
+            pivot_cost=int(tables.PIVOT_COST.value(house)),
+            exit_rules=tuple((maneuver, rule.value(house)) for maneuver, rule in tables.EXIT_RULES.items()),
+        )
+        run = int(pose.carry.get("run", stats.get("run", LONG_RUN)))
+        return creature, creature.next_round(Helm(tables.NAMES.index(pose.facing), level_facing(SQUARE, pose), run, 0))
+
+    def measure(self, x: Any, y: Any, z: Any) -> Any:
+        return np.maximum(np.maximum(x, y), z)
+
+    def range_words(self, field: Field, distance: int) -> str:
+        return plural(distance, "cube")
+
+    def tables(self, house: Mapping[str, str]) -> Sequence[RuleTable]:
+        return tables.tables(house)

@@ -1,0 +1,165 @@
+"""Stats, presets, words and trip checks of the vehicles system."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from rules.answers import CheckRequest, CheckResult, Roll, RuleTable
+from rules.dice import Dice
+from rules.field import Field, Piece
+from rules.geometry import SQUARE
+from rules.grid import help
+from rules.grid.courses import signed
+from rules.grid.modes import merge_modes, modes_of
+from rules.grid.pilot import LONG_RUN
+from rules.grid.poses import MOVE
+from rules.grid.stats import INIT, choice_stat, mode_stat, number_stat
+from rules.grid.system import GridSystem
+from rules.grid.terms import Dialect
+from rules.house import whole_number
+from rules.names import fold, pick
+from rules.refusal import Refusal
+from rules.system import Word
+from rules.systems.vehicles import tables
+from rules.systems.vehicles.mover import FRESH, PRONE, SQUARE_FEET, Helm, Vehicle
+from rules.systems.vehicles.tables import MANEUVERS, MODES
+
+_VERBS = frozenset({"steep climb", "recover", "scale", "jump", "stand"})
+_DIALECT = Dialect("vehicles", "f2 r f3", _VERBS, feet=SQUARE_FEET, altitude_step=SQUARE_FEET)
+_FEET = "ft|feet"
+_SPEED = number_stat("speed", "Feet in one move", 0, 1_000, 30, 40, 60, unit=_FEET)
+_MANEUVER = choice_stat("maneuver", "Its column of the tables (average)", MANEUVERS)
+_STATS = (
+    _SPEED,
+    _MANEUVER,
+    *(mode_stat(mode, _SPEED, _MANEUVER, "40/average") for mode in MODES),
+    choice_stat("mode", "How it is moving now (land)", MODES),
+    number_stat("space", "Squares along each side (1)", 1, 12, 1, 2, 3),
+    number_stat("height", "A mech's height in feet, for its clearance (10 × space)", 1, 500, 10, 20, unit=_FEET),
+    number_stat("step", "Feet it can step up or down (0; a mech's clearance)", 0, 500, 5, unit=_FEET),
+    number_stat("pilot", "The pilot's skill modifier (0)", -20, 60, 5),
+    number_stat("run", "Feet it has already gone straight (plenty)", 0, LONG_RUN, 0, unit=_FEET),
+    INIT,
+)
+
+
+class Vehicles(GridSystem):
+    name = "vehicles"
+    title = "Vehicles"
+    credit = "The Greasemonkey rules of the Trinity setting, on the RPGnet wiki"
+    summary = "d20 mechs, cars and aircraft on 5 ft squares: turns need a run-up, and slow aircraft stall."
+    grids = ("square",)
+    budget_unit = "ft"
+    example_order = _DIALECT.example
+    altitude_unit = "ft"
+    altitude_step = SQUARE_FEET
+    range_step = SQUARE_FEET
+    scale = "1 square = 5 ft"
+    default_ceiling = 2_000
+    check_kinds = ("trip",)
+    dialect = _DIALECT
+    stat_rules = _STATS
+    stats = tuple(rule.stat for rule in _STATS)
+    house_rules = tables.HOUSE_RULES
+    words = (
+        *help.TURNS,
+        Word("f 20ft, back 2", "Counts may be feet. Only perfect and good vehicles reverse"),
+        Word("climb 2, dive 15ft", "A square forward and 5 ft up or down, each"),
+        Word("steep climb, up 2, down 20ft", "Steeper than 45°, where the tables allow it"),
+        Word("recover", "The whole order after a stall: d20 + pilot against 20"),
+        Word("scale, jump 2, stand", "Mechs: climb the ground ahead, leap a pit or water, get up"),
+        *help.MODES,
+        *help.PLACES,
+    )
+    presets = {  # noqa: RUF012
+        "person": "mode=land speed=30 maneuver=perfect step=5",
+        "motorbike": "mode=land speed=60 maneuver=good",
+        "go-kart": "mode=land speed=50 maneuver=average",
+        "truck": "mode=land speed=50 maneuver=poor space=2",
+        "land crawler": "mode=land speed=30 maneuver=clumsy space=3 step=5",
+        "power armor": "mode=mech speed=30 maneuver=perfect",
+        "scout mech": "mode=mech speed=40 maneuver=good space=2",
+        "mech": "mode=mech speed=20 maneuver=average",
+        "siege mech": "mode=mech speed=30 maneuver=poor space=3",
+        "colossus": "mode=mech speed=40 maneuver=clumsy space=4",
+        "drone": "mode=fly speed=30 maneuver=perfect",
+        "gyrocopter": "mode=fly speed=50 maneuver=good",
+        "ornithopter": "mode=fly speed=40 maneuver=average",
+        "biplane": "fly=80/poor land=30/poor space=2",
+        "sky barge": "mode=fly speed=40 maneuver=clumsy space=4",
+        "diving suit": "swim=20/perfect land=15/perfect",
+        "sea sled": "mode=swim speed=40 maneuver=good",
+        "submersible": "mode=swim speed=60 maneuver=average",
+        "submarine": "mode=swim speed=50 maneuver=poor space=2",
+        "leviathan": "mode=swim speed=40 maneuver=clumsy space=3",
+        "flying car": "land=50/average fly=40/poor",
+    }
+
+    def merged_stats(self, base: Mapping[str, str], typed: Mapping[str, str]) -> Mapping[str, str]:
+        return merge_modes(base, typed, MODES)
+
+    def helm(self, field: Field, piece: Piece) -> tuple[Vehicle, Helm]:
+        stats, carry, house = piece.stats, piece.pose.carry, field.house
+        modes, space = modes_of(stats, MODES), int(stats.get("space", 1))
+        vehicle = Vehicle(
+            mode=modes.get(carry.get("mode", ""), modes[stats["mode"]]),
+            handlings=tuple((mode, tables.handling(house, mode.name, mode.maneuver)) for mode in modes.values()),
+            space=space,
+            height=int(stats.get("height", 10 * space)),
+            step_up=int(stats["step"]) if "step" in stats else None,
+            skill=int(stats.get("pilot", 0)),
+            turns_by_square=tables.MAX_TURN.value(house) == "square",
+            scale_check=int(tables.SCALE_CHECK.value(house)),
+            jump_check=int(tables.JUMP_CHECK.value(house)),
+            stands_in_half=tables.STAND_COST.value(house) == "half",
+        )
+        helm = Helm(
+            facing=SQUARE.facings.index(piece.pose.facing),
+            left=0,
+            run=int(carry.get("run", stats.get("run", LONG_RUN))),
+            debt=carry.get("debt", 0),
+            phase=PRONE if carry.get("prone") and vehicle.mode.name == "mech" else FRESH,
+            fallen=carry.get("fallen", 0) if vehicle.mode.name == "fly" else 0,
+        )
+        return vehicle, vehicle.next_round(helm)
+
+    def measure(self, x: Any, y: Any, z: Any) -> Any:
+        largest, least = np.maximum(np.maximum(x, y), z), np.minimum(np.minimum(x, y), z)
+        return SQUARE_FEET * (largest + (x + y + z - largest - least) // 2)
+
+    def range_words(self, field: Field, distance: int) -> str:
+        return f"{distance:,} ft"
+
+    def tables(self, house: Mapping[str, str]) -> Sequence[RuleTable]:
+        return tables.tables(house)
+
+    def check(self, field: Field, piece: Piece, request: CheckRequest, dice: Dice) -> CheckResult:
+        pick(request.kind or "trip", self.check_kinds, "check")
+        vehicle, _ = self.helm(field, piece)
+        if vehicle.mode.name != "mech":
+            raise Refusal("illegal", f"Only a mech makes trip checks, and {piece.name} is in {vehicle.mode.name} mode.")
+        if request.duration or request.hurry or request.minor_actions or request.against:
+            raise Refusal("illegal", "A trip check takes only a difficulty.")
+        if request.difficulty is None:
+            raise Refusal("incomplete", "A trip check needs the number to reach, like difficulty:15.")
+        target = whole_number(fold(request.difficulty).removeprefix("dc"), 1, 99, "The difficulty")
+        face = dice.roll(20)
+        total = face + vehicle.skill + vehicle.handling.trip
+        added = _named(vehicle.skill, "pilot") + _named(vehicle.handling.trip, vehicle.mode.maneuver)
+        verdict = "a success" if total >= target else "a failure"
+        roll = Roll((face,), f"Trip check: d20 ({face}){added} = {total} against {target}, {verdict}")
+        facts = {"total": total, "success": total >= target}
+        if total >= target:
+            return CheckResult((f"{piece.name} keeps its feet.",), (roll,), facts)
+        carry = {**piece.pose.carry, "prone": True, "run": 0}
+        if MOVE in carry:  # it has moved already this turn, and can do no more
+            helm = {**carry[MOVE]["helm"], "phase": PRONE}
+            carry[MOVE] = {"helm": helm, "rank": carry[MOVE]["rank"], "over": True}
+        line = f"{piece.name} falls prone, and must stand before it can move again."
+        return CheckResult((line,), (roll,), facts, {piece.id: replace(piece.pose, carry=carry)})
+
+
+def _named(modifier: int, name: str) -> str:
+    return f"{signed(modifier)} {name}" if modifier else ""
