@@ -16,7 +16,7 @@ _WINDS = ("N", "NNE", "NE", "E", "SE", "SSE", "S", "SSW", "SW", "W", "NW", "NNW"
 
 
 def header_of(cast: Cast) -> Header:
-    view, title = cast.view, cast.shot.title
+    view, title = cast.view, cast.shot.title or _purpose(cast)
     turn = _turn(view)
     lines = [each for each in dict.fromkeys([title, turn, view.name]) if each] or [view.system.title]
     sides = {view.unit(id).side for id in view.waiting} if turn and view.status == "running" else set()
@@ -26,6 +26,17 @@ def header_of(cast: Cast) -> Header:
     wind = Rose(30 * _WINDS.index(source), view.wind.strength, f"Wind from {source}") if view.system.has_wind else None
     subtitle = " · ".join(filter(None, [view.system.scale, *lines[1:]]))
     return Header(_stage(view), lines[0], subtitle, cast.liveries[side] if side else None, wind)
+
+
+def _purpose(cast: Cast) -> str:
+    shot, unit = cast.shot, cast.units.get(cast.shot.subject or "")
+    if unit is None:
+        return ""
+    if shot.route:
+        return f"{unit.name}: route of {counted(len(shot.route.courses), 'round')}"
+    if shot.course:
+        return f"{unit.name}: {shot.course.order or 'no steps yet'}"
+    return f"Threats to {unit.name}" if shot.threats else f"Reach of {unit.name}" if shot.reach else ""
 
 
 def _stage(view: View) -> str:
