@@ -33,7 +33,7 @@ class Erasure:
     async def from_battle(
         self, person: int, battle: StoredBattle, state: str, log: Mapping[int, str], post: Callable[[str], str]
     ) -> None:
-        """Take a person out of a battle: replace its state and these entries, and pass its waiting posts through `post`.
+        """Take a person out of a battle: replace its state and these entries, and rewrite its posts with `post`.
 
         Raises Conflict if the battle has changed since it was read.
         """

@@ -1,0 +1,121 @@
+"""Taking a person out of everything that is stored, and leaving their battles playable."""
+
+import asyncio
+import json
+import re
+import secrets
+from dataclasses import replace
+from typing import Any
+
+from bot.referee import flow, saving, wording
+from bot.referee.sitting import Services, Sitting
+from bot.referee.text import MESSAGE_LENGTH, clipped, plain
+from rules.battle.events import AttendanceSet, GmsSet
+from rules.battle.state import Absence
+from rules.battle.units import Person
+from storage import Conflict, Store, StoredBattle
+
+NOBODY = "a former player"
+
+_BATCH = 500
+
+
+async def forget(services: Services, person: Person) -> int:
+    """Returns how many battles they were in. Cut short at any point, it can simply be done again."""
+    store = services.store
+    battles = await store.erase.battles_of(person.id)
+    for battle in battles:
+        await _leave(services, battle, person)
+    await store.erase.person(person.id)
+    return len(battles)
+
+
+async def _leave(services: Services, battle: int, person: Person) -> None:
+    while stored := await services.store.battles.get(battle):
+        try:
+            sitting = Sitting(services, stored.channel, stored.server, stored)
+            if stored.open:
+                await _hand_over(sitting, person)
+            await _erase(services.store, sitting.stored or stored, person)
+        except Conflict:
+            continue
+        break
+
+
+async def _hand_over(sitting: Sitting, person: Person) -> None:
+    """Their units go to a GM, and anyone may claim them. With no GM left they hold, as an absent player's do."""
+    battle = sitting.battle
+    gms = tuple(gm for gm in battle.gms if gm.id != person.id)
+    theirs = [unit for unit in battle.units if unit.owner.id == person.id]
+    # They stay absent for good, so that nobody waits for them after a rewind gives them a unit back.
+    others = (away for away in battle.absences if away.person.id != person.id)
+    absences = [
+        replace(away, stand_in=None) if away.stand_in and away.stand_in.id == person.id else away for away in others
+    ]
+    sitting.emit(GmsSet(gms), AttendanceSet((*absences, Absence(person)), battle.misses))
+    if gms != battle.gms:
+        hint = "" if gms else " A member with Manage Server can take over with /gm add."
+        sitting.tell(f"A GM has left the table.{hint}")
+    for unit in theirs:
+        owner = gms[0] if gms else person
+        sitting.change(unit, owner=owner, claimable=not unit.hidden, queued=None, sealed=None, cancelled="")
+    if seen := [unit for unit in theirs if not unit.hidden]:
+        meanwhile = "the GM plays them" if gms else "they hold"
+        sitting.tell(f"A player has left {wording.names(seen)}. Until someone uses /unit claim, {meanwhile}.", *seen)
+    await flow.advance(sitting)
+    await saving.save(sitting, "my forget")
+
+
+async def _erase(store: Store, battle: StoredBattle, person: Person) -> None:
+    eraser, log = _Eraser(person), {}
+    for first in range(1, battle.entries + 1, _BATCH):
+        entries = await store.battles.entries(battle.id, first=first, limit=_BATCH)
+        theirs = [entry for entry in entries if str(person.id) in entry.document]
+        log |= await asyncio.to_thread(lambda some: {e.number: eraser.document(e.document) for e in some}, theirs)
+    await store.erase.from_battle(person.id, battle, eraser.document(battle.state), log, eraser.post)
+
+
+class _Eraser:
+    """Works on the JSON, so that it finds their id in any field, including those that a later release adds."""
+
+    def __init__(self, person: Person) -> None:
+        self._id = person.id
+        self._alias = 10**6 + secrets.randbelow(10**12)  # unlike in each battle, and too small to be Discord's
+        self._token = re.compile(rf"<@{person.id}(?:\|[^>]*)?>")
+        self._names = {person.name}
+        self._said: set[str] = set()
+
+    def document(self, text: str) -> str:
+        return json.dumps(self._without(json.loads(text)), ensure_ascii=False, separators=(",", ":"))
+
+    def post(self, text: str) -> str:
+        """A waiting post already has names and words in plain text. Call this last, when all of them are known."""
+        letter = json.loads(text)
+        letter["pings"] = [each for each in letter["pings"] if each["id"] != self._id]
+        words = "\n".join(line for line in letter["text"].split("\n") if line not in self._said) or "…"
+        for name in map(plain, self._names):
+            words = re.sub(rf"(?<![\w*]){re.escape(name)}(?![\w'’*])", NOBODY, words)
+        letter["text"] = clipped(self._token.sub(NOBODY, words), MESSAGE_LENGTH)
+        return self.document(json.dumps(letter))
+
+    def _without(self, value: Any) -> Any:
+        if isinstance(value, str):
+            return self._token.sub(NOBODY, value)
+        if isinstance(value, list):
+            return [self._without(each) for each in value if not self._is_speech(each)]
+        if isinstance(value, dict):
+            return self._object(value)
+        return self._alias if value == self._id else value
+
+    def _object(self, value: dict[str, Any]) -> dict[str, Any]:
+        if value.get("id") == self._id:
+            self._names.add(value["name"])
+            return {"id": self._alias, "name": NOBODY}
+        if "say" in value and (value.get("by") or {}).get("id") == self._id:  # a sealed order
+            value = {**value, "say": ""}
+        return {str(self._alias) if key == str(self._id) else key: self._without(each) for key, each in value.items()}
+
+    def _is_speech(self, value: Any) -> bool:
+        if theirs := isinstance(value, dict) and value.get("speaker") == self._id:
+            self._said.add(value["text"])
+        return theirs

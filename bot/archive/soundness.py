@@ -1,0 +1,225 @@
+"""Whether an imported battle could have come from play, so that no later command trips over it.
+
+Anyone can edit an export. Every state in its log is checked, since `/map round:` and `/gm rewind` can reach them all.
+"""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import fields, is_dataclass
+from datetime import UTC, datetime, timedelta
+from math import isfinite
+from typing import Any
+
+from shapely import Polygon
+
+from bot.archive.file import ART_ID, Logged, damaged
+from rules import limits
+from rules.battle import clocks
+from rules.battle.events import Restored
+from rules.battle.state import Battle
+from rules.battle.units import Person, Unit
+from rules.battle.view import Viewer, view_of
+from rules.field import Board, Point
+from rules.geometry import lattice_of, on_board
+from rules.names import fold, new_name, quoted
+from rules.refusal import Refusal
+from rules.systems import SYSTEMS
+
+_ID_FIELDS = {"person", "people", "speaker", "misses", "pinged", "gm_role"}
+_BIGGEST = 10**9
+_LONGEST_TEXT = 20_000
+_FIRST_DAY, _LAST_DAY = datetime(2000, 1, 1, tzinfo=UTC), datetime(3000, 1, 1, tzinfo=UTC)
+_LONGEST_TIME = timedelta(days=36_500)
+_FARTHEST = 10 * limits.BOARD_SIDE  # art, walls and trails may overhang a board that was cropped
+_HIGHEST = 100_000
+
+
+class _Unsound(Exception):
+    pass
+
+
+def _require(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise _Unsound(otherwise)
+
+
+@contextmanager
+def _reading(where: str) -> Iterator[None]:
+    """Only a system knows its own stats and carry. If it cannot work with them, in whatever way, they are unsound."""
+    try:
+        yield
+    except (_Unsound, Refusal) as fault:
+        raise damaged(f"in {where}, {str(fault).rstrip('.')}") from None
+    except Exception:
+        raise damaged(f"{where} holds something that the rules cannot play") from None
+
+
+class Inspector:
+    """Hand it the log in order, and then the battle. It notes the ids of all the `people` that it meets."""
+
+    def __init__(self) -> None:
+        self.people: set[int] = set()
+        self._battle: Battle | None = None
+        self._entries = 0
+        self._played: set[object] = set()
+
+    def entry(self, logged: Logged) -> None:
+        self._entries += 1
+        with _reading(f"log entry {self._entries}"):
+            self._values((logged.at, logged.record))
+            battle = self._battle
+            for event in logged.record.events:
+                if isinstance(event, Restored):
+                    battle = event.battle
+                elif battle:
+                    battle = event.apply(battle)
+                _require(battle, "the log does not begin with a battle")
+            _require(battle, "the log does not begin with a battle")
+            if battle:
+                self._state(battle)
+
+    def battle(self, battle: Battle) -> None:
+        with _reading("the battle"):
+            self._values(battle)
+            self._played.clear()
+            self._state(battle)
+            view_of(battle, Viewer(is_gm=True))
+            clocks.next_wake(battle)
+
+    def _values(self, value: Any, is_id: bool = False) -> None:
+        """Every number, time and text, however deep, is of a size that play could give."""
+        if isinstance(value, str):
+            _require(len(value) <= _LONGEST_TEXT and "\0" not in value, f"the text {quoted(value)} cannot be shown")
+        elif isinstance(value, int | float):
+            fits = 0 <= value < 2**63 if is_id else abs(value) <= _BIGGEST and isfinite(value)
+            _require(fits, f"the number {quoted(str(value))} is out of range")
+        elif isinstance(value, tuple | list | dict):
+            for each in [*value, *value.values()] if isinstance(value, dict) else value:
+                self._values(each, is_id)
+        elif isinstance(value, Person):
+            _require(0 < value.id < 2**63 and 0 < len(value.name) <= 100, f"{quoted(value.name)} is not a person")
+            self.people.add(value.id)
+        elif isinstance(value, datetime):
+            _require(value.tzinfo and _FIRST_DAY < value < _LAST_DAY, f"the time {value} is out of range")
+        elif isinstance(value, timedelta):
+            _require(timedelta() <= value < _LONGEST_TIME, f"the duration {value} is out of range")
+        elif is_dataclass(value):
+            for each in fields(value):
+                self._values(getattr(value, each.name), each.name in _ID_FIELDS)
+
+    def _state(self, battle: Battle) -> None:
+        """An event leaves most of a battle as it was, and that is not checked again."""
+        was, self._battle = self._battle, battle
+        _require(battle.system in SYSTEMS, f"this bot has no system called {quoted(battle.system)}")
+        _require(was is None or was.system == battle.system, "the system changes")
+        same_ground = was is not None and was.board == battle.board and was.house == battle.house
+        if not same_ground:
+            _board(battle, battle.board)
+            _house(battle)
+        _table(battle)
+        _roster(battle)
+        checked = set(map(id, was.units)) if was and same_ground else ()
+        for unit in battle.units:
+            if id(unit) not in checked:
+                _unit(battle, unit)
+                self._play(battle, unit)
+
+    def _play(self, battle: Battle, unit: Unit) -> None:
+        """Try each way that a unit can be, once: wherever it stands, its stats and carry work the same."""
+        way = json.dumps([unit.stats, unit.pose.carry, unit.pose.facing, battle.house, battle.board.grid])
+        if (key := (way, battle.board.zones)) in self._played:
+            return
+        self._played.add(key)
+        _require(len(way) <= _LONGEST_TEXT, f"{unit.name} has too many stats")
+        system, field = SYSTEMS[battle.system], battle.field_of(battle.units)
+        for name, value in unit.stats.items():
+            system.read_stats(f"{name}={value}", unit.stats)
+        system.standing(field, unit.piece)
+        if unit.active:
+            system.hold(field, unit.piece)
+            with suppress(Refusal):
+                system.keys(field, unit.piece, "")
+                system.effort(field, unit.piece)
+
+
+def _near(points: Iterable[Point], what: str) -> None:
+    _require(all(abs(part) <= _FARTHEST for point in points for part in point), f"{what} is far off the board")
+
+
+def _named(names: Iterable[str], what: str) -> None:
+    folded = [fold(new_name(name, what)) for name in names]
+    _require(len(set(folded)) == len(folded), f"a {what} is used twice")
+
+
+def _board(battle: Battle, board: Board) -> None:
+    system = SYSTEMS[battle.system]
+    _require(board.grid in system.grids, f"{system.name} has no {board.grid} grid")
+    sides_fit = all(1 <= side <= limits.BOARD_SIDE for side in (board.width, board.height))
+    _require(sides_fit, f"the board is {board.width} × {board.height}, and a side may be 1 to {limits.BOARD_SIDE}")
+    heights = [board.ceiling, board.wall_height or 0, *(patch.height or 0 for patch in board.terrain)]
+    _require(all(0 <= height <= _HIGHEST for height in heights), "a height is out of range")
+    _require(len(board.terrain) <= limits.TERRAIN_PATCHES, "there is too much terrain")
+    _require(len(board.thin_walls) <= limits.THIN_WALLS, "there are too many walls")
+    for patch in board.terrain:
+        in_order = patch.first[0] <= patch.last[0] and patch.first[1] <= patch.last[1]
+        _require(in_order and on_board(board, patch.first) and on_board(board, patch.last), "terrain is off the board")
+    _near((end for wall in board.thin_walls for end in (wall.start, wall.end)), "a wall")
+    _zones(board)
+    system.areas(battle.field_of(()))
+
+
+def _zones(board: Board) -> None:
+    _require(len({zone.id for zone in board.zones}) == len(board.zones) <= limits.ZONES, "there are too many zones")
+    _named((zone.name for zone in board.zones), "zone's name")
+    for zone in board.zones:
+        _near(zone.corners, f"the zone {zone.name}")
+        drawn = 3 <= len(zone.corners) <= 4 * limits.ZONE_CORNERS and Polygon(zone.corners).is_valid
+        _require(drawn, f"the zone {zone.name} has no outline")
+        costs_fit = all(0 <= side.cost <= limits.ZONE_MOVES for side in zone.sides)
+        _require(costs_fit and 1 <= zone.size <= limits.ZONE_SIZE, f"the zone {zone.name} is out of range in moves")
+
+
+def _house(battle: Battle) -> None:
+    rules = {rule.name: rule for rule in SYSTEMS[battle.system].house_rules}
+    for name, value in battle.house.items():
+        _require(name in rules and rules[name].read(value) == value, f"the house rule {quoted(name)} is not valid")
+
+
+def _table(battle: Battle) -> None:
+    new_name(battle.name, "battle's name")
+    _require(battle.wind.source in lattice_of("square").facings, "the wind is from no compass point")
+    _require(0 <= battle.wind.strength <= 100, "the wind's strength is out of range")
+    _require(1 <= battle.turns.round <= 10**6 and battle.turns.turn >= 0, "the round is out of range")
+    _require(battle.status != "paused" or battle.paused_at, "the pause has no time")
+    times = filter(lambda time: time is not None, (battle.options.deadline, battle.options.remind))
+    _require(all(time and time >= timedelta(minutes=1) for time in times), "a timer is under a minute")
+    if background := battle.background:
+        _require(ART_ID.fullmatch(background.image), "the background is not a picture's id")
+        left, top, width, height = background.box or (0, 0, 1, 1)
+        _near([(left, top), (width, height)], "the background")
+        _require(min(width, height) >= 0.1, "the background has no size")
+
+
+def _roster(battle: Battle) -> None:
+    units = {unit.id: unit for unit in battle.units}
+    _require(len(battle.units) <= limits.UNITS, f"there are more than {limits.UNITS} units")
+    _require(len(units) == len(battle.units), "two units have the same id")
+    _require(len(set(battle.sides)) == len(battle.sides), "a side is listed twice")
+    for unit in battle.units:
+        _require(unit.side in battle.sides, f"the side of {quoted(unit.name)} is not in the order of turns")
+        mount = units.get(unit.riding or "")
+        _require(unit.riding is None or (mount and not mount.riding), f"{quoted(unit.name)} rides no mount")
+
+
+def _unit(battle: Battle, unit: Unit) -> None:
+    name = new_name(unit.name)
+    new_name(unit.side, "side")
+    _require(0 < len(unit.id) <= 32 and ":" not in unit.id, f"the id of {name} is not valid")
+    _require(unit.exited or on_board(battle.board, unit.pose.cell), f"{name} is off the board")
+    _near([unit.pose.cell, *(step.point for step in unit.trail)], name)
+    _require(all(abs(each.altitude) <= _HIGHEST for each in (unit.pose, *unit.trail)), f"{name} is too high")
+    _require(unit.art is None or ART_ID.fullmatch(unit.art), f"the art of {name} is not a picture's id")
+    _require(unit.hit_points is None or unit.hit_points.maximum > 0, f"{name} has no maximum of hit points")
+    _require(len(unit.conditions) <= 10 * limits.CONDITIONS, f"{name} has too many conditions")
+    _require(len(unit.notes) <= limits.NOTES_LENGTH, f"the notes of {name} are too long")

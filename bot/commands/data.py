@@ -1,0 +1,90 @@
+"""The users' own data: a battle as a file, and being forgotten."""
+
+import asyncio
+import re
+from dataclasses import replace
+from typing import Annotated
+
+from bot.archive import file, forgetting, known, packing
+from bot.referee.declare import About, Needs, button_id, command, press
+from bot.referee.documents import BATTLE
+from bot.referee.messages import Button, File, Reply, Upload
+from bot.referee.table import Table
+from bot.referee.text import bold, counted, named
+from rules import limits
+from rules.battle.state import Battle
+from rules.names import fold
+
+
+@command("battle export", "", needs=Needs.ANY_BATTLE)
+async def export(table: Table) -> Reply:
+    """Save this battle as a file, with its art and history."""
+    assert table.stored is not None
+    battle, log = table.battle, await table.store.battles.entries(table.stored.id, last=table.stored.entries)
+    if not table.is_gm:
+        battle = known.known_battle(battle, table.viewer)
+        log = await asyncio.to_thread(list, known.known_log(log, table.view))
+    used = await asyncio.to_thread(packing.art_in, [BATTLE.write(battle), *(entry.document for entry in log)])
+    art = {id: data for id in used if (data := await table.image(id))}
+    most = min(table.caller.attachment_limit, limits.IMPORT_BYTES)
+    data, left_out = await asyncio.to_thread(packing.pack, file.Contents(battle, log, art), most)
+    lines = [
+        f"Here is {bold(battle.name)}. To play on from it, use /battle import in a channel with no battle.",
+        "It holds every secret, hidden units and orders included, so keep it from the players."
+        if table.is_gm
+        else "It holds what you can see. Only a GM's export has the whole battle.",
+        f"⚠️ To fit the {most / 2**20:.3g} MB that I may attach here, it leaves out: {left_out}." if left_out else "",
+    ]
+    return Reply("\n".join(filter(None, lines)), download=File(_file_name(battle), data))
+
+
+def _file_name(battle: Battle) -> str:
+    """Discord drops all but ASCII from a file's name."""
+    words = "-".join(re.findall(r"[a-z0-9]+", fold(battle.name).replace("'", "")))
+    return f"{words or 'battle'}-round-{battle.turns.round}.zip"
+
+
+@command("battle import", "file:dragon-chase-round-4.zip", needs=Needs.NOTHING)
+async def import_(table: Table, file_: Annotated[Upload, About("A file from /battle export")]) -> Reply:
+    """Play on from an exported battle, with you as a GM."""
+    table.require_free_channel()
+    file.require_size(file_.size)
+    unpacked = await asyncio.to_thread(packing.unpack, await file_.read())
+    table.start(_at_this_table(table, unpacked.battle), unpacked.log, unpacked.people)
+    table.images.update(unpacked.art)
+    table.tell(f"{named(table.person)} imported {bold(table.battle.name)}.")
+    brought = counted(len(unpacked.log), "log entry", "log entries")
+    return table.done(f"It came with {brought} and {counted(len(unpacked.art), 'picture')}. You are a GM of it.")
+
+
+def _at_this_table(table: Table, battle: Battle) -> Battle:
+    """The turn is announced again with new clocks, so that time spent in the file passes nobody's deadline."""
+    role = battle.options.gm_role if battle.options.gm_role in table.caller.roles else None
+    return replace(
+        battle,
+        gms=battle.gms if battle.is_gm(table.person.id) else (*battle.gms, table.person),
+        options=replace(battle.options, gm_role=role),
+        turns=replace(battle.turns, clocks=(), pinged=()),
+        paused_at=battle.paused_at and table.now,
+        takebacks=(),
+    )
+
+
+@command("my forget", "", needs=Needs.NOTHING)
+async def ask_to_forget(table: Table) -> Reply:
+    """Delete everything that Wingover keeps about you."""
+    battles = counted(len(await table.store.erase.battles_of(table.person.id)), "battle")
+    text = (
+        f"This deletes your settings, and takes your name, your id and what your units said out of {battles}, "
+        "in every server. **It cannot be undone.**\n"
+        "You leave any battle that is under way, and your units go to its GM. If you are its only GM, "
+        "name another with /gm add first. Messages already in Discord stay there."
+    )
+    confirm = Button("Confirm", button_id("forget", in_place=True), "danger")
+    return Reply(text, buttons=((confirm,),), facts={"confirm": True})
+
+
+@press("forget")
+async def forget(table: Table) -> Reply:
+    battles = counted(await forgetting.forget(table.services, table.person), "battle")
+    return Reply(f"Done. Your settings are deleted, and you are gone from {battles}.")
