@@ -4,7 +4,7 @@ BIN := .venv/bin
 RUNTIME := .venv/.runtime
 DEV := .venv/.dev
 
-.PHONY: help demo run test lint bench
+.PHONY: help demo run test lint docs bench
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -24,6 +24,9 @@ lint: $(DEV) ## Check style, types and the direction of imports
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+docs: $(RUNTIME) ## Write docs/commands.md from the commands' declarations
+	$(BIN)/python -X utf8 -m bot.reference > docs/commands.md
+
 bench: $(DEV) ## Measure searches, drawing and load
 	$(BIN)/python -m benchmarks.search
 	$(BIN)/python -m benchmarks.drawing
@@ -40,3 +43,7 @@ $(RUNTIME): pyproject.toml requirements.txt | $(BIN)/pip
 $(DEV): requirements-dev.txt $(RUNTIME)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements-dev.txt
 	@touch $@
+
+.PHONY: gallery
+gallery: $(RUNTIME) ## Draw docs/gallery.md again
+	$(BIN)/python -m docs.gallery.build

@@ -50,7 +50,7 @@ def state_of(chart: Chart, field: Field, piece: Piece) -> State:
     place = pose.carry.get("place", {})
     at = _found(chart, place.get("at")) or chart.nearest(pose.cell)
     if at is None:
-        raise Refusal("illegal", f"{piece.name} would be left outside every zone. Move it first, with /gm place.")
+        raise Refusal("illegal", f"{piece.name} would be left outside every zone.")
     footing = _transit(chart, at, place.get("transit")) or _in_lane(chart, place.get("lane")) or at
     bound = _found(chart, piece.pose.carry.get("bound"))
     return State(footing, None if bound == footing else bound, piece.pose.carry.get("left"))

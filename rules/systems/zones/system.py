@@ -1,6 +1,5 @@
 """The zones rules, as the referee asks for them."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
@@ -9,10 +8,10 @@ from rules import limits
 from rules.answers import Area, Border, Course, Flight, Key, Range, Reach, Route, RuleTable, Standing
 from rules.dice import Dice
 from rules.field import Field, Piece, Pose
-from rules.house import whole_number
-from rules.names import fold, pick, quoted
+from rules.grid.stats import INIT, number_stat, read_pairs, without_none
+from rules.names import fold, quoted
 from rules.refusal import Refusal
-from rules.system import Effort, Stat, System
+from rules.system import Effort, System
 from rules.systems.zones import helm, notation, outline, places, telling
 from rules.systems.zones.carry import State, pose_of, state_of
 from rules.systems.zones.chart import Region, chart_of
@@ -22,6 +21,7 @@ from rules.systems.zones.house import HOUSE_RULES, tables
 from rules.systems.zones.walk import Walk, speed_of
 from rules.systems.zones.ways import distance
 
+_STATS = (number_stat("speed", "Moves a turn (1)", 0, limits.ZONE_MOVES, 1, 2, 3, unit="moves?"), INIT)
 _LIGHT_POSITIONS = 1_000  # a search of this many takes a few milliseconds
 
 
@@ -33,10 +33,7 @@ class Zones(System):
     grids = ("square",)
     budget_unit = "moves"
     example_order = "to Gate"
-    stats = (
-        Stat("speed", "moves a turn (1)", ("1", "2", "3")),
-        Stat("init", "added to the d20 for initiative (0)", ("2",)),
-    )
+    stats = tuple(rule.stat for rule in _STATS)
     words = notation.WORDS
     presets = MappingProxyType(
         {"walker": "speed=1", "runner": "speed=2", "horse": "speed=3", "car": "speed=4", "fixture": "speed=0"}
@@ -46,13 +43,7 @@ class Zones(System):
     has_zones = True
 
     def read_stats(self, text: str, base: Mapping[str, str]) -> Mapping[str, str]:
-        bounds = {"speed": (0, limits.ZONE_MOVES), "init": (-99, 99)}
-        stats = {"speed": "1", **base}
-        for pair in filter(None, re.split("[ ,;]", re.sub(" ?[=:] ?", "=", fold(text)))):
-            typed, _, value = pair.partition("=")
-            key = pick(typed, bounds, "stat")
-            stats[key] = str(whole_number(value, *bounds[key], key))
-        return stats
+        return {"speed": "1", **without_none({**base, **read_pairs(text, _STATS)})}
 
     def place(
         self,
@@ -92,7 +83,7 @@ class Zones(System):
         )
         moves = distance(chart, start, end)
         if moves is None:
-            return Range(None, "unreachable: no open border leads there")
+            return Range(None, "Unreachable: no open border leads there")
         if not moves:
             return Range(0, "0 moves")
         bearing = outline.compass_point(outline.bearing(chart.point(start), chart.point(end)))
