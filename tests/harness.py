@@ -18,7 +18,7 @@ class Result(dict):
     """One line's `--json` object, with the `reply`, `posts` and `dms` behind it."""
 
     def __init__(self, printed, outcome):
-        super().__init__(json.loads(json.dumps(printed)))
+        super().__init__(json.loads(json.dumps(printed, default=dict)))
         self.reply, self.posts, self.dms = outcome.reply, outcome.posts, outcome.dms
         self.text = self["text"]
         self.code = self.get("error", {}).get("code")

@@ -72,4 +72,4 @@ async def _play(
         if not is_comment(line):
             outcome = await session.play(line, home)
             result = as_json(outcome, number, folder, stem)
-            click.echo(json.dumps(result) if as_objects else readable(result, outcome))
+            click.echo(json.dumps(result, default=dict) if as_objects else readable(result, outcome))

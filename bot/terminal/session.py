@@ -67,7 +67,7 @@ class Session:
 
     def __init__(self, store: Store, clock: Clock, dice: FixedDice, **options: Any) -> None:
         self.store, self.clock, self.dice = store, clock, dice
-        self.referee = Referee(store, dice=dice, clock=clock, **options)
+        self.referee = Referee(store, dice=dice, clock=clock, shards=ids.SHARDS, **options)
         self.channel = ids.channel(FIRST_CHANNEL)
         self.screen = Screen()
         self._names: dict[int, str] = {}
@@ -134,7 +134,7 @@ class Session:
     async def _do_what_is_due(self) -> None:
         wake = await self.store.battles.next_wake(ids.SHARDS)
         if wake and wake <= self.clock():
-            await self.referee.tick(ids.SHARDS)
+            await self.referee.tick()
             await self._deliver()
 
     async def _deliver(self) -> None:

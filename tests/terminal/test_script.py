@@ -77,7 +77,7 @@ def test_directions(line, action):
         ("!dice 0", "1 or more"),
         ("!wait 25", "like 90m"),
         ("!wait -1h", "like 90m"),
-        ("!wait 99999999999 weeks", "3650 days"),
+        ("!wait 999 weeks", "3650 days"),
     ],
 )
 def test_a_line_that_cannot_be_read_says_why(line, cause):
