@@ -95,6 +95,10 @@ class System(ABC):
         unless they are given, and is refused only off the board or inside something solid.
         """
 
+    def present_stats(self, piece: Piece) -> Mapping[str, str]:
+        """The stats to show, with those that change in play (`mode`, `band`) as they now are."""
+        return piece.stats
+
     @abstractmethod
     def restat(self, field: Field, piece: Piece, text: str) -> Piece:
         """The piece with some stats changed, including those that its pose carries (`run`, `mode`, `band`)."""

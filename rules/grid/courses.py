@@ -33,7 +33,7 @@ def course_of(stopped: Run, dialect: Dialect, plot: Plot, offers: tuple[str, ...
         risks=(*_checks(track, dialect, plot), *_certainties(track, outcome)),
         caution=_EXIT * track.exited,
         notes=() if track.forced else track.pilot.notes(track.helm),
-        boards=track.riding if track.word and track.word.verb == "board" else None,
+        boards=track.riding,
         facts=track.pilot.facts(track.helm),
         plot=plot,
     )

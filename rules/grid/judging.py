@@ -6,7 +6,8 @@ from dataclasses import replace
 from rules.answers import Course
 from rules.geometry import cell_name
 from rules.grid import seeking
-from rules.grid.courses import course_of
+from rules.grid.courses import capital, course_of
+from rules.grid.notation import Order
 from rules.grid.offers import Snag, finished, mended, way_out, words_of
 from rules.grid.outcome import Plot, Run, backed_off
 from rules.grid.steps import Refused, Word
@@ -16,17 +17,19 @@ from rules.grid.track import Stop, Track
 from rules.refusal import Refusal
 
 
-def plan(start: Track, terms: Sequence[Term], dialect: Dialect, *, finish: bool) -> Course:
-    track = follow(start, terms, dialect, finish=finish)
+def plan(start: Track, order: Order, dialect: Dialect, *, finish: bool) -> Course:
+    """An order that ends on an ally is refused, unless it is empty or goes on: then it is only incomplete."""
+    track = follow(start, order.terms, dialect, finish=finish)
     kind = track.ending().kind if finish else "safe"
-    if kind != "short" and (crowd := track.crowding()) and (track.position != start.position or not start.over):
-        why = (
-            f"{crowd[0].name} is at {cell_name(crowd[0].pose.cell)}. A move may pass through an ally, but not end there"
-        )
-        last = terms[-1] if terms else Term("stay", 1, "stay")
-        raise _refusal(last, Snag(track, Stop(why)), dialect, finish)
-    offers = finished(track, dialect) if kind in ("short", "grounded") else ()
     plot = Plot(tuple(track.words()), finish, start.forced)
+    if kind != "short" and (crowd := track.crowding()) and not start.over:
+        at = cell_name(crowd[0].pose.cell)
+        snag = Snag(track, Stop(f"it may pass through {crowd[0].name} at {at}, but not end its move there"))
+        if order.terms and not order.goes_on:
+            raise _refusal(order.terms[-1], snag, dialect, finish)
+        course = course_of(Run(track), dialect, plot, mended(snag, dialect, finish=finish))
+        return replace(course, complete=False, lacking=f"{capital(snag.stop.why)}.")
+    offers = finished(track, dialect) if kind in ("short", "grounded") else ()
     return course_of(Run(track), dialect, plot, offers or ("hold",) * (kind == "short"))
 
 
@@ -48,9 +51,18 @@ def follow(track: Track, terms: Sequence[Term], dialect: Dialect, *, finish: boo
         for done, word in enumerate(words):
             taken = track.take(word)
             if isinstance(taken, Stop):
-                raise _refusal(term, Snag(track, taken, words[done:], rest), dialect, finish)
+                stop = taken._replace(why=_in_context(taken.why, term, words[:done].count(word), dialect))
+                raise _refusal(term, Snag(track, stop, words[done:], rest), dialect, finish)
             track = taken
     return track
+
+
+def _in_context(why: str, term: Term, repeats: int, dialect: Dialect) -> str:
+    """Say how much of a counted step was possible, and whether its count looks like feet."""
+    count = term.count or 0
+    looks_like_feet = dialect.altitude_step > 1 and count > 10 and count % 5 == 0 and not term.feet
+    hint = f". A bare number counts squares; for feet, write {count}ft" * (looks_like_feet and bool(repeats))
+    return f"after {repeats} of them, " * bool(repeats) + why + hint
 
 
 def _refusal(term: Term, snag: Snag, dialect: Dialect, finish: bool) -> Refusal:
@@ -87,7 +99,7 @@ def _index(track: Track, term: Term) -> int:
     return track.ground.lattice.facings.index(term.detail)
 
 
-def hold(track: Track, dialect: Dialect) -> Course:
+def hold(track: Track, dialect: Dialect, *, finish: bool = True) -> Course:
     """Straight on for as long as the rules demand, after any check that the unit owes."""
     words: list[Word] = []
     met = None
@@ -99,6 +111,6 @@ def hold(track: Track, dialect: Dialect) -> Course:
         words.append(word)
         track, met = (track, taken.blocked) if isinstance(taken, Stop) else (taken, None)
     stopped = backed_off(Run(track, met))
-    course = course_of(stopped, dialect, Plot(tuple(words)))
+    course = course_of(stopped, dialect, Plot(tuple(words), finish))
     stands_alone = not stopped.met and not track.crowding() and course.complete
     return course if stands_alone else replace(course, order="hold", complete=True, lacking="")

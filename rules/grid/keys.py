@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rules.answers import Key
 from rules.grid.judging import may_come_about
-from rules.grid.seeking import ways_off
 from rules.grid.steps import RANKS, Word
 from rules.grid.telling import spell
 from rules.grid.terms import Dialect
@@ -51,11 +50,13 @@ class Pad:
         return [[*left, *self.keys([("Forward", ahead)]), *self._straight(ahead), *right]]
 
     def key(self, label: str, track: Track, shift: str = "") -> Key:
-        return Key(label, spell(track, self.dialect), shift)
+        """An order that has got as far as an ally's cell trails off, so that it is not refused for ending there."""
+        order = spell(track, self.dialect) + " …" * bool(track.crowding())
+        return Key(label, order if track.before else "", shift)
 
     def shift(self, label: str, shift: str) -> Key:
         """A key that changes only the pad."""
-        return Key(label, spell(self.track, self.dialect) if self.track.before else "", shift)
+        return self.key(label, self.track, shift)
 
     def keys(self, words: Iterable[tuple[str, Word]], shift: str = "") -> list[Key]:
         taken = ((label, self.track.take(word)) for label, word in words)
@@ -79,8 +80,7 @@ class Pad:
         track = self.track
         openers = [word for word in track.pilot.openers(track.helm) if RANKS[word.verb] <= RANKS["double"]]
         boardings = [Word("board", 0, body.piece.name) for body in track.bodies if _is_near(track, body)]
-        if track.riding:
-            yield from (self.key(_label(off.word), off) for off in ways_off(track) if off.word)
+        yield from (self.key(_label(off.word), off) for off in track.ways_off() if off.word)
         words = (*self.words(), *openers, Word("open"), *boardings, Word("exit"))
         yield from self.keys((_label(word), word) for word in words)
         if may_come_about(track):

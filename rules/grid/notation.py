@@ -55,26 +55,27 @@ _FILLER = rf"(?:(?:go|move|fly|sail|drive|walk|swim) (?!mode{_END}))?"
 _MOST_CELLS = 2_000
 
 
-class TwoReadings(Refusal):
-    """An order that could be meant two ways, which are its `offers`. Either may turn out illegal."""
-
-
 @dataclass(frozen=True)
 class Order:
-    """`other_reading` is the cell that a lone `f3`, `l2` or `r1` could also have meant."""
+    """`other_reading` is the cell that a lone `f3`, `l2` or `r1` could also have meant.
+
+    An order that trails off in an ellipsis `goes_on`: more steps are still to come.
+    """
 
     terms: tuple[Term, ...]
     other_reading: tuple[str, ...] = ()
+    goes_on: bool = False
 
 
 def read_order(field: Field, dialect: Dialect, text: str) -> Order:
+    """An `ambiguous` refusal offers the two readings. They are not judged, so that the player can say which was meant."""
     if len(text) > limits.ORDER_LENGTH:
         raise Refusal("limit", f"An order may have {limits.ORDER_LENGTH} characters; this one has {len(text)}.")
     typed = _without_comments(fold(re.sub(r"[\r\n]+", ", ", text)), field.pieces).strip(" ,.!;")
     typed = re.sub(r"""^(["'])(.*)\1$""", r"\2", typed).strip(" ,.!;")
     lone = re.fullmatch(rf"(?P<cell>[a-z0-9,]+)(?:{_FACING_CLAUSE}|{_ALTITUDE_CLAUSE})*", typed)
-    if not lone or not is_cell(field.board, lone["cell"]):
-        return Order(_Reader(field, dialect, typed).terms())
+    if not lone or not is_cell(field.board, lone["cell"]) or text.endswith(" …"):
+        return Order(_Reader(field, dialect, typed).terms(), goes_on=fold(text).endswith("..."))
     cell = cell_name(read_cell(field.board, lone["cell"]))
     as_cell = f"to {cell}{typed[lone.end('cell') :]}"
     try:
@@ -88,7 +89,7 @@ def read_order(field: Field, dialect: Dialect, text: str) -> Order:
     meaning = ", ".join(step.label for step in steps)
     as_steps = re.sub(r"^([a-z]+|[0-9]+,)", r"\1 ", typed)
     message = f"{quoted(text)} could mean {meaning}, or going to the cell {cell}. Which do you mean?"
-    raise TwoReadings("ambiguous", message, 1, (as_steps, as_cell))
+    raise Refusal("ambiguous", message, 1, (as_steps, as_cell))
 
 
 def _without_comments(typed: str, pieces: Sequence[Piece]) -> str:
@@ -119,7 +120,7 @@ class _Reader:
             try:
                 term = self._term()
             except Refusal as refusal:
-                raise type(refusal)(refusal.code, refusal.message, len(terms) + 1, refusal.offers) from None
+                raise Refusal(refusal.code, refusal.message, len(terms) + 1, refusal.offers) from None
             terms.append(replace(term, number=len(terms) + 1, attached=not (gap and gap[0].strip())))
 
     def _take(self, pattern: str) -> re.Match[str] | None:
@@ -223,7 +224,7 @@ class _Reader:
         if chain and not (glued or found["unit"] or re.fullmatch(_DISTANCES["forward"], found["word"])):
             before, after, count = self.text[: self.at], self.text[chain.end() :], found["count"]
             swapped = re.sub(pair, r"\g<word> \g<count>\g<unit>,", chain[0]).rstrip(", ")
-            raise TwoReadings(
+            raise Refusal(
                 "ambiguous",
                 f"{quoted(found[0])} could mean {found['word']} {count}, or forward {count} and then {found['word']}."
                 " Which do you mean?",
@@ -246,7 +247,7 @@ class _Reader:
         if vertical and self.dialect.altitude_step > 1 and count and not unit and int(count) % 5 == 0 and int(count):
             before, after = self.text[: found.end("count")], self.text[found.end("count") :]
             message = f"“{verb} {count}” could mean {count} ft or {count} squares. Which do you mean?"
-            raise TwoReadings("ambiguous", message, offers=(f"{before}ft{after}", f"{before}sq{after}"))
+            raise Refusal("ambiguous", message, offers=(f"{before}ft{after}", f"{before}sq{after}"))
         cells, feet = self._cells(count, unit), _in_feet(unit)
         if cells and feet and verb == "steep climb":
             cells, odd = divmod(cells, 2)

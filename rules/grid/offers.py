@@ -1,7 +1,9 @@
 """Legal whole orders near one that was refused or left unfinished, found with a few hundred steps at most."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from heapq import heappop, heappush
+from itertools import count
 
 from rules.grid.steps import BEGUN, Refused, Word
 from rules.grid.telling import spell
@@ -34,15 +36,13 @@ def words_of(track: Track, term: Term) -> Sequence[Word] | Refused:
 
 def mended(snag: Snag, dialect: Dialect, *, finish: bool) -> tuple[str, ...]:
     """Those that keep most of what was asked for come first, and among them those that roll no dice."""
-    ranked = []
-    for track, counts in _repairs(snag):
-        track, kept = _as_far_as(track, snag.words[1:], snag.terms) if counts else (track, -1)
-        if (whole := completed(track, finish=finish)) and (whole.before or kept < 0):
-            history = whole.history()
-            kept = kept if track in history else -1
-            ranked.append((-kept, any(each.check for each in history), spell(whole, dialect)))
-    ranked.sort(key=lambda each: each[:2])
-    orders = list(dict.fromkeys(order for _, _, order in ranked))
+    ranked = [(0, completed(snag.track, finish=finish))]
+    for track, replaced in _repairs(snag):
+        track, kept = _as_far_as(track, snag.words[replaced:], snag.terms)
+        whole = completed(track, finish=finish)
+        ranked.append((replaced + kept if whole and track in whole.history() else -1, whole))
+    wholes = [(-kept, any(each.check for each in whole.history()), whole) for kept, whole in ranked if whole]
+    orders = list(dict.fromkeys(spell(whole, dialect) for *_, whole in sorted(wholes, key=lambda each: each[:2])))
     return tuple(order for order in orders[:_OFFERS] if order != "stay" or len(orders) == 1) or ("hold",)
 
 
@@ -53,20 +53,23 @@ def finished(track: Track, dialect: Dialect) -> tuple[str, ...]:
     return tuple(dict.fromkeys(spell(whole, dialect) for whole in wholes))[:_OFFERS]
 
 
-def _repairs(snag: Snag) -> Iterator[tuple[Track, bool]]:
-    """Tracks that get past the refused word, and last the one that gives it up."""
-    track, pilot = snag.track, snag.track.pilot
-    if snag.words:
-        word, ahead = snag.words[0], pilot.ahead(track.helm)
-        first = [duty for duty in (pilot.duty(track.helm), Word("open"), Word("stand")) if duty]
-        tries = [[other, word] for other in first] + list(map(list, pilot.instead(track.helm, word)))
-        run_ups = (track.follow([ahead] * count + [word]) for count in range(1, _LONGEST_RUN_UP + 1))
-        run_up = None if snag.stop.blocked else next((each for each in run_ups if isinstance(each, Track)), None)
-        others = (other.take(word) for other in _reopened(track))
-        for repaired in (run_up, *map(track.follow, tries), *others):
-            if isinstance(repaired, Track):
-                yield repaired, True
-    yield track, False
+def _repairs(snag: Snag) -> Iterator[tuple[Track, int]]:
+    """Tracks that get past the refused word, each with how many of the snag's words it stands for."""
+    if not snag.words:
+        return
+    track, pilot, word = snag.track, snag.track.pilot, snag.words[0]
+    repeats = snag.words.count(word)
+    run_ups = (track.follow([pilot.ahead(track.helm)] * cells + [word]) for cells in range(1, _LONGEST_RUN_UP + 1))
+    tried: list[tuple[Track | Stop, int]] = (
+        [] if snag.stop.blocked else [(each, 1) for each in run_ups if isinstance(each, Track)][:1]
+    )
+    for words in pilot.instead(track.helm, word):
+        every_time = track.follow([*words] * repeats) if word not in words else None
+        tried.append((every_time, repeats) if isinstance(every_time, Track) else (track.follow(words), 1))
+    tried += [(other.take(word), 1) for other in _reopened(track)]
+    firsts = [track.take(first) for first in (pilot.duty(track.helm), Word("open"), Word("stand")) if first]
+    tried += [(first, 0) for first in (*firsts, *track.ways_off()[:_OFFERS])]
+    yield from ((repaired, replaced) for repaired, replaced in tried if isinstance(repaired, Track))
 
 
 def _reopened(track: Track) -> Iterator[Track]:
@@ -126,22 +129,25 @@ def _extended(start: Track, finish: bool) -> Track | None:
 
 def way_out(start: Track) -> Track | None:
     """Any legal order, safe or not, that ends in another cell. A unit without one is boxed in."""
-    openings = [*start.starts(), *start.starts(double=True)]
-    firsts = [start.follow(opening.words) for opening in openings]
-    stack = [track for track in firsts[::-1] if isinstance(track, Track)]
-    seen = set()
-    while stack:
-        track = stack.pop()
-        state = track.pilot, track.position, track.pilot.merged(track.helm), track.ground.opened
-        if state in seen:
-            continue
-        seen.add(state)
-        if track.position.cell != start.position.cell and track.ending().kind != "short" and not track.crowding():
+    waiting: list[tuple[tuple[bool, float, bool, int], Hashable, Track]] = []
+    seen, numbers = set(), count()
+
+    def consider(tracks: Iterable[Track | Stop]) -> None:
+        """Those that have left the cell come first; then those with most budget, so that each place is tried once."""
+        for track in tracks:
+            if isinstance(track, Track):
+                helm = track.pilot.merged(track.helm)
+                helm, budget = track.pilot.spare(helm) or (helm, 0)
+                stayed, turned = track.position.cell == start.position.cell, not track.passed
+                state = track.pilot, track.position, helm, track.ground.opened
+                heappush(waiting, ((stayed, -budget, turned, -next(numbers)), state, track))
+
+    consider(start.follow(opening.words) for opening in (*start.starts(), *start.starts(double=True))[::-1])
+    while waiting:
+        (stayed, *_), state, track = heappop(waiting)
+        if not stayed and track.ending().kind != "short" and not track.crowding():
             return track
-        taken = (track.take(word) for word in (*track.pilot.words(track.helm), Word("open")))
-        stack += sorted((each for each in taken if isinstance(each, Track)), key=lambda each: _progress(each, start))
+        if state not in seen:
+            seen.add(state)
+            consider(track.take(word) for word in (*track.pilot.words(track.helm), Word("open"))[::-1])
     return None
-
-
-def _progress(track: Track, start: Track) -> tuple[bool, bool]:
-    return track.position.cell != start.position.cell, track.word == track.pilot.ahead(track.helm)

@@ -8,7 +8,6 @@ from rules import search
 from rules.answers import Reach, Spot
 from rules.field import Cell, Piece
 from rules.geometry import cell_name
-from rules.grid import riders
 from rules.grid.compass import level_facing
 from rules.grid.offers import words_of
 from rules.grid.steps import Refused, Word
@@ -57,13 +56,6 @@ def faced(track: Track, facing: str | None) -> Track:
     return turned if isinstance(turned, Track) else track
 
 
-def ways_off(track: Track) -> list[Track]:
-    """A rider after each `leave` that is open to it."""
-    cells = riders.cells_around(track.ground, track.mount())
-    taken = (track.take(Word("leave", 0, cell_name(cell))) for cell in cells)
-    return [each for each in taken if isinstance(each, Track)]
-
-
 def go_to(track: Track, term: Term, dialect: Dialect, *, finish: bool) -> Track:
     """The track after the cheapest safe way to a target."""
     if track.forced:
@@ -93,7 +85,7 @@ def _leave_for(track: Track, term: Term, dialect: Dialect, finish: bool) -> Trac
     target, lattice = term.target, track.ground.lattice
     aim = target.piece.pose.cell if target.piece else target.cell or track.position.cell
     refusals = []
-    for off in sorted(ways_off(track), key=lambda off: lattice.distance(off.position.cell, aim)):
+    for off in sorted(track.ways_off(), key=lambda off: lattice.distance(off.position.cell, aim)):
         if off.over:
             if _is_at(off, target):
                 return off
@@ -131,7 +123,8 @@ def _put(track: Track, term: Term) -> Track:
 def reach(track: Track, *, double: bool, risky: bool) -> Reach:
     if not track.over and not track.riding:
         return search.reach(outset(track, double=double), risky=risky)
-    ways = [] if track.over else ways_off(track)
+    in_any_mode = (track.follow(start.words) for start in track.starts())
+    ways = [off for rider in in_any_mode if isinstance(rider, Track) for off in rider.ways_off()]
     ends = [each for each in (track, *ways) if (each.over or each.riding) and not each.exited]
     return _Union(
         tuple((each.position.cell, each.facing, each.position.altitude) for each in ends),

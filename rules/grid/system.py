@@ -17,7 +17,7 @@ from rules.grid.compass import level_facing, read_altitude, read_facing
 from rules.grid.courses import course_of
 from rules.grid.keys import Pad
 from rules.grid.measuring import Bulk, arc, bearing, compass_point, gaps
-from rules.grid.notation import Order, TwoReadings, read_order
+from rules.grid.notation import read_order
 from rules.grid.outcome import Plot, Run
 from rules.grid.pilot import Pilot, plural
 from rules.grid.poses import MOVE, pose_after, resumed, without_move
@@ -28,8 +28,6 @@ from rules.grid.track import Track
 from rules.ground import Body, Ground, Position
 from rules.refusal import Refusal
 from rules.system import Effort, System
-
-_CARRIED_STATS = ("mode", "band", "run")  # a pose starts from these, and keeps its own from then on
 
 
 class GridSystem(System):
@@ -86,11 +84,17 @@ class GridSystem(System):
         positions = placing.new_positions(track, cell, height, count)
         return [pose_after(track, helm, position, finish=True) for position in positions]
 
+    def present_stats(self, piece: Piece) -> Mapping[str, str]:
+        carry = piece.pose.carry
+        return {
+            name: str(carry.get(name, was)) if name in ("mode", "band") else was for name, was in piece.stats.items()
+        }
+
     def restat(self, field: Field, piece: Piece, text: str) -> Piece:
         carry, typed = without_move(piece.pose).carry, read_pairs(text, self.stat_rules)
-        present = {name: str(carry[name]) for name in ("mode", "band") if name in carry}
-        stats = self.read_stats(text, {**piece.stats, **present})
-        kept = {name: value for name, value in carry.items() if name not in (*present, *typed.keys() & _CARRIED_STATS)}
+        stats = self.read_stats(text, self.present_stats(piece))
+        dropped = {"mode", "band", *(typed.keys() & {"run"})}
+        kept = {name: value for name, value in carry.items() if name not in dropped}
         track = self._track(field, replace(piece, stats=stats, pose=replace(piece.pose, carry=kept)))
         if not piece.riding:
             placing.require_room(track, track.position, f"{piece.name} could not stay at {cell_name(piece.pose.cell)}")
@@ -157,38 +161,19 @@ class GridSystem(System):
         track = resumed(Track(piece, pilot, helm, ground, position, bodies, piece.riding, forced=forced))
         return replace(track, over="", turning=None) if forced else track
 
-    def _read(self, field: Field, piece: Piece, order: str) -> Order:
-        """Of an order's two readings, only those that could be flown are offered."""
-        try:
-            return read_order(field, self.dialect, order)
-        except TwoReadings as unclear:
-            offers = [offer for reading in unclear.offers for offer in self._legal(field, piece, reading)]
-            raise Refusal(unclear.code, unclear.message, unclear.step, tuple(dict.fromkeys(offers))) from None
-
-    def _legal(self, field: Field, piece: Piece, order: str) -> tuple[str, ...]:
-        try:
-            terms = read_order(field, self.dialect, order).terms
-            if any(term.verb == "to" for term in terms):
-                return (order,)
-            course = judging.plan(self._track(field, piece), terms, self.dialect, finish=True)
-        except Refusal:
-            return ()
-        return (course.order,) if course.complete else course.offers[:1]
-
     def plan(self, field: Field, piece: Piece, order: str, *, finish: bool = True) -> Course:
-        read = self._read(field, piece, order)
+        read = read_order(field, self.dialect, order)
         if [term.verb for term in read.terms] == ["hold"]:
-            return self.hold(field, piece)
+            return judging.hold(self._track(field, piece), self.dialect, finish=finish)
         try:
-            course = judging.plan(self._track(field, piece), read.terms, self.dialect, finish=finish)
+            course = judging.plan(self._track(field, piece), read, self.dialect, finish=finish)
         except Refusal as refusal:
             raise Refusal(refusal.code, refusal.message, refusal.step, refusal.offers + read.other_reading) from None
         return replace(course, offers=course.offers + read.other_reading)
 
     def force(self, field: Field, piece: Piece, order: str) -> Course:
         track = self._track(field, piece, forced=True)
-        terms = read_order(field, self.dialect, order).terms
-        return judging.plan(track, terms, self.dialect, finish=not _under_way(piece))
+        return judging.plan(track, read_order(field, self.dialect, order), self.dialect, finish=not _under_way(piece))
 
     def hold(self, field: Field, piece: Piece) -> Course:
         return judging.hold(self._track(field, piece), self.dialect)
@@ -207,7 +192,7 @@ class GridSystem(System):
         return self.pad(self._after(field, piece, order), self.dialect).rows(shift)
 
     def _after(self, field: Field, piece: Piece, order: str) -> Track:
-        track, terms = self._track(field, piece), self._read(field, piece, order).terms
+        track, terms = self._track(field, piece), read_order(field, self.dialect, order).terms
         if [term.verb for term in terms] == ["hold"]:
             return replace(track, over="hold is the whole order")
         return judging.follow(track, terms, self.dialect, finish=False)

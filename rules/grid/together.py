@@ -61,13 +61,23 @@ class _Mover:
 
 def untangled(runs: Sequence[Run]) -> list[Run]:
     """Each run, cut short where it would meet an enemy or end on an ally. `runs` are in the order of their ids."""
-    movers = [_Mover(run) for run in runs]
+    movers = [_Mover(_with_a_mount(run, runs)) for run in runs]
     for mover in movers:
         mover.near = [other for other in movers if other is not mover and _may_meet(mover, other)]
     close = [mover for mover in movers if mover.near]
     while _stop_at_enemies(close) or _stop_at_allies(close):
         pass
     return [mover.run for mover in movers]
+
+
+def _with_a_mount(run: Run, runs: Sequence[Run]) -> Run:
+    """Nobody boards a unit that is itself boarding another, or leaving the board."""
+    track = run.track
+    if track.before and track.word and track.word.verb == "board":
+        mount = next((other.track for other in runs if other.track.piece.id == track.riding), None)
+        if mount and (mount.riding or mount.exited):
+            return backed_off(Run(track.before, meeting(mount.piece)))
+    return run
 
 
 def _may_meet(one: _Mover, other: _Mover) -> bool:

@@ -102,10 +102,10 @@ class Track:
     def take(self, word: Word) -> "Track | Stop":
         if self.over:
             return Stop(self.over)
+        if self.riding and word.verb not in ("leave", "mode"):
+            return Stop("it is riding, so its order must start with leave and a cell beside its mount")
         if word.verb in RANKS:
             return self._prepare(word)
-        if self.riding and word.verb != "leave":
-            return Stop("it is riding, so its order must start with leave and a cell beside its mount")
         special = {
             "open": self._open,
             "exit": self._exit,
@@ -194,6 +194,12 @@ class Track:
         """What it rides. Where the viewer does not know that piece, the rider's own place stands in for it."""
         return next((body for body in self.bodies if body.piece.id == self.riding), Body(self.piece, 1))
 
+    def ways_off(self) -> list["Track"]:
+        """A rider after each `leave` that is open to it."""
+        cells = riders.cells_around(self.ground, self.mount()) if self.riding else []
+        taken = (self.take(Word("leave", 0, cell_name(cell))) for cell in cells)
+        return [each for each in taken if isinstance(each, Track)]
+
     def _leave(self, word: Word) -> "Track | Stop":
         if not self.riding:
             return Stop("it is not riding anything")
@@ -208,7 +214,7 @@ class Track:
 
     def _come_about(self, word: Word) -> "Track | Stop":
         """Whether the unit is boxed in is judged with the order, from what its player can see."""
-        if self.rank:
+        if self.rank or self.before:
             return Stop("come about must be the whole move")
         if why := self.pilot.helpless(self.helm):
             return Stop(why)

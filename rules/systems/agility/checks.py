@@ -54,13 +54,15 @@ def task(piece: Piece, request: CheckRequest, dice: Dice) -> CheckResult:
     facts = {"total": thrown.total, "success": effect >= 0, "effect": effect}
     poses = {piece.id: _carrying(piece, _SAVED, 0)} if piece.pose.carry.get(_SAVED) else {}
     if duration is None:
-        return CheckResult((f"{piece.name}: {_verdict(effect)}.", *lines), (roll,), facts, poses)
+        return CheckResult((roll.working, f"{_verdict(effect)}.", *lines), (roll,), {"check": facts}, poses)
     rolled, delay = duration.roll(dice), max(-agility, 0)
     rolls = (roll, *[Roll(rolled.faces, f"Duration: {rolled.working}")] * bool(rolled.faces))
-    outcomes = [_hurried(piece, facts, max(rolled.total, 1), delay, by) for by in range(max(min(effect, delay), 0) + 1)]
+    outcomes = [_hurried(facts, max(rolled.total, 1), delay, by) for by in range(max(min(effect, delay), 0) + 1)]
     taken = outcomes[min(request.hurry or 0, len(outcomes) - 1)]
     choices = tuple(outcomes[1:]) if request.hurry is None else ()
-    return CheckResult((taken.words, *lines), rolls, taken.facts, poses, choices)
+    return CheckResult(
+        (*(each.working for each in rolls), taken.words, *lines), rolls, {"check": taken.facts}, poses, choices
+    )
 
 
 def _checked_options(piece: Piece, request: CheckRequest) -> int:
@@ -90,10 +92,10 @@ def _with_high_agility(thrown: _Throw, agility: int, skill: int, target: int) ->
     return thrown.plus(rescue, "Agility"), [f"{capped}; the rest counts only towards a marginal success."]
 
 
-def _hurried(piece: Piece, facts: dict[str, Any], rolled: int, delay: int, by: int) -> CheckOutcome:
+def _hurried(facts: dict[str, Any], rolled: int, delay: int, by: int) -> CheckOutcome:
     rounds, effect = rolled + delay - by, facts["effect"] - by
     parts = f" ({rolled} + {delay} for low Agility{f' − {by} bought with Effect' * bool(by)})" * bool(delay)
-    words = f"{piece.name}: {_verdict(effect)}. It takes {plural(rounds, 'round')}{parts}."
+    words = f"{_verdict(effect)}. It takes {plural(rounds, 'round')}{parts}."
     return CheckOutcome(f"Hurry {by}", words, facts | {"effect": effect, "rounds": rounds})
 
 
@@ -121,7 +123,8 @@ def dogfight(field: Field, piece: Piece, request: CheckRequest, dice: Dice) -> C
         else f"{piece.name} and {other.name} tie, and neither gains an edge."
     )
     poses = {one.id: _with_margin(field, one, foe, by) for (one, foe), by in zip(pairs, (lead, -lead), strict=True)}
-    return CheckResult((line,), rolls, {"total": throws[0].total, "success": lead > 0, "effect": lead}, poses)
+    facts = {"total": throws[0].total, "success": lead > 0, "effect": lead}
+    return CheckResult((*(roll.working for roll in rolls), line), rolls, {"check": facts}, poses)
 
 
 def _margin(field: Field, piece: Piece, foe: Piece) -> int:
@@ -151,8 +154,8 @@ def _difficulty(text: str | None) -> int:
 
 
 def _verdict(effect: int) -> str:
-    grade = "an exceptional" if abs(effect) >= EXCEPTIONAL else "a marginal" if effect in (0, -1) else "a"
-    return f"{grade} {'success' if effect >= 0 else 'failure'}, Effect {effect:+}"
+    grade = "An exceptional" if abs(effect) >= EXCEPTIONAL else "A marginal" if effect in (0, -1) else "A"
+    return f"{grade} {'success' if effect >= 0 else 'failure'}, Effect {effect:+}".replace("+0", "0").replace("-", "−")
 
 
 def _stat(piece: Piece, name: str) -> int:

@@ -16,7 +16,8 @@ from rules.system import Word
 from rules.systems.skyship import stats as ships
 from rules.systems.skyship import tables
 from rules.systems.skyship.mover import FULL_SAIL, SAILS, Helm, Skyship
-from rules.systems.skyship.tables import PACES, POINTS_OF_SAIL, STRENGTHS, TURN_RULES, WIND_POINTS
+from rules.systems.skyship.tables import PACES, POINTS_OF_SAIL, STRENGTHS, TURN_RULES
+from rules.weather import WIND_POINTS
 
 _DIALECT = Dialect("skyship", "f4 r f2", frozenset({"tight", "shorten", "hoist", "plunge", "pull out"}), feet=100)
 _SHIFTS = (("backs", -2, 0), ("veers", 2, 0), ("drops", 0, -1), ("rises", 0, 1))  # points of the compass, and strength

@@ -8,9 +8,9 @@ from rules.grid.house import numbers, numbers_rule, read_numbers, shown
 from rules.house import HouseRule, number_rule, switch_rule, whole_number
 from rules.names import fold, listed, quoted
 from rules.refusal import Refusal
+from rules.weather import STRONGEST
 
-WIND_POINTS = ("N", "NNE", "NE", "E", "SE", "SSE", "S", "SSW", "SW", "W", "NW", "NNW")
-STRENGTHS = range(7)
+STRENGTHS = range(STRONGEST + 1)
 CLASSES = ("A", "B", "C", "D")
 DRIVES = ("sail", "oars", "magic", "engine", "wings", "fixed-wing")
 PACES = ("slow", "medium", "fast")

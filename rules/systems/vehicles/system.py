@@ -150,15 +150,22 @@ class Vehicles(GridSystem):
         added = _named(vehicle.skill, "pilot") + _named(vehicle.handling.trip, vehicle.mode.maneuver)
         verdict = "a success" if total >= target else "a failure"
         roll = Roll((face,), f"Trip check: d20 ({face}){added} = {total} against {target}, {verdict}")
-        facts = {"total": total, "success": total >= target}
+        facts = {"check": {"total": total, "success": total >= target}}
         if total >= target:
-            return CheckResult((f"{piece.name} keeps its feet.",), (roll,), facts)
+            return CheckResult(
+                (
+                    roll.working,
+                    f"{piece.name} keeps its feet.",
+                ),
+                (roll,),
+                facts,
+            )
         carry = {**piece.pose.carry, "prone": True, "run": 0}
         if MOVE in carry:  # it has moved already this turn, and can do no more
             helm = {**carry[MOVE]["helm"], "phase": PRONE}
             carry[MOVE] = {"helm": helm, "rank": carry[MOVE]["rank"], "over": True}
         line = f"{piece.name} falls prone, and must stand before it can move again."
-        return CheckResult((line,), (roll,), facts, {piece.id: replace(piece.pose, carry=carry)})
+        return CheckResult((roll.working, line), (roll,), facts, {piece.id: replace(piece.pose, carry=carry)})
 
 
 def _named(modifier: int, name: str) -> str:
