@@ -26,7 +26,7 @@ def base(ground: Ground, layout: Layout) -> Image.Image:
     over_art = ground.backdrop is not None and _draw_backdrop(sheet, layout, ground.backdrop)
     _draw_cells(sheet, layout, None if over_art else paper(ground))
     draw_terrain(sheet, layout, terrain, over_art=over_art)
-    if layout.cell >= (_SMALLEST_NAMED_OVER_ART if over_art else _SMALLEST_NAMED_CELL):
+    if not ground.areas and layout.cell >= (_SMALLEST_NAMED_OVER_ART if over_art else _SMALLEST_NAMED_CELL):
         _name_cells(sheet, layout, over_art)
     draw_heights(sheet, layout, terrain)
     draw_areas(sheet, layout, ground.areas, over_art=over_art)
@@ -63,7 +63,7 @@ def _draw_backdrop(sheet: Image.Image, layout: Layout, backdrop: Backdrop) -> bo
 def _draw_cells(sheet: Image.Image, layout: Layout, colour: Colour | None) -> None:
     """Neighbours differ a little in tone, which helps the eye to count."""
     frame, hexes = layout.frame, layout.grid == "hex"
-    tones = [colour and mix(colour, INK, share) for share in ((0, 0.018, 0.036) if hexes else (0, 0.025))]
+    tones = [colour and mix(colour, WHITE, share) for share in ((0, 0.14, 0.28) if hexes else (0, 0.2))]
     tiles = [_cell(layout.grid, layout.cell_width, layout.cell, tone) for tone in tones]
     solid = colour is not None and not hexes
     tiles = [each.convert("RGB") if solid else each for each in tiles]

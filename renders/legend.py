@@ -11,11 +11,11 @@ from renders.layout import Layout
 from renders.palette import INK, WHITE, mix
 from renders.pen import Pen, barb, dot, pill, stamp, write
 from renders.scene import Livery, Scene, Shading, Token
-from renders.terrain import COLOURS, kind_of, tile
+from renders.terrain import COLOURS, door_sign, kind_of, tile
 
 Entry = tuple[Image.Image | None, str]
 
-_MOST_ROWS = 3  # the last is never begun just to explain a badge or terrain
+_MOST_ROWS = 3  # fewer, if they would only explain badges and terrain
 _TEXT = mix(palette.MUTED, WHITE, 0.55)
 
 
@@ -31,7 +31,7 @@ def legend_band(scene: Scene, layout: Layout, unnamed: Sequence[Token]) -> Image
         line = fonts.clipped(words, px(18), _TEXT, layout.size[0] - 2 * gap - 2 * size)
         width = (icon.width + px(5) if icon else 0) + line.width
         if width > room:
-            if len(rows) >= (_MOST_ROWS if index < needed else _MOST_ROWS - 1):
+            if len(rows) >= (_MOST_ROWS if index < needed else 1 if scene.reach else 2):
                 break
             rows.append([])
             room = layout.size[0] - 2 * gap
@@ -127,7 +127,7 @@ def _ground(scene: Scene, size: int) -> Iterator[Entry]:
         yield tile("square", size - 2, size - 2, kind, (False,) * 4, False), kind
     for locked in sorted({wall.locked for wall in ground.thin_walls if wall.door is not None}):
         colour = palette.DANGER if locked else palette.DOOR
-        yield pill("1×" if locked else "1", size - 10, palette.ink_on(colour), colour), "locked" if locked else "door"
+        yield door_sign(1, size - 12, colour, locked=locked), "locked" if locked else "door"
     if any(area.marked_corners for area in ground.areas):
         yield dot(size / 6, palette.BORDER, WHITE, 1.5), "marked corner"
     if any(border.closed for area in ground.areas for border in area.borders):

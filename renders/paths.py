@@ -9,8 +9,8 @@ from PIL import Image
 from renders import palette
 from renders.layout import Layout
 from renders.palette import WHITE, line_colour, mix
-from renders.pen import CLEAR, XY, around, bearing, between, dart, dot, pill, stamp, stroke
-from renders.room import LINE, SOLID, Room
+from renders.pen import CLEAR, XY, bearing, between, dart, dot, stamp, stroke
+from renders.room import Room
 from renders.scene import Colour, Path
 from renders.tokens import cross
 
@@ -29,26 +29,15 @@ def draw_paths(sheet: Image.Image, layout: Layout, paths: Sequence[Path], room: 
             stroke(sheet, points, palette.DANGER, width - 1, dash=width * 1.8)
         else:
             _draw_course(sheet, points, [layout.at(each) for each in path.turns], line_colour(path.colour), width)
-        for start, end in pairwise(points):
-            pieces = round(dist(start, end) / 12) + 1
-            for index in range(pieces):
-                room.take(around(between(start, end, index / pieces), 14, 14), LINE)
+        room.take_line(points)
 
 
-def flag_paths(sheet: Image.Image, layout: Layout, paths: Sequence[Path], room: Room) -> None:
-    """Drawn over the tokens, since a fall or a round may end where one stands."""
-    for path in paths:
-        x, y = layout.at(path.points[-1])
-        size = max(layout.px(20), min(36, round(layout.cell * 0.55)))
-        aside = max(size, layout.cell * 0.5)
-        spots = [(x, y), *((x + across * aside, y + down * aside) for down in (1, -1) for across in (1, -1))]
-        if room.cost((x, y), (size, size)) < SOLID / 2:
-            spots = spots[:1]
-        if path.kind == "failure":
-            stamp(sheet, cross(size, palette.DANGER), room.take_best(spots, (size, size)))
-        elif path.flag:
-            flag = pill(path.flag, layout.px(19), WHITE, line_colour(path.colour), WHITE)
-            stamp(sheet, flag, room.take_best(spots, flag.size))
+def mark_failures(sheet: Image.Image, layout: Layout, paths: Sequence[Path], room: Room) -> None:
+    """A cross where each ends, or beside the token that stands there."""
+    size = max(layout.px(20), min(36, round(layout.cell * 0.55)))
+    for path in (path for path in paths if path.kind == "failure"):
+        centre = room.take_near(layout.at(path.points[-1]), (size, size), max(size, layout.cell * 0.5))
+        stamp(sheet, cross(size, palette.DANGER), centre)
 
 
 def _draw_past(sheet: Image.Image, points: Sequence[XY], turns: Sequence[XY], colour: Colour, width: float) -> None:

@@ -74,7 +74,7 @@ def arrowhead(angle: float, base: float, tip: float, width: float, start: XY = (
 def barb(angle: float, base: float, tip: float, width: float) -> list[XY]:
     """An arrowhead with a notch. A plain triangle at 60° could be read as pointing three ways."""
     point, right, left = arrowhead(angle, base, tip, width)
-    return [point, right, toward(angle, base + (tip - base) * 0.3), left]
+    return [point, right, toward(angle, base + (tip - base) * 0.33), left]
 
 
 def around(centre: XY, width: float, height: float) -> Box:

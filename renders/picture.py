@@ -11,12 +11,12 @@ from renders.ground import base
 from renders.header import header_band
 from renders.layout import Layout, lay_out
 from renders.legend import legend_band
-from renders.paths import draw_paths, flag_paths
+from renders.paths import draw_paths, mark_failures
 from renders.profile import side_view
 from renders.room import Room
 from renders.scene import Scene, Token
 from renders.tags import draw_inset, draw_tags
-from renders.units import draw_units, place
+from renders.units import draw_beneath, draw_units, place
 from renders.zones import name_areas
 
 _PHOTO_BYTES = 1_000_000
@@ -51,16 +51,17 @@ def draw_map(scene: Scene, layout: Layout, *, tags: bool = True) -> tuple[Image.
     if scene.threats:
         reach.draw_threats(sheet, layout, scene.threats, room)
     if scene.reach:
-        reach.mark_reach(sheet, layout, scene.reach, room)
+        reach.mark_reach(sheet, layout, scene.reach)
     draw_paths(sheet, layout, scene.paths, room, in_zones=in_zones)
     placed = place(scene.tokens, layout, in_zones=in_zones)
-    for each in placed:
-        room.take(each.box)
+    draw_beneath(sheet, layout, placed, room)
+    if scene.reach:
+        reach.mark_spots(sheet, layout, scene.reach.spots, room)
     if tags:
         draw_inset(sheet, layout, scene, room)
     name_areas(sheet, layout, scene.ground.areas, room if tags else Room(layout.size, layout.inner))
-    draw_units(sheet, layout, placed, room)
-    flag_paths(sheet, layout, scene.paths, room)
+    draw_units(sheet, placed, room)
+    mark_failures(sheet, layout, scene.paths, room)
     return sheet, draw_tags(sheet, layout, placed, room) if tags else ()
 
 

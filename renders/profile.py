@@ -91,6 +91,7 @@ def _draw_reach(band: Image.Image, plot: _Plot, profile: Profile) -> None:
     for endings, colour, ink in (
         (profile.risky - profile.safe, palette.RISKY, palette.RISKY_INK),
         (profile.safe, palette.SAFE, None),
+        (profile.tails, mix(palette.TAIL, WHITE, 0.45), None),
     ):
         for place, altitude in sorted(endings):
             if place in plot.places:
@@ -125,7 +126,7 @@ def _draw_units(band: Image.Image, plot: _Plot, profile: Profile, units: list[To
         if plot.box[1] <= y <= plot.box[3]:
             seen = replace(token, facing=_seen_from_the_side(token, profile.axis), heading=None, art=None)
             for part in (draw_body, draw_facing):
-                part(band, seen, (x + before * size * 0.7, y), size)
+                part(band, seen, (x + before * size * 1.15, y), size)
 
 
 def _seen_from_the_side(token: Token, axis: int) -> float | None:

@@ -1,5 +1,7 @@
 """Where a unit can end its move, and where its enemies can. Each layer has a pattern as well as a colour."""
 
+from collections.abc import Sequence
+
 from PIL import Image, ImageChops
 
 from renders import fonts, palette
@@ -9,6 +11,7 @@ from renders.palette import INK, WHITE, faded, mix
 from renders.pen import Pen, around, barb, between, dot, pill, stamp, stroke
 from renders.room import FAINT, LINE, SOLID, Room
 from renders.scene import Endings, Shading, Threats
+from rules.answers import Spot
 from rules.field import Cell, Grid
 
 _ARROWS_FROM = 14  # pixels to a cell
@@ -28,7 +31,7 @@ def _shown(layout: Layout, reach: Shading) -> list[Cell]:
     return sorted(filter(layout.frame.holds, {*reach.safe, *reach.risky}))
 
 
-def mark_reach(sheet: Image.Image, layout: Layout, reach: Shading, room: Room) -> None:
+def mark_reach(sheet: Image.Image, layout: Layout, reach: Shading) -> None:
     """Facings and altitudes, which go over any threats."""
     for cell in _shown(layout, reach) if layout.cell >= _ARROWS_FROM else ():
         safe, risky = reach.safe.get(cell), reach.risky.get(cell)
@@ -40,10 +43,12 @@ def mark_reach(sheet: Image.Image, layout: Layout, reach: Shading, room: Room) -
         x, y = layout.at(cell)
         corners = [(x + a, y + b) for a, b in outline(layout.grid, layout.cell_width, layout.cell)]
         stroke(sheet, [*corners, corners[0]], palette.TAIL, max(2, layout.cell // 16))
-    for spot in reach.spots:
-        image = pill(str(spot.moves), layout.px(19), palette.SAFE_INK, palette.SAFE, palette.SAFE_INK)
-        stamp(sheet, image, layout.at(spot.point))
-        room.take(around(layout.at(spot.point), *image.size))
+
+
+def mark_spots(sheet: Image.Image, layout: Layout, spots: Sequence[Spot], room: Room) -> None:
+    for spot in (spot for spot in spots if spot.moves and layout.frame.holds(spot.point)):
+        image = pill(str(spot.moves), layout.px(21), palette.SAFE_INK, palette.SAFE, palette.SAFE_INK)
+        stamp(sheet, image, room.take_near(layout.at(spot.point), image.size, layout.px(30)))
 
 
 def _letter(sheet: Image.Image, layout: Layout, cell: Cell, safe: Endings | None, risky: Endings | None) -> None:
@@ -53,6 +58,10 @@ def _letter(sheet: Image.Image, layout: Layout, cell: Cell, safe: Endings | None
         for endings, ink in ((safe, INK), (risky, palette.RISKY_INK))
         if endings and endings.altitudes
     ]
+    if len(lines) == 1 and "," in lines[0][0]:
+        lines = [(part, lines[0][1]) for part in lines[0][0].rsplit(",", 1)[::-1]]
+    elif len(lines) == 1 and "…" in lines[0][0]:
+        lines = [(part, lines[0][1]) for part in lines[0][0].replace("…", "… ").split()]
     named = layout.cell >= (_NAMES_FROM if lines else 38) and len(lines) < 2
     size = min(22, round(layout.cell * (0.36 if layout.cell < 50 else 0.3) * (0.8 if len(lines) > 1 else 1)))
     width = round(layout.cell * 0.56)
@@ -60,7 +69,7 @@ def _letter(sheet: Image.Image, layout: Layout, cell: Cell, safe: Endings | None
     if named:
         name = f"{column_name(cell[0])}{cell[1] + 1}"
         ink = palette.SAFE_INK if safe else palette.RISKY_INK
-        images.insert(0, fonts.shrunk(name, round(size * (0.68 if lines else 0.85)), ink, width))
+        images.insert(0, fonts.shrunk(name, round(size * (0.68 if lines else 0.95)), ink, width))
     x, y = layout.at(cell)
     y -= sum(image.height for image in images) * 0.32
     for image in images:
@@ -108,6 +117,7 @@ def draw_threats(sheet: Image.Image, layout: Layout, threats: Threats, room: Roo
     for point, enemies in sorted(threats.spots.items()):
         ring = dot(layout.px(19), faded(palette.DANGER, 0.25), palette.DANGER, layout.px(2 if enemies == 1 else 5))
         stamp(sheet, ring, layout.at(point))
+        room.take(around(layout.at(point), *ring.size), LINE)
     _outline_threats(sheet, layout, threats)
 
 

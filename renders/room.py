@@ -1,10 +1,12 @@
 """Keeps lettering off the things that matter more."""
 
 from collections.abc import Iterable
+from itertools import pairwise
+from math import dist
 
 import numpy as np
 
-from renders.pen import XY, Box, around
+from renders.pen import XY, Box, around, between
 
 _GRAIN = 4  # pixels
 
@@ -47,6 +49,17 @@ class Room:
         centre, _ = self.best(centres, size)
         self.take(around(centre, *size))
         return centre
+
+    def take_near(self, centre: XY, size: XY, aside: float) -> XY:
+        """That very place, unless something solid is there."""
+        corners = [(centre[0] + across * aside, centre[1] + down * aside) for down in (1, -1) for across in (1, -1)]
+        return self.take_best(corners if self.cost(centre, size) > SOLID / 2 else [centre], size)
+
+    def take_line(self, points: Iterable[XY]) -> None:
+        for start, end in pairwise(points):
+            pieces = round(dist(start, end) / 12) + 1
+            for index in range(pieces):
+                self.take(around(between(start, end, index / pieces), 14, 14), LINE)
 
     def _part(self, box: Box) -> "np.ndarray[tuple[int, ...], np.dtype[np.uint8]]":
         left, top, right, bottom = (max(0, round(each / _GRAIN)) for each in box)

@@ -112,13 +112,12 @@ class Token:
 
 @dataclass(frozen=True)
 class Path:
-    """A line through centres. `turns` are marked on it, and `flag` is written at its end."""
+    """A line through centres. `turns` are marked on it."""
 
     kind: PathKind
     colour: Colour
     points: tuple[Point, ...]
     turns: tuple[Point, ...] = ()
-    flag: str = ""
 
 
 @dataclass(frozen=True)
@@ -158,6 +157,7 @@ class Profile:
     step: int = 1
     safe: frozenset[tuple[int, int]] = frozenset()
     risky: frozenset[tuple[int, int]] = frozenset()
+    tails: frozenset[tuple[int, int]] = frozenset()
     path: tuple[tuple[float, int], ...] = ()
 
 

@@ -10,8 +10,8 @@ from renders import palette
 from renders.cache import sprite
 from renders.layout import Layout, neighbours, outline
 from renders.palette import INK, WHITE, faded, mix
-from renders.pen import XY, Pen, arrowhead, between, dot, pill, stamp, stroke
-from renders.scene import Frame, Ground
+from renders.pen import CLEAR, XY, Pen, arrowhead, between, dot, pill, stamp, stroke
+from renders.scene import Colour, Frame, Ground
 from rules.field import Cell, Grid, Patch, ThinWall
 
 COLOURS = {
@@ -134,6 +134,17 @@ def _draw_door(sheet: Image.Image, layout: Layout, door: ThinWall) -> None:
         for end in ends:
             stamp(sheet, dot(width / 2, WHITE, INK, 1.5), end)
     if layout.cell >= _SMALLEST_LETTERED:
-        size = max(12, min(18, round(layout.cell * 0.3)))
-        number = pill(f"{door.door}{'×' * door.locked}", size, palette.ink_on(colour), colour, INK)
-        stamp(sheet, number, between(ends[0], ends[1], 0.5))
+        size = max(13, min(20, round(layout.cell * 0.34)))
+        stamp(sheet, door_sign(door.door or 0, size, colour, locked=door.locked), between(ends[0], ends[1], 0.5))
+
+
+@sprite
+def door_sign(number: int, size: int, colour: Colour, *, locked: bool) -> Image.Image:
+    """A locked door's number is on a padlock."""
+    sign = pill(str(number), size, palette.ink_on(colour), colour, WHITE if locked else INK)
+    pen = Pen(sign.width, sign.height + size * 1.3)
+    for paint, radius in ((WHITE, 0.5), (colour, 0.41), (WHITE, 0.22), (CLEAR, 0.14)) if locked else ():
+        pen.box(2 * size * radius, size * (0.8 + 2 * radius), size * radius, paint, (0, -size * 0.4))
+    image = pen.done()
+    stamp(image, sign, (image.width / 2, image.height / 2))
+    return image

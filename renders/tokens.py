@@ -38,7 +38,13 @@ def draw_body(sheet: Image.Image, token: Token, centre: XY, size: int) -> None:
         stamp(
             sheet,
             tab,
-            (centre[0], centre[1] + size * 0.24 * (-1 if _faces_south(token) and token.health is None else 1)),
+            (
+                centre[0],
+                centre[1]
+                + size
+                * (0.3 if token.health is None else 0.22)
+                * (-1 if _faces_south(token) and token.health is None else 1),
+            ),
         )
     else:
         ink = INK if hollow else ink_on(livery.colour)
@@ -171,9 +177,9 @@ def _cut_out(art: Art, name: Shape, size: int, opacity: float) -> Image.Image:
 
 @sprite
 def _pointer(angle: int, size: int) -> Image.Image:
-    length = min(size * 0.39, 20 + size * 0.12)
-    pen = Pen(2 * length + 6)
-    pen.polygon(barb(angle, -length * 0.24, length * 0.9, length * 1.2), INK, WHITE, max(1.2, length / 12))
+    length = min(size * 0.36, 20 + size * 0.12)
+    pen = Pen(2 * length + 10)
+    pen.polygon(barb(angle, -length * 0.16, length * 0.98, length * 1.08), INK, WHITE, max(1.2, length / 12))
     return pen.done()
 
 

@@ -18,6 +18,7 @@ from renders.scene import Token
 _SMALLEST = 26  # pixels, before zoom
 _COUNTER = 60  # in zones, where a unit has no size
 _BEYOND = 34
+_MOST_BEYOND = 16  # the nearest; the inset has them all
 _RING = 6  # the most that fan out in a ring
 
 
@@ -44,7 +45,11 @@ def place(tokens: Sequence[Token], layout: Layout, *, in_zones: bool) -> list[Pl
             stacks.setdefault(token.point, []).append(token)
     counter = layout.px(_COUNTER if len(tokens) <= 16 else 44 if len(tokens) <= 60 else 30) if in_zones else None
     placed = [each for stack in stacks.values() for each in _fan(stack, layout, counter)]
-    placed += [_on_edge(each, layout) for each in tokens if not layout.frame.holds(each.point) and not each.ghost]
+    frame = layout.frame
+    beyond = [each for each in tokens if not frame.holds(each.point) and not each.ghost]
+    middle = ((frame.left + frame.right) / 2, (frame.top + frame.bottom) / 2)
+    beyond.sort(key=lambda each: (not each.active, dist(each.point, middle)))
+    placed += [_on_edge(each, layout) for each in beyond[:_MOST_BEYOND]]
     placed = _spread(sorted(placed, key=lambda each: (each.bearing is not None, not each.token.featured)), layout)
     return sorted(placed, key=lambda each: (not each.token.down, -each.size, each.token.altitude))
 
@@ -128,16 +133,22 @@ def _spiral() -> np.ndarray:
     return np.array(sorted(points, key=lambda point: round(dist(point, (0, 0)), 3)))
 
 
-def draw_units(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], room: Room) -> None:
+def draw_beneath(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], room: Room) -> None:
+    """Shadows and the lines that lead to tokens. Takes the tokens' room."""
     for each in placed:
-        if each.token.facing is not None:
-            room.take(around(toward(each.token.facing, each.size * 0.55, each.centre), each.size / 3, each.size / 3))
+        room.take(each.box)
+        for angle, out in ((each.token.facing, 0.6), (each.token.heading, 0.85)):
+            if angle is not None:
+                room.take(around(toward(angle, each.size * out, each.centre), each.size / 3, each.size / 3))
         looks.draw_shadow(sheet, each.token, each.centre, each.size, layout.cell)
-        if each.home and dist(each.home, each.centre) > each.size * 0.55:
+        if each.home and dist(each.home, each.centre) > each.size * 0.7:
             stroke(sheet, [each.home, each.centre], INK, 1.5)
             stamp(sheet, dot(3, INK, WHITE, 1), each.home)
         if each.token.transit:
             _draw_transit(sheet, layout, each, room)
+
+
+def draw_units(sheet: Image.Image, placed: Sequence[Placed], room: Room) -> None:
     for each in placed:
         if each.bearing is not None:
             arrow = dart(each.bearing, each.size * 0.42, WHITE, SLATE)
@@ -177,5 +188,6 @@ def _draw_transit(sheet: Image.Image, layout: Layout, placed: Placed, room: Room
     made = pill(progress, layout.px(17), WHITE, colour, WHITE)
     middle = between(start, end, 0.5 + placed.size * 0.18 / length)
     stamp(sheet, made, middle)
+    room.take_line([start, end])
     room.take(around(middle, *made.size))
     room.take(around(end, layout.px(18), layout.px(18)))

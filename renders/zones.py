@@ -20,7 +20,7 @@ def draw_areas(sheet: Image.Image, layout: Layout, areas: Sequence[Area], *, ove
         colour = tint(index)
         corners = [layout.at(border.start) for border in area.borders]
         wash.polygon(corners, faded(colour, 0.28 if over_art else 1))
-        _draw_sectors(sheet, layout.at(area.centre), corners, area.size, mix(colour, INK, 0.17))
+        _draw_sectors(sheet, layout.at(area.centre), corners, area.size, mix(colour, INK, 0.15))
     borders = [border for area in areas for border in area.borders]
     for border in sorted(borders, key=lambda each: each.closed):
         _draw_border(sheet, layout, border)
@@ -61,13 +61,13 @@ def name_areas(sheet: Image.Image, layout: Layout, areas: Sequence[Area], room: 
     for area in areas:
         if layout.frame.holds(area.centre):
             _name_area(sheet, layout, area, room)
-    told = set()
-    for border in (border for area in areas for border in area.borders):
+    sides: dict[frozenset[XY], Border] = {}  # neighbours each list the side between them
+    for border in sorted((border for area in areas for border in area.borders), key=lambda each: bool(each.name)):
+        sides[frozenset((border.start, border.end))] = border
+    for border in sides.values():
         cost = f"+{border.cost}" if border.cost and not border.closed else ""
         words = " ".join(filter(None, [fonts.brief(border.name, 22), cost]))
-        key = (frozenset((border.start, border.end)), words)
-        if words and key not in told and layout.frame.holds(between(border.start, border.end, 0.5)):
-            told.add(key)
+        if words and layout.frame.holds(between(border.start, border.end, 0.5)):
             image = pill(words, layout.px(16), WHITE, palette.RISKY_INK if cost else BORDER, WHITE)
             spots = [layout.at(between(border.start, border.end, share)) for share in (0.5, 0.28, 0.72)]
             stamp(sheet, image, room.take_best(spots, image.size))
@@ -80,14 +80,16 @@ def _name_area(sheet: Image.Image, layout: Layout, area: Area, room: Room) -> No
     halo = faded(WHITE, 0.85)
     lines = [fonts.clipped(area.name, size, INK, width, halo)]
     details = [f"size {area.size}", *area.aspects]
-    if fonts.text(" · ".join(details), round(size * 0.72), BORDER, halo).width <= width:
+    if fonts.text(" · ".join(details), round(size * 0.72), BORDER, halo).width <= width * 0.5:
         details = [" · ".join(details)]
     small, ink = max(12, round(size * 0.72)), mix(BORDER, INK, 0.5)
     lines += [fonts.clipped(each, small, ink, width, halo) for each in details[: max(1, int(down / 3.2 / size))]]
     block = (max(line.width for line in lines), sum(line.height * 0.76 for line in lines))
     x, y = layout.at(area.centre)
     near, far = block[1] / 2 + layout.px(34), max(0, down / 2 - block[1] / 2 - layout.px(14))
-    spots = [(x, y + offset) for offset in (-min(near, far), min(near, far), -far, far, 0)]
+    spots = [(x, y + offset) for offset in (-min(near, far), min(near, far), -far, far)]
+    aside = max(0, min(across / 2 - block[0] / 2 - layout.px(14), block[0] / 2 + layout.px(30)))
+    spots += [(x + side * aside, y + offset) for offset in (-far, far, -far * 0.6, far * 0.6) for side in (-1, 1)]
     top = around(room.take_best(spots, block), *block)[1]
     for line in lines:
         stamp(sheet, line, (x, top + line.height * 0.38))

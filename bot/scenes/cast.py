@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from bot.scenes.shot import Shot
 from renders.labels import labels
@@ -48,12 +48,15 @@ class Cast:
         return {id: token for id, token in self.tokens.items() if self.units[id].riding not in self.tokens}
 
     def ghosts(self) -> Iterator[Token]:
-        """Where each course of a plan or route ends."""
-        for course in self.shot.courses:
+        """Where a plan ends, or each round of a route, under its number."""
+        for number, course in enumerate(self.shot.courses, 1):
             if course.piece.id in self.units and len(course.path) > 1:
                 token = self.tokens[course.piece.id]
+                label = str(number) if self.shot.route else token.label
                 end = self.view.system.standing(self.view.field, replace(course.piece, pose=course.end))
-                yield self._posed(Token(token.label, token.name, token.livery, token.point, ghost=True), end)
+                ghost = self._posed(Token(label, token.name, token.livery, token.point, ghost=True), end)
+                level = self.shot.route and end.altitude == course.piece.pose.altitude
+                yield replace(ghost, altitude=0) if level and not ghost.pitch else ghost
 
     def paths(self) -> Iterator[Path]:
         shot = self.shot
@@ -63,9 +66,9 @@ class Cast:
                 yield self.path("moved", unit, unit.trail)
             elif len(unit.trail) > 1 and unit.active and not quiet:
                 yield self.path("past", unit, unit.trail)
-        for number, course in enumerate(shot.courses, 1):
+        for course in shot.courses:
             if (mover := self.units.get(course.piece.id)) and course.path:
-                yield replace(self.path("plan", mover, course.path), flag=str(number) if shot.route else "")
+                yield self.path("plan", mover, course.path)
                 yield from (
                     self.path("failure", mover, risk.failure_path) for risk in course.risks if risk.failure_path
                 )
@@ -73,7 +76,8 @@ class Cast:
     def path(self, kind: PathKind, unit: Unit, waypoints: Sequence[Waypoint]) -> Path:
         space = (self.standings.get(unit.id) or self.view.standing(unit)).space
         points = tuple(centre(point, space) for point, _ in groupby(each.point for each in waypoints))
-        turns = tuple(centre(each.point, space) for each in waypoints if each.turn)
+        bends = (was for was, now in pairwise(waypoints) if now.turn or now.facing != was.facing)
+        turns = tuple(dict.fromkeys(centre(each.point, space) for each in bends))
         return Path(kind, self.liveries[unit.side].colour, points, turns)
 
     def _token(self, unit: Unit, art: Art | None) -> Token:

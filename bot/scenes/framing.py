@@ -58,7 +58,7 @@ def fitted(board: Board, points: Iterable[Point], margin: int, least: tuple[int,
 
 
 def _span(low: int, high: int, length: int, board: int) -> tuple[int, int]:
-    if length >= board - 1:
+    if length >= board - max(1, min(3, board // 8)):  # so little is not worth cropping
         return 0, board - 1
     first = max(0, min(board - length, (low + high + 1 - length) // 2))
     return first, first + length - 1

@@ -24,7 +24,7 @@ class Tail:
     enemy: str
     cell: Cell
     facing: str
-    altitudes: str
+    altitudes: frozenset[int]
 
 
 def spans(altitudes: frozenset[int], step: int) -> str:
@@ -50,12 +50,13 @@ class ReachLayers:
             for layer in (self.safe, self.risky)
         )
         self.altitudes: frozenset[int] = union(frozenset([*self._safe_levels.values(), *self._risky_levels.values()]))
+        self._alike = {*self._safe_levels.values(), *self._risky_levels.values()} == {self.altitudes}
         self.tails = tuple(self._tails())
 
     def shading(self) -> Shading:
         grid = self.cast.view.board.grid
         angles = cache(lambda names: tuple(sorted({a for name in names if (a := angle_of(name, grid)) is not None})))
-        words = cache(lambda levels: spans(levels, self.step).replace(" ", "") if len(self.altitudes) > 1 else "")
+        words = cache(lambda levels: spans(levels, self.step).replace(" ", "") * (not self._alike))
         safe = {cell: Endings(angles(tuple(self.safe[cell])), words(each)) for cell, each in self._safe_levels.items()}
         risky = {
             cell: Endings(angles(tuple(self.risky[cell])), words(each - self._safe_levels.get(cell, frozenset())))
@@ -69,8 +70,8 @@ class ReachLayers:
         feet = " ft" if self.cast.view.system.altitude_unit == "ft" else ""
         if shot.altitude is not None:
             yield f"only altitude {shot.altitude}{feet} is shown"
-        elif len(self.altitudes) == 1 and self.altitudes != {0}:
-            yield f"all at altitude {min(self.altitudes)}{feet}"
+        elif self._alike and self.altitudes != {0}:
+            yield f"altitude {spans(self.altitudes, self.step)}{feet} in every cell"
         if any("any" in facings for facings in self.safe.values()):
             yield "may end facing any way"
         if subject and subject.space > 1:
@@ -78,7 +79,7 @@ class ReachLayers:
         if not (self.safe or self.risky or self.spots):
             yield "nowhere to end a move"
         for tail in self.tails[:_MOST_TAILS_TOLD]:
-            height = f", altitude {tail.altitudes}{feet}" if self.altitudes != {0} else ""
+            height = f", altitude {spans(tail.altitudes, self.step)}{feet}" if self.altitudes != {0} else ""
             yield f"behind {tail.enemy}: {cell_name(tail.cell)} facing {tail.facing}{height}"
 
     def seen_along(self, axis: int) -> tuple[frozenset[tuple[int, int]], frozenset[tuple[int, int]]]:
@@ -101,7 +102,7 @@ class ReachLayers:
                     each for name, each in self.safe.get(cell, {}).items() if name.split("+")[0] in (facing, "any")
                 ]
                 if found:
-                    yield Tail(enemy.name, cell, facing, spans(frozenset().union(*found), self.step))
+                    yield Tail(enemy.name, cell, facing, frozenset().union(*found))
                     break
 
     def _astern(self, target: Standing, facing: str, space: int) -> list[Cell]:
@@ -139,4 +140,5 @@ def profile_of(cast: Cast, reach: ReachLayers | None) -> Profile | None:
     safe, risky = reach.seen_along(axis) if reach else (frozenset(), frozenset())
     middle = (token.space - 1) / 2 if token else 0
     path = tuple((each.point[axis] + middle, each.altitude) for course in cast.shot.courses for each in course.path)
-    return Profile(axis, system.altitude_step, safe, risky, path)
+    tails = frozenset((tail.cell[axis], each) for tail in (reach.tails if reach else ()) for each in tail.altitudes)
+    return Profile(axis, system.altitude_step, safe, risky, tails, path)
