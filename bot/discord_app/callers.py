@@ -1,0 +1,56 @@
+"""Discord's objects as the referee's."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import discord
+
+from bot.referee.declare import Value
+from bot.referee.messages import Caller, Person, Upload
+
+
+def caller_of(interaction: discord.Interaction) -> Caller:
+    member, server = interaction.user, interaction.guild
+    if not (isinstance(member, discord.Member) and server and interaction.channel_id):
+        raise ValueError("a caller must be in a server's channel")
+    return Caller(
+        person=_person(member),
+        channel=interaction.channel_id,
+        server=server.id,
+        interaction=interaction.id,
+        held_roles=frozenset(role.id for role in member.roles),
+        roles={role.id: role.name for role in server.roles},
+        manages_server=interaction.permissions.manage_guild or interaction.permissions.administrator,
+        missing_permissions=_missing_permissions(interaction),
+        attachment_limit=interaction.filesize_limit,
+    )
+
+
+def values_of(options: Iterable[tuple[str, Any]]) -> dict[str, Value]:
+    """While a command is still being typed, its members and files are bare ids, and are left out."""
+    return {name: _value(given) for name, given in options if not isinstance(given, discord.Object)}
+
+
+def _value(given: str | int | discord.Member | discord.User | discord.Attachment) -> Value:
+    if isinstance(given, discord.Attachment):
+        return Upload(given.filename, given.size, given.read)
+    return given if isinstance(given, str | int) else _person(given)
+
+
+def _person(user: discord.Member | discord.User) -> Person:
+    return Person(user.id, user.display_name)
+
+
+def _missing_permissions(interaction: discord.Interaction) -> tuple[str, ...]:
+    """A reply needs none of these, so without the check a battle would start and never be able to post."""
+    held, channel = interaction.app_permissions, interaction.channel
+    if held.administrator:
+        return ()
+    needed = {"View Channel": held.view_channel}
+    if isinstance(channel, discord.Thread):
+        needed["Send Messages in Threads"] = held.send_messages_in_threads
+        needed["Manage Threads (or unlock this thread)"] = held.manage_threads or not channel.locked
+    else:
+        needed["Send Messages"] = held.send_messages
+    needed["Attach Files"] = held.attach_files
+    return tuple(name for name, has in needed.items() if not has)

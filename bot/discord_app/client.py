@@ -1,0 +1,162 @@
+"""The bot: its connection, and the work it does unasked."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
+
+import discord
+from discord.ext import tasks
+
+import bot.commands  # noqa: F401 (fills COMMANDS)
+from bot.courier import Courier
+from bot.discord_app import departures
+from bot.discord_app.desk import Desk
+from bot.discord_app.health import WELL, Pulse
+from bot.discord_app.parts import AnyButton
+from bot.discord_app.sender import DiscordSender
+from bot.discord_app.slash import Tree
+from bot.referee import Referee
+from bot.referee.declare import COMMANDS
+from bot.settings import Settings
+from storage import EVERY_SHARD, Shards, StorageError, Store
+
+log = logging.getLogger(__name__)
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    create_public_threads=True,
+    embed_links=True,
+    attach_files=True,
+    read_message_history=True,
+)
+
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # no voice here, so no advice about it
+
+
+def invite_link(application: int) -> str:
+    return discord.utils.oauth_url(application, permissions=PERMISSIONS, scopes=("bot", "applications.commands"))
+
+
+def shards_of(settings: Settings) -> Shards:
+    return (
+        Shards(settings.shard_ids, settings.shard_count) if settings.shard_ids and settings.shard_count else EVERY_SHARD
+    )
+
+
+class Wingover(discord.AutoShardedClient):
+    def __init__(
+        self,
+        settings: Settings,
+        store: Store,
+        referee: Referee,
+        clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+    ) -> None:
+        super().__init__(
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            shard_count=settings.shard_count,
+            shard_ids=settings.shard_ids and list(settings.shard_ids),  # type: ignore[arg-type]
+        )
+        self._store, self._referee, self._clock = store, referee, clock
+        self._served = shards_of(settings)
+        self._pulse = Pulse(settings)
+        self._ticking = asyncio.Lock()
+        self._troubles: dict[str, str] = {}
+        self._offline: set[int] = set()
+        self._synced = False
+        self.courier = Courier(store, referee.compose, DiscordSender(self), clock, self._served)
+        self.desk = Desk(referee, self.courier.wake)
+        self.tree = Tree(self, self.desk, COMMANDS.values())
+        self.add_dynamic_items(AnyButton)
+
+    async def setup_hook(self) -> None:
+        # Only one process serves a shard, so any lease on its posts is from the one that this replaces.
+        await self._attempt("Taking over posts", self._store.outbox.release(self._clock(), self._served))
+        await self._attempt("Syncing commands", self._sync())
+        self.posts.start()
+        self.timers.start()
+
+    async def on_ready(self) -> None:
+        log.info("Ready as %s, in %d servers.", self.user, len(self.guilds))
+        if not self.chores.is_running():
+            self.chores.start()
+
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self._offline.add(shard)
+
+    async def on_shard_connect(self, shard: int) -> None:
+        self._offline.discard(shard)
+
+    async def on_shard_resumed(self, shard: int) -> None:
+        self._offline.discard(shard)
+
+    async def finish(self) -> None:
+        """Take no more work, and complete what was taken: commands, their replies, the tick and the posts."""
+        await self.desk.close()
+        async with self._ticking:
+            self.timers.cancel()
+        await self.courier.deliver()
+        await self.desk.close()  # those turned away meanwhile are owed their answer too
+
+    async def close(self) -> None:
+        for loop in self.posts, self.timers, self.chores:
+            loop.cancel()
+        await self.courier.stop()
+        self._pulse.end()
+        await super().close()
+
+    @tasks.loop(seconds=1)
+    async def posts(self) -> None:
+        self.courier.wake()
+        self._pulse.say(self._state())
+
+    @tasks.loop(seconds=2)
+    async def timers(self) -> None:
+        """No deadline falls while the bot cannot hear the players."""
+        if self.is_ready() and not self._offline:
+            async with self._ticking:
+                await self._attempt("Running timers", self._referee.tick())
+            self.courier.wake()
+
+    @tasks.loop(hours=1)
+    async def chores(self) -> None:
+        present = {server.id for server in self.guilds}
+        await self._attempt("Syncing commands", self._sync())
+        await self._attempt("Pruning", self._store.prune(self._clock()))
+        await self._attempt("Cleaning up", departures.sweep(self._store, self._served, present, self._clock()))
+
+    async def _sync(self) -> None:
+        """A sync replaces the whole list and is rationed, so it is made only when the list has changed."""
+        if self._synced:
+            return
+        note, fingerprint = f"commands:{self.application_id}", self.tree.fingerprint()
+        listed = {command.name for command in await self.tree.fetch_commands()}
+        if listed != {command.name for command in self.tree.get_commands()} or (
+            await self._store.notes.get(note) != fingerprint
+        ):
+            await self.tree.sync()
+            await self._store.notes.set(note, fingerprint)
+            log.info("Synced %d commands with Discord.", len(COMMANDS))
+        self._synced = True
+
+    async def _attempt(self, job: str, work: Awaitable[object]) -> None:
+        """A failure shows in the health check until the job next succeeds, is logged once, and stops no loop."""
+        try:
+            await work
+        except Exception as error:
+            trouble = f"{job} failed: {error if isinstance(error, StorageError) else type(error).__name__}"
+            if self._troubles.get(job) != trouble:
+                log.error(trouble, exc_info=not isinstance(error, StorageError))
+            self._troubles[job] = trouble
+        else:
+            self._troubles.pop(job, None)
+
+    def _state(self) -> str:
+        if not self.is_ready():
+            return "Wingover is still connecting to Discord."
+        offline = (f"Shard {shard} has lost its connection to Discord." for shard in sorted(self._offline))
+        return "\n".join([*offline, *self._troubles.values()]) or WELL

@@ -1,0 +1,56 @@
+"""`wingover health`: the running bot says how it is in a small file, and the check reads that."""
+
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from bot.settings import BadSettings, Settings, load
+
+WELL = "well"
+
+_REWRITE_SECONDS = 30
+_SILENT_SECONDS = 90
+
+
+class Pulse:
+    """Each set of shards has its own file, so that processes can share a data folder."""
+
+    def __init__(self, settings: Settings) -> None:
+        name = "-".join(map(str, ("health", *(settings.shard_ids or ()))))
+        self._file: Path = settings.wingover_data / name
+        self._said, self._at = "", 0.0
+
+    def say(self, state: str) -> None:
+        """An unchanged state is seldom written, to spare an SD card."""
+        if state == self._said and time.monotonic() - self._at < _REWRITE_SECONDS:
+            return
+        with suppress(OSError):  # the check will find the file old or missing
+            self._file.parent.mkdir(parents=True, exist_ok=True)
+            fresh = self._file.with_suffix(".new")
+            fresh.write_text(state, encoding="utf-8")
+            fresh.replace(self._file)
+            self._said, self._at = state, time.monotonic()
+
+    def end(self) -> None:
+        with suppress(OSError):
+            self._file.unlink()
+
+    def read(self) -> str:
+        try:
+            silent, state = time.time() - self._file.stat().st_mtime, self._file.read_text(encoding="utf-8")
+        except OSError:
+            return f"Wingover is not running, or cannot write {self._file}."
+        if silent > _SILENT_SECONDS:
+            return f"Wingover has been silent for {silent:.0f} s: it has stopped, or cannot write {self._file}."
+        return state
+
+
+def health() -> int:
+    try:
+        state = Pulse(load()).read()
+    except BadSettings as bad:
+        state = str(bad)
+    click.echo("Wingover is well." if state == WELL else state)
+    return 0 if state == WELL else 1
