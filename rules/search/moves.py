@@ -31,12 +31,18 @@ class Path(NamedTuple):
     edges: list[Edge]
 
 
+class Hit(NamedTuple):
+    seeds: Seeds
+    cost: float
+    places: Layer
+
+
 @dataclass
 class Survey:
-    """`hits` are the target's cheapest members, at `cost`. With none, all is `reached` and `cost` is the dearest."""
+    """`hits` are the target's cheapest members; with none, all is `reached`. `cost` is the most that was spent."""
 
     reached: dict[Node, Places] = field(default_factory=dict)
-    hits: list[tuple[Seeds, Layer]] = field(default_factory=list)
+    hits: list[Hit] = field(default_factory=list)
     cost: float = 0
 
 
@@ -64,29 +70,36 @@ class Move:
         self, target: Target | None, corridor: Corridor | None = None, watch: Callable[[Layer], None] | None = None
     ) -> Survey:
         """Sweep the safe steps until the target is met. `watch` sees each layer, and may raise."""
-        survey = Survey()
+        survey, least = Survey(), inf
         for seeds in self.seeds:
+            paid = self._paid(seeds)
             sweep = Sweep(self.arena, seeds, within=corridor.within(seeds.budget) if corridor else None)
             for cost, layer in sweep:
-                if survey.hits and cost > survey.cost:
+                if paid + cost > least:
                     break
+                survey.cost = max(survey.cost, cost)
                 if watch:
                     watch(layer)
                 if hit := _hits(layer, target):
-                    survey.hits = [*(survey.hits if cost == survey.cost else ()), (seeds, hit)]
-                    survey.cost = cost
+                    survey.hits = [*(survey.hits if paid + cost == least else ()), Hit(seeds, cost, hit)]
+                    least = paid + cost
                     break
-                survey.cost = max(survey.cost, cost)
             for node, places in sweep.seen.items():
                 add(survey.reached, node, *places)
         return survey
 
+    def _paid(self, seeds: Seeds) -> float:
+        """What their first words cost, where those make a turn that the order has begun into a wider one."""
+        graph = next(iter(seeds.places)).graph
+        most = max(launch.budget for launch, _, _ in self.origins if launch.node.graph is graph)
+        return most - seeds.budget if most < inf else 0
+
     def trace(self, survey: Survey) -> Path:
         """The path to one of the survey's hits with the fewest turns, and then the plainest first words."""
         best: tuple[float, int, Path] | None = None
-        for seeds, hit in survey.hits:
+        for seeds, cost, hit in survey.hits:
             corridor = self.corridor(union(hit.values()), survey)
-            tracer = Tracer(self.arena, seeds._replace(budget=survey.cost), hit, corridor)
+            tracer = Tracer(self.arena, seeds._replace(budget=cost), hit, corridor)
             turns, beginnings = tracer.sweep_back()
             for rank, origin in enumerate(self.origins):
                 places = common(origin.places, beginnings.get(origin.launch.node, (0, 0)))

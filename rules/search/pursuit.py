@@ -63,9 +63,9 @@ def _viable(marks: list[int], from_best: Callable[[int], Move]) -> Origin | None
             return None
         low, high = high + 1, min(4 * high + 3, len(marks) - 1)
     move, survey = surveys[bisect_left(range(len(marks)), True, low, high, key=has_move)]
-    seeds, hit = survey.hits[0]
-    node, places = next(iter(hit.items()))
-    survey.hits = [(seeds, {node: move.arena.frame.first(places)})]
+    hit = survey.hits[0]
+    node, places = next(iter(hit.places.items()))
+    survey.hits = [hit._replace(places={node: move.arena.frame.first(places)})]
     return move.trace(survey).origin
 
 
