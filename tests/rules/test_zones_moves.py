@@ -111,7 +111,7 @@ def test_turning_back_costs_the_progress():
 def test_a_far_destination_is_remembered_and_the_turns_are_told():
     course = ZONES.plan(castle, unit(castle, "Yard > Gate edge", speed=2), "to great hall")
     assert course.order == "to Great Hall"
-    assert course.words == "moves 2 in to Yard > Gate 1. It is bound for Great Hall: 6 moves, 3 more turns"
+    assert course.words == "moves 2 in. It is bound for Great Hall: 6 moves, 3 more turns"
     ada = moved(castle, replace(course.piece, pose=course.end), "continue", "continue", "continue")
     assert at(castle, ada) == "Great Hall"
     assert refusal(castle, ada, "continue").code == "illegal"
@@ -184,6 +184,7 @@ def test_a_lane_never_shortens_a_journey(made, lane):
         ("Yard", "to Gate 2", "ambiguous", 1, "Yard > Gate 2"),
         ("Yard", "to Ga", "ambiguous", 1, "Gate or Garden"),
         ("Yard", "to Gardin", "not_found", 1, "Did you mean Garden"),
+        ("Yard", "f8", "ambiguous", 1, "no facing"),
         ("Yard", "f4 r", "unreadable", 1, "no step or place"),
         ("Yard", "centre, double", "illegal", 2, "first"),
         ("Yard > S 3", "cross", "illegal", 1, "No zone lies beyond"),
@@ -208,6 +209,8 @@ def test_refusals_name_the_step_and_the_cause(start, order, code, step, cause):
         ("to Yard → West edge.", "to Yard > Gate 3"),
         ("“Great Hall”", "to Great Hall"),
         ("go to the great hall (quietly)", "to Great Hall"),
+        ("go gate", "to Gate"),
+        ("move towards gate 1", "toward Gate 1"),
         ("to J4", "to Garden"),
         ("Towards gate 1 then Center", "toward Gate 1, centre"),
         ("toward yard > gate 2 1", "toward Yard > Gate 2 1"),
@@ -223,7 +226,9 @@ def test_loose_orders_have_one_spelling_that_reads_back(typed, canonical):
     assert ZONES.plan(castle, ada, canonical) == course
 
 
-@pytest.mark.parametrize("name", ["Room 2", "Cellar (lower)", "Now and Then", "Cross Street", "North", "Café 🐉", "B2"])
+@pytest.mark.parametrize(
+    "name", ["Room 2", "Cellar (lower)", "Now and Then", "Cross Street", "Center Stage", "North", "Café 🐉", "B2"]
+)
 def test_awkward_zone_names_work_in_every_step(name):
     field = drawn({"Room": ("A1:G7", 2), name: ("G1:M7", 2)})
     ada = unit(field, "Room", speed=4)
@@ -341,3 +346,30 @@ def test_whatever_the_keys_lead_to_reach_and_orders_agree(data, speed):
         if at(field, replace(ada, pose=(course := ZONES.plan(field, ada, f"to {place}")).end)) == place
     }
     assert ZONES.reach(field, ada).as_json() == arrivals
+
+
+def test_the_trail_of_a_wheel_goes_round_the_sides_it_passes():
+    bay = drawn(BAY)
+    course = ZONES.plan(bay, unit(bay, "Bay > W 2", speed=2), "wheel N-b")
+    points = [ZONES.standing(bay, unit(bay, f"Bay > {side} 2")).point for side in ("W", "N-a", "N-b")]
+    assert [waypoint.point for waypoint in course.path] == points
+
+
+WORDS = (
+    "to toward wheel cross along centre continue double board leave exit behind edge Yard Gate Ogre n J9 0 2 > , ( )"
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(
+    st.sampled_from(["Yard", "Yard > Gate 3", "Gate > W 2"]),
+    st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=2), max_size=6).map(" ".join),
+)
+def test_any_order_is_refused_or_reads_back(start, order):
+    ada = unit(castle, start, speed=2)
+    field = among(castle, ada, unit(castle, "Yard", name="Ogre"))
+    try:
+        course = ZONES.plan(field, ada, order)
+    except Refusal:
+        return
+    assert ZONES.plan(field, ada, course.order) == course

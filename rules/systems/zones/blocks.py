@@ -60,7 +60,7 @@ def _hexagons(columns: int, rows: int, width: int, height: int) -> Iterator[list
         (half, slant, flat)
         for half in range(2, height // halves + 1)
         for slant in range(half * 5 // 12 + 1, half * 2 // 3 + 1)
-        if (flat := min(half * 5 // 4, (width - slant) // columns - slant)) >= half
+        if (flat := min(half * 4 // 3, (width - slant) // columns - slant)) >= half
     ]
     if not fits:
         return

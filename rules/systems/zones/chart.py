@@ -81,6 +81,12 @@ class Region:
         count = max(self.runs) + 1
         return count > 1 and (self.runs[one] - self.runs[other]) % count in (1, count - 1)
 
+    def sides_between(self, one: int, other: int) -> list[int]:
+        """Those passed in going from one side to another, the way round that passes fewer."""
+        count = len(self.sides)
+        way = 1 if (other - one) % count <= (one - other) % count else -1
+        return [(one + way * step) % count for step in range(1, (other - one) * way % count)]
+
     @cached_property
     def wheels(self) -> tuple[Mapping[int, Fraction], ...]:
         """For each side, the sides that a unit can wheel to, with the ratio."""

@@ -1,14 +1,14 @@
 """Orders as courses: judged, flown, or chosen for the player."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import Any
 
 from rules import limits
 from rules.answers import Course, Flight, Route, Spot, Waypoint
-from rules.field import Cell, Field, Piece
+from rules.field import Cell, Field, Piece, Point
 from rules.names import listed
 from rules.refusal import Refusal
 from rules.systems.zones import places, telling
@@ -49,12 +49,11 @@ class ZoneReach:
 def course_of(walk: Walk, *, finish: bool = True) -> Course:
     """The GM's move spends none of a turn that is under way."""
     state = State(walk.footing, walk.bound, walk.start.left if walk.forced else None if finish else walk.left)
-    points = (point_of(walk.chart, footing) for footing in [walk.start.footing, *(hop.to for hop in walk.hops)])
     return Course(
         walk.piece,
         walk.order,
         _words(walk, state),
-        tuple(Waypoint(point) for point, _ in groupby(points)),
+        tuple(Waypoint(point) for point, _ in groupby(_trail(walk))),
         pose_of(walk.chart, state),
         0 if walk.forced else walk.left,
         caution=f"{walk.piece.name} will leave the battle until the GM places it again." if walk.exits else "",
@@ -63,12 +62,25 @@ def course_of(walk: Walk, *, finish: bool = True) -> Course:
     )
 
 
+def _trail(walk: Walk) -> Iterator[Point]:
+    """A wheel past several sides is drawn round them, so that it does not seem to cut through the centre."""
+    yield point_of(walk.chart, walk.start.footing)
+    before = position_of(walk.start.footing)
+    for hop in walk.hops:
+        after = position_of(hop.to)
+        if hop.kind == "wheel":
+            passed = walk.chart.regions[after.zone].sides_between(before.side, after.side)
+            yield from (walk.chart.point(after._replace(side=side)) for side in passed)
+        yield point_of(walk.chart, hop.to)
+        before = after
+
+
 def _words(walk: Walk, state: State) -> str:
     told = ["gets off"] if walk.piece.riding and not walk.riding else []
     told += ["takes a double move"] if walk.doubled else []
     told += telling.phrases(walk.chart, walk.start.footing, walk.hops)
     told += [f"boards {walk.mount.name}"] if walk.mount else ["leaves the map"] if walk.exits else []
-    stays = "rides on" if walk.riding else f"stays at {telling.place(walk.chart, walk.at)}"
+    stays = "rides on" if walk.riding else "stays where it is"
     ahead = telling.still_to_go(walk.chart, state, speed_of(walk.piece)) if walk.steps else ""
     return (listed(told) or stays) + (f". It is {ahead}" if ahead else "")
 

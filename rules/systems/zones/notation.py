@@ -26,7 +26,7 @@ WORDS = (
 )
 
 _SPELLINGS = {
-    "to": "to|go to|move to|goto",
+    "to": "to|goto|(?:go|move) to|(?:go|move)(?! towards?\\b| on$)",
     "toward": "towards?|(?:go|move) towards?",
     "centre": "cent(?:re|er)",
     "wheel": "wheel(?: to| towards?)?",
@@ -47,13 +47,11 @@ _SEPARATOR = r"[,;]|\b(?:and )?then\b"
 
 
 class Step(NamedTuple):
-    """`verb` is empty where the step starts with no word of the notation."""
+    """`verb` is empty where the step starts with no word of the notation. `text` is all of it, folded."""
 
     verb: str
     rest: str
-
-    def __str__(self) -> str:
-        return f"{self.verb} {self.rest}".strip()
+    text: str
 
 
 def read_steps(order: str, names: Iterable[str]) -> list[Step]:
@@ -69,12 +67,12 @@ def read_steps(order: str, names: Iterable[str]) -> list[Step]:
     )
     steps = [_step(text) for line in lines.split("\n") if (text := " ".join(line.split()).strip('". '))]
     if steps and steps[0].verb == "double" and steps[0].rest:
-        steps[:1] = [Step("double", ""), _step(steps[0].rest)]
+        steps[:1] = [Step("double", "", "double"), _step(steps[0].rest)]
     return steps
 
 
 def _step(text: str) -> Step:
     found = _VERB.fullmatch(text)
     if not found:
-        return Step("", text)
-    return Step(next(verb for verb in _SPELLINGS if found[verb]), found["rest"] or "")
+        return Step("", text, text)
+    return Step(next(verb for verb in _SPELLINGS if found[verb]), found["rest"] or "", text)

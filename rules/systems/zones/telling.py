@@ -27,7 +27,7 @@ def counted(count: int, thing: str = "move") -> str:
     return f"{count} {thing}{'' if count == 1 else 's'}"
 
 
-def place(chart: Chart, at: Position) -> str:
+def _place(chart: Chart, at: Position) -> str:
     """Such as "the centre of Yard", "Yard > Gate 2" or "the Gate edge of Yard"."""
     zone = chart.regions[at.zone].zone.name
     if side := chart.edge_side(at):
@@ -43,8 +43,8 @@ def phrases(chart: Chart, start: Footing, hops: Sequence[Hop]) -> list[str]:
     zones = [zone for zone, _ in groupby(position_of(at).zone for at in [start, *(hop.to for hop in hops)])]
     passed = listed((chart.regions[zone].zone.name for zone in zones[1:-1]), most=_MOST_PHRASES)
     through = f" through {passed}" if passed else ""
-    whole = f"makes {counted(cost_of(list(hops)))}{through} to {place(chart, position_of(hops[-1].to))}"
-    return [whole] if isinstance(hops[-1].to, Position) else [whole, told[-1]]
+    whole = f"makes {counted(cost_of(list(hops)))}{through} to {_place(chart, position_of(hops[-1].to))}"
+    return [whole] if isinstance(hops[-1].to, Position) else [f"{whole}, where it {told[-1]}"]
 
 
 def _stretch(hop: Hop) -> tuple[str, int]:
@@ -57,31 +57,36 @@ def _stretch(hop: Hop) -> tuple[str, int]:
 def _phrase(chart: Chart, hops: list[Hop]) -> str:
     kind, _, end = hops[-1]
     moves, at = cost_of(hops), position_of(end)
-    if isinstance(end, InLane) or (isinstance(end, Transit) and kind != "back"):
-        return f"is {under_way(chart, end)}"
-    return {
-        "in": f"moves {moves} in to {place(chart, at)}",
-        "out": f"moves {moves} out to {place(chart, at)}",
-        "wheel": f"wheels to {place(chart, at)} ({counted(moves)})",
-        "cross": f"crosses into {chart.regions[at.zone].zone.name}" + f" ({counted(moves)})" * bool(moves),
-        "back": f"turns back ({counted(moves)})",
-        "lane": f"follows the lane to {place(chart, at)}",
-        "leave lane": f"leaves the lane at {place(chart, at)}" + f" ({counted(moves)})" * bool(moves),
-    }[kind]
+    price = f" ({counted(moves)})" if moves else ""
+    if not isinstance(end, Position) and kind != "back":
+        to, made, cost = _progress(chart, end)
+        at, price = to if kind != "lane" else at, f" ({made} of {counted(cost)})"
+    region, arrived = chart.regions[at.zone], end == at
+    side = "" if at.side == CENTRE else region.sides[at.side].name
+    told = {
+        "in": f"moves {moves} in{'' if side else ' to the centre'}",
+        "out": f"moves {moves} out to the {side} edge" if chart.edge_side(at) else f"moves {moves} out toward {side}",
+        "wheel": f"wheels {'to' if arrived else 'toward'} the {side} side{price}",
+        "cross": f"{'crosses' if arrived else 'works its way'} into {region.zone.name}{price}",
+        "back": f"turns back{price}",
+        "lane": f"follows the lane to the {side} edge" if arrived else f"skirts the {side} side{price}",
+        "leave lane": f"{'leaves' if arrived else 'edges out of'} the lane{price}",
+    }
+    return told[kind]
 
 
-def under_way(chart: Chart, footing: Transit | InLane) -> str:
+def _under_way(chart: Chart, footing: Transit | InLane) -> str:
     _, made, cost = _progress(chart, footing)
     region = chart.regions[position_of(footing).zone]
     if isinstance(footing, Transit) and footing.leg.kind == "cross":
         doing = f"crossing into {chart.regions[footing.leg.end.zone].zone.name}"
     elif isinstance(footing, Transit):
-        doing = f"wheeling to {place(chart, footing.leg.end)}"
+        doing = f"wheeling to {_place(chart, footing.leg.end)}"
     elif footing.paid:
-        doing = f"leaving the lane at {place(chart, position_of(footing))}"
+        doing = f"leaving the lane at {_place(chart, position_of(footing))}"
     else:
         beside, lane = region.sides[position_of(footing).side].name, footing.lane
-        doing = f"skirting the {beside} side, {lane.offset} off centre, toward {place(chart, lane.exit)}"
+        doing = f"skirting the {beside} side, {lane.offset} off centre, toward {_place(chart, lane.exit)}"
     return f"{doing} ({made} of {counted(cost)})"
 
 
@@ -111,7 +116,7 @@ def standing(chart: Chart, state: State, speed: int) -> Standing:
     transit, facts = None, {}
     if not isinstance(footing, Position):
         to, made, cost = _progress(chart, footing)
-        told.append(under_way(chart, footing))
+        told.append(_under_way(chart, footing))
         transit, facts = (chart.point(to), f"{made}/{cost}"), {"transit": f"{made}/{cost}"}
     elif chart.edge_side(at):
         told.append("on the edge")

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from rules.field import Field, Piece
+from rules.geometry import is_cell
 from rules.names import listed, pick, quoted
 from rules.refusal import Refusal
 from rules.systems.zones import places
@@ -79,7 +80,7 @@ class Walk:
                 self.step(step)
             except Refusal as refusal:
                 offers = [", ".join([*self.steps, offer]) for offer in refusal.offers] or [self.order]
-                message = f"Step {number}, {quoted(str(step))}: {refusal.message}"
+                message = f"Step {number}, {quoted(step.text)}: {refusal.message}"
                 raise Refusal(refusal.code, message, number, tuple(filter(self._accepts, offers))) from None
         return self
 
@@ -109,19 +110,22 @@ class Walk:
         """A place or unit alone means `to` it, even one whose name starts with a word of the notation."""
         if step.verb in _NEEDS and not step.rest:
             raise Refusal("unreadable", f"Say where, as in “{_NEEDS[step.verb]}”.")
-        named = places.ARROW.split(str(step))[0]
+        named = places.ARROW.split(step.text)[0]
         is_zone = any(places.bare(zone.name) == named for zone in self.field.board.zones)
         if step.verb and not (step.rest and (step.verb in _ALONE or (is_zone and step.verb not in _NEEDS))):
             return step
+        if not is_zone and is_cell(self.field.board, step.text) and not self._is_name(step.text):
+            message = "Zones have no facing or forward. Name a zone, or for the place nearest that cell put “to” first."
+            raise Refusal("ambiguous", message, offers=(f"to {step.text.upper()}",))
         try:
-            self._goal(str(step))
+            self._goal(step.text)
         except Refusal as refusal:
             if refusal.code != "not_found" or is_zone:
                 raise
             hint = refusal.message.partition("”. ")[2] if "Did you mean" in refusal.message else ""
             steps = "Steps are to, toward, centre, wheel, cross, along and continue, with commas between them."
             raise Refusal("unreadable", f"That is no step or place. {hint or steps}") from None
-        return Step("to", str(step))
+        return step._replace(verb="to", rest=step.text)
 
     def _goal(self, text: str) -> Position:
         return places.read_goal(self.chart, self.field, self.piece, self.at, text)
