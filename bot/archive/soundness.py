@@ -21,10 +21,11 @@ from rules.battle.state import Battle
 from rules.battle.units import Person, Unit
 from rules.battle.view import Viewer, view_of
 from rules.field import Board, Point
-from rules.geometry import lattice_of, on_board
+from rules.geometry import on_board
 from rules.names import fold, new_name, quoted
 from rules.refusal import Refusal
 from rules.systems import SYSTEMS
+from rules.weather import read_wind
 
 _ID_FIELDS = {"person", "people", "speaker", "misses", "pinged", "gm_role"}
 _BIGGEST = 10**9
@@ -188,8 +189,7 @@ def _house(battle: Battle) -> None:
 
 def _table(battle: Battle) -> None:
     new_name(battle.name, "battle's name")
-    _require(battle.wind.source in lattice_of("square").facings, "the wind is from no compass point")
-    _require(0 <= battle.wind.strength <= 100, "the wind's strength is out of range")
+    _require(read_wind(battle.wind.source, battle.wind.strength) == battle.wind, "the wind is misspelt")
     _require(1 <= battle.turns.round <= 10**6 and battle.turns.turn >= 0, "the round is out of range")
     _require(battle.status != "paused" or battle.paused_at, "the pause has no time")
     times = filter(lambda time: time is not None, (battle.options.deadline, battle.options.remind))
