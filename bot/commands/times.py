@@ -1,6 +1,7 @@
 """Durations, dates, time zones and hours as people type them."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime, time, timedelta
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
@@ -63,37 +64,29 @@ def read_moment(text: str, now: datetime, timezone: str) -> datetime:
 
 
 def _date(text: str, now: datetime) -> datetime:
-    """Day-first and month-first readings must agree, or the player is asked."""
-    typed, today = (
-        re.sub(r"^(?:until|till|next|on) ", "", fold(text)),
-        now.replace(hour=0, minute=0, second=0, microsecond=0),
-    )
+    """Where day-first and month-first readings differ, the player is asked."""
+    typed = re.sub(r"^(?:until|till|next|on) ", "", fold(text))
     for word, days in (("tomorrow", 1), ("week", 7)):
-        typed = re.sub(rf"^{word}\b", f"{today + timedelta(days):%d %B %Y}", typed)
+        typed = re.sub(rf"^{word}\b", f"{now + timedelta(days):%d %B %Y}", typed)
     typed = re.sub(r"^(\d\d?)\.(\d\d?)\.?$", r"\1/\2", typed)
-    unreadable = Refusal("unreadable", f"I cannot read {quoted(text)} as a date. Try 3 days, Friday or 14 March.")
-    if typed.isdigit():
-        raise unreadable
-    try:
-        orders = (False,) if re.match(r"\d{4}", typed) else (True, False)
-        readings = {_next_such(typed, today, now, day_first=each) for each in orders}
-    except (ValueError, OverflowError):
-        raise unreadable from None
+    readings = set()
+    for day_first in () if typed.isdigit() else (False,) if re.match(r"\d{4}", typed) else (True, False):
+        with suppress(ValueError, ArithmeticError):
+            readings.add(_next_such(typed, now, day_first=day_first))
+    if not readings:
+        raise Refusal("unreadable", f"I cannot read {quoted(text)} as a date. Try 3 days, Friday or 14 March.")
     if len(readings) > 1:
         either = listed((f"{each.day} {each:%B}" for each in sorted(readings)), "or")
         raise Refusal("ambiguous", f"Is {quoted(text)} {either}? Write the month's name.")
     return readings.pop()
 
 
-def _next_such(typed: str, today: datetime, now: datetime, *, day_first: bool) -> datetime:
+def _next_such(typed: str, now: datetime, *, day_first: bool) -> datetime:
     """Whatever was left unsaid (the day, the week or the year) is the next that puts the date in the future."""
-    if re.search(
-        r"\d(?:[ap]m)? (?!(?:am|pm|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|of|at)\b)[a-z]{1,3}t$", typed
-    ):
-        raise ValueError("a time zone's abbreviation")
+    today = now.replace(hour=0, minute=0, second=0, microsecond=0)
     starts = (today, today + timedelta(days=1), today + relativedelta(years=1))
     readings = [parser.parse(typed, default=start, dayfirst=day_first) for start in starts]
-    return next((each for each in readings if each > now), readings[0])
+    return next((each for each in readings if each > now), readings[0]).astimezone(UTC).astimezone(now.tzinfo)
 
 
 @cache

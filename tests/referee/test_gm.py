@@ -1,0 +1,148 @@
+import re
+
+import pytest
+
+from bot.referee.declare import COMMANDS, Who
+from bot.referee.text import pages, plain
+from tests.referee.skirmish import HOVER, battle_of, begun, option, setup
+
+
+@pytest.mark.parametrize(
+    "command", [each for each in COMMANDS.values() if each.who is not Who.ANYONE], ids=lambda c: c.name
+)
+async def test_a_player_may_not_use_a_gms_command(game, command):
+    await game(begun())
+    reply = await game.referee.run(game.caller("ann"), command.name, {})
+    assert reply.refusal.code == "forbidden"
+
+
+async def test_overrides_are_announced_logged_and_spend_no_turn(game):
+    await game(begun())
+    for line in ("/gm place unit:Owl at:H5 facing:se altitude:2", "/gm force unit:Owl order:e 9"):
+        result = await game(line)
+        assert ("GM" in result.posted, result["waiting"]) == (True, ["Owl", "Bat"])
+    assert result["unit"]["at"] == "Q5"
+    await game('@bob /log\n#= {"says": ["placed at H5", "forced"]}')
+
+
+async def test_skip_and_turn(game):
+    await game(f"""{begun()}
+        /gm skip unit:Bat
+        /gm turn unit:red
+        #= {{"waiting": ["Imp"]}}
+        /hold
+        #= {{"round": 1, "waiting": ["Owl"], "pings": ["ann"]}}
+        /gm skip
+        #= {{"round": 2}}""")
+
+
+async def test_co_gms_a_role_and_a_manager(game):
+    await game(f"{begun()}\n/gm add player:cy\n@cy /gm skip unit:Owl\n/gm remove player:cy")
+    await game.refused("@cy /gm skip", "forbidden")
+    await game.refused("/gm remove player:gm", "illegal")
+    assert (await game.send(option("gm_role", "@Referees"), roles={55: "Referees"}))["ok"]
+    assert (await game.send("@di /gm skip", held_roles=frozenset({55})))["ok"]
+    await game.refused("@eve /gm skip", "forbidden", manages_server=True)
+    assert (await game.send("@eve /gm add player:eve", manages_server=True))["ok"]
+    assert (await game.send("@fay /battle end", manages_server=True))["ok"]
+
+
+async def test_what_players_may_add_and_edit(game):
+    await game(f"{setup()}\n@cy /unit add name:Cat at:F10 {HOVER}\n@cy /unit edit name:Lynx stats:speed=5")
+    await game.refused(f"@cy /unit add name:Dog at:G10 owner:ann {HOVER}", "forbidden")
+    await game("/battle begin\n@cy /unit edit hp:10 conditions:prone")
+    for line in (f"add name:Dog at:G10 {HOVER}", "edit stats:speed=9", "edit unit:Owl hp:1", "remove unit:Lynx"):
+        await game.refused(f"@cy /unit {line}", "forbidden")
+
+
+async def test_count_numbers_units_on_the_nearest_free_cells(game):
+    await game(f"{setup()}\n/unit add name:Goblin at:K10 count:3 {HOVER}")
+    more = await game(f"/unit add name:Goblin at:K10 count:2 {HOVER}\n/status")
+    goblins = [unit for unit in more["units"] if "Goblin" in unit["name"]]
+    assert [unit["name"] for unit in goblins] == [f"Goblin {number}" for number in range(1, 6)]
+    assert len({unit["at"] for unit in goblins}) == 5
+    assert all(re.fullmatch("[JKL](9|10|11)", unit["at"]) for unit in goblins)
+    await game.refused(f"/unit add name:Horde at:K10 count:193 {HOVER}", "limit")
+
+
+async def test_a_unit_that_is_down_takes_no_turn_and_blocks_nobody(game):
+    await game(f"""{begun("sides", "/gm place unit:Imp at:B9")}
+        /unit edit unit:Imp conditions:down
+        @ann /move order:f1
+        @bob /hold
+        #= {{"round": 2}}""")
+
+
+async def test_the_next_fight_keeps_the_party_and_the_house_rules(game):
+    await game(f"""{begun("sides", option("min_move", "3"), option("deadline", "2d"))}
+        @ann /unit edit hp:7/20 conditions:cursed, dazed 2
+        /battle new system:cubes
+        #= {{"error": {{"code": "illegal"}}}}
+        /battle end
+        @ann /battle new system:cubes from:last keep:blue
+        #= {{"error": {{"code": "forbidden"}}}}
+        /battle new system:cubes size:8x8 from:last keep:blue
+        /status
+        #= {{"says": ["7/20", "cursed", "Bat"], "absent": ["dazed", "Imp"]}}""")
+    battle = await battle_of(game)
+    assert (battle.house, battle.options.deadline.days, battle.status) == ({"min_move": "3"}, 2, "setup")
+
+
+async def test_a_battle_is_brought_to_another_channel(game):
+    await game(f"""{begun("sides", option("name", "Cloud Wall"))}
+        !channel other
+        @ann /battle bring from:cloud
+        #= {{"error": {{"code": "not_found"}}}}
+        /battle bring from:cloud
+        @ann /hold
+        #= {{"waiting": ["Bat"]}}""")
+
+
+async def test_missing_permissions_are_named(game):
+    refused = await game.refused("/battle new system:cubes", "forbidden", missing_permissions=("Attach Files",))
+    assert "Attach Files" in refused.text
+
+
+async def test_resize_slides_everything_and_loses_no_unit(game):
+    await game(begun("sides", "/terrain kind:wall cells:B9"))
+    assert "Imp" in (await game.refused("/battle resize size:10x20")).text
+    await game("""/battle resize size:20x30 shift:10 south, 1 west
+        @ann /unit show
+        #= {"unit": {"at": "A20"}}
+        @ann /plan order:f1
+        #= {"error": {"code": "illegal"}}""")
+
+
+async def test_riders_go_with_their_mount_and_exit_takes_both_off(game):
+    await game(f"""{begun("free")}
+        @ann /move order:e 1, board Bat
+        @bob /move order:n 4
+        /unit show unit:Owl
+        #= {{"unit": {{"at": "D6"}}}}
+        @bob /move order:n 4
+        @bob /move order:n 1, exit
+        #= {{"confirm": true}}
+        @bob !press Confirm
+        #= {{"waiting": ["Imp"]}}
+        /gm place unit:Bat at:H8
+        @ann /move order:leave H9
+        #= {{"unit": {{"at": "H9"}}}}""")
+
+
+@pytest.mark.parametrize("name", ["@everyone", "<@1> <@&2>", "**a** ||b|| `c`", "[x](https://e.example)", "# <@3|x>"])
+async def test_names_and_speech_stay_text(game, name):
+    script = f"/battle new system:cubes name:{name}\n/unit add name:{name} at:C9 side:{name} {HOVER}\n/battle begin"
+    script += (
+        f"\n/unit edit conditions:x{name} notes:{name}\n/move order:f1 say:{name}\n/status\n/log\n/unit show\n/undo"
+    )
+    for result in await game.run(script):
+        for text in (result.reply.text, *(post.text for post in result.posts)):
+            assert name not in text
+    assert plain(name) in result.reply.text
+
+
+def test_pages_fit_and_lose_nothing():
+    text = "\n".join(f"line {number} " + "x" * (number * 97 % 2500) for number in range(40))
+    split = pages(text)
+    assert max(map(len, split)) <= 2000
+    assert "".join("".join(split).split()) == "".join(text.split())

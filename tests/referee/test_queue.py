@@ -1,0 +1,96 @@
+import pytest
+
+from tests.referee.skirmish import begun, option
+
+ROUND = "@ann /hold\n@bob /hold\n"
+
+
+async def test_a_destination_is_flown_over_several_rounds_with_no_ping(game):
+    await game(f"""{begun()}
+        {ROUND}
+        @ann /queue order:to L10
+        #= {{"posts": null}}
+        /hold
+        #= {{"pings": ["bob"]}}
+        @bob /hold
+        /hold
+        @bob /hold
+        /hold
+        #= {{"pings": ["bob"]}}
+        @ann /unit show
+        #= {{"unit": {{"at": "L10"}}}}
+        @bob /hold
+        /hold
+        #= {{"pings": ["ann", "bob"]}}""")
+
+
+async def test_a_route_is_queued_from_its_button(game):
+    await game(f"""{begun()}
+        @ann /route to:L10
+        #= {{"rounds": 3, "proven_fastest": true}}
+        @ann !press Queue
+        #= {{"waiting": ["Bat"]}}""")
+
+
+@pytest.mark.parametrize(("verb", "distance"), [("chase", 8), ("flee", 15)])
+async def test_chase_and_flee(game, verb, distance):
+    await game(f"{begun('sides', option('ceiling', '2'))}\n@bob /queue order:{verb} imp")
+    assert (await game("/range from:Bat to:Imp"))["range"] == distance
+
+
+@pytest.mark.parametrize(
+    ("queued", "change", "reason"),
+    [
+        ("order:f2", "/terrain kind:wall cells:B9", "wall"),
+        ("order:f2 unless:Enemy within 3", "/gm place unit:Imp at:E12", "Imp is within 3"),
+        ("order:chase Imp", "/unit add name:Rat at:T1 preset:stirge\n/unit edit unit:Imp down:true", "no longer"),
+    ],
+)
+async def test_it_cancels_itself_and_only_its_player_learns_why(game, queued, change, reason):
+    await game(f"{begun()}\n{ROUND}@ann /queue {queued}\n{change}")
+    turn = await game("/hold unit:red")
+    assert turn.pings == ["ann", "bob"]
+    assert reason not in turn.posted
+    assert reason in (await game("@ann !press Why?")).text
+    await game.refused("@bob !press Why?", "forbidden")
+    assert reason not in (await game("@bob /log unit:Owl")).text
+
+
+async def test_unless_the_wind_changes(game):
+    await game("""/battle new system:skyship
+        /unit add name:Gull at:M10 preset:galley
+        /unit add name:Oar at:C10 owner:ann preset:galley
+        /battle begin
+        @ann /queue order:f2 unless:wind changes
+        /gm wind from:north-east strength:2
+        /hold
+        #= {"waiting": ["Oar"], "pings": ["ann"]}""")
+
+
+async def test_a_queue_can_be_seen_cleared_and_is_checked(game):
+    await game(f"""{begun()}
+        {ROUND}
+        @ann /queue order:f9
+        #= {{"error": {{"code": "illegal"}}}}
+        @ann /queue order:f1 unless:it rains
+        #= {{"error": {{"code": "unreadable"}}}}
+        @ann /queue order:e 3
+        @ann /queue
+        #= {{"says": ["e 3"]}}
+        @bob /unit show unit:Owl
+        #= {{"absent": ["e 3"]}}
+        @ann /queue clear:true
+        /hold
+        #= {{"waiting": ["Owl", "Bat"]}}""")
+
+
+async def test_a_queued_order_is_sealed_in_simultaneous_turns(game):
+    await game(f"""{begun("simultaneous")}
+        @ann /queue order:to B2
+        #= {{"waiting": ["Bat", "Imp"]}}
+        @bob /hold
+        /hold
+        #= {{"round": 2, "pings": ["bob", "gm"]}}
+        /gm resolve
+        /unit show unit:Owl
+        #= {{"unit": {{"at": "B2"}}}}""")

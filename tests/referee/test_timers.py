@@ -1,0 +1,124 @@
+from datetime import timedelta
+
+from tests.harness import START
+from tests.referee.skirmish import begun, option
+
+
+async def test_three_reminders_go_to_those_who_owe_and_the_last_tells_the_gm(game):
+    await game(begun() + "\n@bob /hold")
+    pings = [(await game("!wait 12h")).pings for _ in range(5)]
+    assert pings == [["ann"], ["ann"], ["ann", "gm"], [], []]
+
+
+async def test_a_reminder_waits_for_quiet_hours_in_the_players_time_zone(game):
+    assert START.hour == 12  # so the reminder falls due at midnight UTC, 09:00 in Tokyo
+    await game(f"""@ann /my settings timezone:tokyo quiet_hours:3am to 11am dm:yes
+        {begun()}
+        !wait 13h
+        #= {{"pings": ["bob"]}}""")
+    late = await game("!wait 1h")
+    assert (late.pings, len(late.dms)) == (["ann"], 1)
+
+
+async def test_after_downtime_what_is_overdue_happens_once(game):
+    await game(begun("sides", option("deadline", "1d")))
+    game.clock.move_to(game.clock() + timedelta(days=9))
+    result = await game("!wait 1m")
+    assert (result["round"], result["waiting"], result.pings, len(result.posts)) == (1, ["Imp"], ["gm"], 1)
+
+
+async def test_a_turn_announced_late_gets_its_whole_time(game):
+    await game(begun("sides", option("deadline", "24h"), option("remind", "off")) + "\n@ann /hold\n@bob /hold")
+    await game.referee.run(game.caller(), "hold", {})  # saved, and the bot dies before it posts
+    game.clock.move_to(game.clock() + timedelta(days=3))
+    await game.referee.tick()
+    await game("""/status
+        #= {"pings": ["ann", "bob"]}
+        !wait 23h
+        #= {"waiting": ["Owl", "Bat"]}
+        !wait 2h
+        #= {"waiting": ["Imp"]}""")
+
+
+async def test_a_pause_stops_the_clocks(game):
+    await game(f"""{begun("sides", option("deadline", "24h"), option("remind", "off"))}
+        !wait 20h
+        /battle pause
+        @ann /hold
+        #= {{"error": {{"code": "not_your_turn"}}}}
+        !wait 10 days
+        /battle resume
+        !wait 3h
+        #= {{"waiting": ["Owl", "Bat"]}}
+        /gm extend by:2 hours player:bob
+        !wait 2h
+        #= {{"waiting": ["Bat"]}}
+        !wait 2h
+        #= {{"waiting": ["Imp"]}}
+        !wait 10 days
+        #= {{"waiting": ["Imp"]}}""")
+
+
+async def test_a_deadline_set_in_mid_turn_runs_from_then(game):
+    await game(f"""{begun()}
+        !wait 5 days
+        {option("deadline", "24h")}
+        !wait 23h
+        #= {{"waiting": ["Owl", "Bat"]}}
+        !wait 2h
+        #= {{"waiting": ["Imp"]}}""")
+
+
+async def test_two_misses_in_a_row_mark_a_player_away(game):
+    missed = "@ann /hold\n!wait 25h\n/hold\n"
+    await game(f"""{begun("sides", option("deadline", "24h"), option("remind", "off"))}
+        {missed}
+        @ann /hold
+        @bob /hold
+        /hold
+        {missed}
+        #= {{"round": 4, "waiting": ["Owl", "Bat"]}}
+        {missed}
+        #= {{"round": 5, "waiting": ["Owl"], "pings": ["ann"]}}
+        @bob /my back
+        @ann /hold
+        /hold
+        #= {{"pings": ["ann", "bob"]}}""")
+
+
+async def test_a_round_with_no_human_pauses_the_battle(game):
+    await game(f"""{begun("sides", "/unit edit unit:Imp owner:cy", option("deadline", "24h"), option("remind", "off"))}
+        !wait 25h
+        #= {{"pings": ["cy"]}}
+        !wait 25h
+        #= {{"round": 1, "pings": ["gm"], "says": ["paused"]}}
+        !wait 30 days
+        #= {{"pings": []}}
+        /battle resume
+        #= {{"round": 2, "pings": ["ann", "bob"]}}""")
+
+
+async def test_a_stand_in_plays_until_the_date(game):
+    await game(f"""{begun("sides", option("remind", "off"))}
+        @ann /my away until:5 March stand_in:cy
+        #= {{"pings": ["cy"]}}
+        @cy /move order:f1
+        #= {{"unit": {{"name": "Owl"}}}}
+        @bob /hold
+        !wait 3 days
+        /hold
+        #= {{"pings": ["ann", "bob"]}}
+        @cy /hold unit:Owl
+        #= {{"error": {{"code": "forbidden"}}}}""")
+
+
+async def test_my_turns_and_away_across_a_servers_battles(game):
+    await game(f"{begun()}\n{option('name', 'First')}\n!channel second\n{begun()}\n{option('name', 'Second')}")
+    await game("@ann /hold")
+    waiting, _, others = (await game("@ann /my turns")).text.partition("other battles")
+    assert ("First" in waiting, "Second" in waiting, "Second" in others) == (True, False, True)
+    await game("@ann /my away everywhere:true")
+    assert "No battle" in (await game("@ann /my turns")).text
+    back = await game("@ann /my back")
+    assert "First" in back.text
+    assert "Second" in back.text
