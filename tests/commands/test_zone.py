@@ -119,6 +119,21 @@ async def test_removing_a_zone_renames_the_side_that_led_there(game):
     assert await where(game) == "Yard > W 3"
 
 
+async def test_the_zone_that_a_unit_left_by_can_be_removed(drawn_game):
+    await drawn_game(CASTLE)
+    await drawn_game("""
+        /battle begin
+        /gm place unit:Ada at:Gate > W edge
+        @ann /move order:exit
+        @ann !press Confirm
+        /zone remove zone:Gate
+        /map
+    """)
+    assert "off the map" in (await drawn_game("/status")).text
+    await drawn_game("/gm place unit:Ada at:Yard")
+    assert await where(drawn_game) == "Yard"
+
+
 async def test_other_systems_have_no_zones(game):
     await game("/battle new system:cubes")
     assert "/terrain" in (await game.refused("/zone grid", "illegal")).text

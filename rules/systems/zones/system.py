@@ -71,7 +71,11 @@ class Zones(System):
 
     def standing(self, field: Field, piece: Piece) -> Standing:
         chart = chart_of(field)
-        return telling.standing(chart, state_of(chart, field, piece), speed_of(piece))
+        try:
+            state = state_of(chart, field, piece)
+        except Refusal:  # it has left the battle, and the zone that it left by has since been removed
+            return Standing("off the map", piece.pose.cell, 0, None)
+        return telling.standing(chart, state, speed_of(piece))
 
     def range(self, field: Field, one: Piece | str, other: Piece | str) -> Range:
         chart = chart_of(field)
