@@ -1,7 +1,7 @@
 """Sets of positions in a box, as the bits of an integer, so that a step is a mask and a shift.
 
-Bits run along x, then y, then z. A set is kept as an offset and the bits from there up, because most sets fill
-only a few levels of a tall box, and an operation costs as much as its integers are long.
+Bits run along x, then z, then y. An operation costs as much as its integers are long, so a set is kept as an offset
+and the bits from there up. y is outermost because a typical set of a long flight spans 6 rows, but 25 levels.
 """
 
 from collections.abc import Hashable
@@ -16,7 +16,7 @@ K = TypeVar("K", bound=Hashable)
 Places = tuple[int, int]  # offset, bits
 NOWHERE: Places = (0, 0)
 
-_PAGES = 24
+_PAGES = 32
 _LEAST_PAGE = 16_000  # bits: below this, Python's own overhead hides what paging saves
 
 
@@ -38,25 +38,27 @@ class Stencil(dict[int, int]):
 class Frame:
     def __init__(self, box: Box) -> None:
         self.box = box
-        depth, height, self._row = box.shape
-        self._level = height * self._row
-        self.size = depth * self._level
+        depth, height, width = box.shape
+        self._shape = height, depth, width
+        self.size = height * depth * width
         self._page = max(self.size // _PAGES, _LEAST_PAGE)
         self._first_page = (1 << self._page) - 1
 
     def delta(self, dx: int, dy: int, dz: int) -> int:
-        return dx + dy * self._row + dz * self._level
+        _, depth, width = self._shape
+        return (dy * depth + dz) * width + dx
 
     def only(self, x: int, y: int, z: int) -> Places:
         xs, ys, zs = self.box
         return self.paged((self.delta(x - xs.start, y - ys.start, z - zs.start), 1))
 
     def pack(self, mask: Mask) -> int:
-        return int.from_bytes(np.packbits(mask, axis=None, bitorder="little").tobytes(), "little")
+        return int.from_bytes(np.packbits(mask.swapaxes(0, 1).ravel(), bitorder="little").tobytes(), "little")
 
     def unpack(self, bits: int) -> Mask:
         octets = np.frombuffer(bits.to_bytes(-(-self.size // 8), "little"), np.uint8)
-        return np.unpackbits(octets, count=self.size, bitorder="little").view(bool).reshape(self.box.shape)
+        mask = np.unpackbits(octets, count=self.size, bitorder="little").view(bool)
+        return np.ascontiguousarray(mask.reshape(self._shape).swapaxes(0, 1))
 
     def first(self, places: Places) -> Places:
         """The lowest member alone."""
