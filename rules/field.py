@@ -79,12 +79,20 @@ class Wind:
 
 @dataclass(frozen=True)
 class Pose:
-    """Where a piece is. `carry` is whatever else its system remembers between moves; only that system reads it."""
+    """Where a piece is. `carry` is whatever else its system remembers between moves; only that system reads it.
+
+    A system whose places are not cells keeps the place under the key `place` of its carry.
+    """
 
     cell: Cell
     altitude: int = 0
     facing: str = "N"
     carry: Mapping[str, Any] = field(default_factory=dict)
+
+    def beside(self, mount: "Pose") -> "Pose":
+        """A rider's pose: in its mount's place, with all else its own."""
+        place = {"place": mount.carry["place"]} if "place" in mount.carry else {}
+        return Pose(mount.cell, mount.altitude, self.facing, {**self.carry, **place})
 
 
 @dataclass(frozen=True)

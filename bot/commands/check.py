@@ -87,4 +87,4 @@ async def choose(table: Table, id: str, mark: str, index: str) -> Reply:
     table.change(unit, choices=())
     table.aloud, table.with_map = True, False
     table.tell(f"🎲 {bold(unit.name)}: {plain(choice.words)}", unit)
-    return table.done(facts={**wording.facts_of(view, [unit]), "check": choice.facts.get("check", choice.facts)})
+    return table.done(facts={**wording.facts_of(view, [unit]), "check": choice.facts})

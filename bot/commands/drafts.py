@@ -103,7 +103,7 @@ async def confirm(table: Table, draft_id: str, revision: str) -> Reply:
         raise Refusal("stale", f"{changed} {refusal.message}", refusal.step, refusal.offers) from None
     if judged.outlook() != plan.outlook:
         raise Refusal("stale", f"{changed} Look at it again with /plan.")
-    return orders.make(table, judged, plan.order, plan.say, finish=plan.finish)
+    return await orders.make(table, judged, plan.order, plan.say, finish=plan.finish)
 
 
 @press("cancel")

@@ -41,7 +41,7 @@ def _pose(
     if crowd:
         standing = view.standing(unit)
         height = altitude or (str(standing.altitude) if standing.airborne else None)
-        free = system.place(field, unit.stats, at, altitude=height, count=2)[0]
+        free = system.place(field, system.present_stats(unit.piece), at, altitude=height, count=2)[0]
         at = system.standing(field, replace(unit.piece, pose=free, riding=None)).at
     return system.place(field, unit.stats, at, facing=facing, altitude=altitude, moving=unit.piece)[0]
 

@@ -107,7 +107,10 @@ async def measure(
     pairs = [(one, other) for one in _ends(view, from_) for other in _ends(view, to)]
     if len(pairs) > limits.UNITS:
         raise Refusal("limit", f"That is {len(pairs)} ranges, and I measure at most {limits.UNITS} at once.")
-    ranges = [view.system.range(view.field, one, other) for one, other in pairs]
+    ranges = []
+    for one, other in pairs:
+        ranges.append(view.system.range(view.field, one, other))
+        await table.breathe()
     lines = (
         f"{bold(_label(one))} to {bold(_label(other))}: {plain(wording.sentence(each.words))}"
         for (one, other), each in zip(pairs, ranges, strict=True)

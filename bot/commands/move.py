@@ -34,8 +34,8 @@ async def move(
     except Refusal as refusal:
         return await _refused(table, refusal, "move", units, words)
     if judged.needs_confirm:
-        return await drafts.preview(table, drafts.new_plan(table, units, order, words, finish=finish), judged)
-    reply = orders.make(table, judged, order, words, finish=finish)
+        return await _preview(table, drafts.new_plan(table, units, order, words, finish=finish), units, judged, "move")
+    reply = await orders.make(table, judged, order, words, finish=finish)
     if offers := judged.courses[0].offers:
         return replace(reply, text=f"{reply.text}\nIf you meant the cell, /undo and send {code(offers[0])}.")
     return reply
@@ -58,12 +58,17 @@ async def plan(
         judged = await orders.judge(table, units, order, finish=draft.finish, now=False)
     except Refusal as refusal:
         return await _refused(table, refusal, "plan", units, words)
-    reply, course = await drafts.preview(table, draft, judged), judged.courses[0]
+    return await _preview(table, draft, units, judged, "plan")
+
+
+async def _preview(table: Table, plan: drafts.Plan, units: list[Unit], judged: orders.Judged, name: str) -> Reply:
+    """The preview, and the order that finishes it, avoids its risk, or reads it the other way."""
+    reply, course = await drafts.preview(table, plan, judged), judged.courses[0]
     if not course.offers:
         return reply
-    hint = f"If you meant the cell: {code(course.offers[0])}." if course.complete else f"Try {code(course.offers[0])}."
-    offered = await _offers(table, course.offers, "plan", units, words)
-    return replace(reply, text=f"{reply.text}\n{hint}", buttons=(*reply.buttons, *offered))
+    lead = "Try" if not course.complete else "Or, safely:" if course.risks else "If you meant the cell:"
+    offered = await _offers(table, course.offers, name, units, plan.say)
+    return replace(reply, text=f"{reply.text}\n{lead} {code(course.offers[0])}.", buttons=(*reply.buttons, *offered))
 
 
 async def _refused(table: Table, refusal: Refusal, name: str, units: list[Unit], say: str) -> Reply:
@@ -81,6 +86,7 @@ async def hold(table: Table, unit: MyUnit = None, say: Say = None) -> Reply:
     """Do the least that the rules force: stay put, or go straight on."""
     judged, units = orders.Judged(), choosing.commanded(table.view, unit, all_too=True)
     for each in units:
+        await table.breathe()
         try:
             choosing.require_turn(table.view, each)
             judged.courses.append(moving.hold(table, each, after=judged.courses))
@@ -88,7 +94,7 @@ async def hold(table: Table, unit: MyUnit = None, say: Say = None) -> Reply:
             judged.refused.append((each, refusal))
     if not judged.courses:
         raise judged.refused[0][1]
-    return orders.make(table, judged, None, within(say or "", limits.SAY_LENGTH, "speech"))
+    return await orders.make(table, judged, None, within(say or "", limits.SAY_LENGTH, "speech"))
 
 
 @command("done", "")
@@ -103,7 +109,7 @@ async def done(table: Table, unit: MyUnit = None) -> Reply:
         return await _refused(table, refusal, "move", units, "")
     if judged.needs_confirm:
         return await drafts.preview(table, drafts.new_plan(table, units, "", "", finish=True), judged)
-    return orders.make(table, judged, "done", "")
+    return await orders.make(table, judged, "done", "")
 
 
 def _turn_button(name: str) -> None:

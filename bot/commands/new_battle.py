@@ -93,7 +93,7 @@ async def new(
     table.start(replace(battle, options=options, briefing=ready.briefing if ready else ""))
     for step in ready.setup if ready else ():
         await perform(table, str(step["command"]), {key: value for key, value in step.items() if key != "command"})
-    table.story, table.lines, table.edited, table.shot = [], [], False, None
+    table.story, table.lines, table.edited, table.with_map, table.shot = [], [], False, True, None
     table.tell(f"{bold(table.view.name)} is set up for {plain(rules.title)}, with {named(table.person)} as its GM.")
     if source and old:
         _bring_party(table, old, keep)
@@ -159,7 +159,7 @@ def _bring_party(table: Table, old: Battle, keep: str | None) -> None:
             roster.new_id(table, unit.name),
             roster.names_for(table, unit.name, 1)[0],
             unit.side,
-            unit.stats,
+            table.system.present_stats(unit.piece),
             _starting_pose(table, old, unit),
             owner=unit.owner,
             hidden=unit.hidden,
@@ -180,7 +180,7 @@ def _starting_pose(table: Table, old: Battle, unit: Unit) -> Pose:
     altitude = str(min(was.altitude, view.board.ceiling)) if was.airborne else None
     for at, height, count in ((was.at, altitude, 1), (middle, altitude, 2), (middle, None, 2)):
         with suppress(Refusal):
-            return system.place(view.field, unit.stats, at, altitude=height, count=count)[0]
+            return system.place(view.field, system.present_stats(unit.piece), at, altitude=height, count=count)[0]
     raise Refusal("illegal", f"There is no place for {unit.name} on the new map. Leave out size to keep the old map.")
 
 
@@ -188,7 +188,9 @@ def _next_steps(table: Table, ready: Scenario | None) -> str:
     if ready:
         free = wording.names(unit for unit in table.view.units if unit.claimable)
         return f"{plain(ready.briefing)}\nPlayers take {free} with /unit claim. Then use /battle begin."
-    first = "lay out the map with /zone grid, then add" if table.system.has_zones else "add"
+    first = (
+        "lay out the map with /zone grid, then add" if table.system.has_zones and not table.view.board.zones else "add"
+    )
     return f"Next, {first} units with /unit add, and start with /battle begin. Nothing is posted until then. See /help."
 
 

@@ -82,20 +82,21 @@ def facts_of(view: View, judged: Judged) -> dict[str, Any]:
     }
 
 
-def make(table: Table, judged: Judged, typed: str | None, say: str, *, finish: bool = True) -> Reply:
+async def make(table: Table, judged: Judged, typed: str | None, say: str, *, finish: bool = True) -> Reply:
     """Move the units, or seal their orders. A `typed` of None is a hold."""
     facts, before = facts_of(table.view, judged), table.battle
     units = [before.unit(course.piece.id) for course in judged.courses]
     if any(not unit.hidden for unit in units):
         _count_as_present(table)
     if before.options.turns == "simultaneous":
-        return _seal(table, judged, typed, say, facts)
+        return await _seal(table, judged, typed, say, facts)
     flights: list[Flight] = []
     for course, unit in zip(judged.courses, units, strict=True):
         words = say if course is judged.courses[-1] else ""
         flights += moving.fly(table, [Move(course, table.person, typed or "hold", words)], finish=finish)
         if unit.queued:
             table.change(unit, queued=None)
+        await table.breathe()
     table.emit(TakebackSet(table.person.id, _takeback(table, before, flights)))
     after = [wording.unit_facts(table.view, table.view.unit(unit.id)) for unit in units]
     if "unit" in facts:
@@ -132,7 +133,7 @@ def _takeback(table: Table, before: Battle, flights: Sequence[Flight]) -> Takeba
     )
 
 
-def _seal(table: Table, judged: Judged, typed: str | None, say: str, facts: dict[str, Any]) -> Reply:
+async def _seal(table: Table, judged: Judged, typed: str | None, say: str, facts: dict[str, Any]) -> Reply:
     """Only who has ordered is public, so a change of order posts nothing."""
     table.with_map, lines = False, []
     for course in judged.courses:
@@ -146,6 +147,7 @@ def _seal(table: Table, judged: Judged, typed: str | None, say: str, facts: dict
             flow.human_acted(table)
         ending = plain(wording.place(table.view, wording.at_end(table.view, course)))
         lines.append(f"🔒 {bold(unit.name)}: {code(order or 'hold')}, to end {ending}.")
+        await table.breathe()
     table.emit(TakebackSet(table.person.id, None))
     lines += [judged.left_out(), "You may change it until the last order is in."]
     return Reply("\n".join(filter(None, lines)), facts={**facts, "sealed": True})

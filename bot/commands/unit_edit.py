@@ -11,7 +11,7 @@ from bot.referee.asking import without_note
 from bot.referee.declare import About, command
 from bot.referee.messages import Person, Reply
 from bot.referee.table import Table
-from bot.referee.text import bold, code, named, plain
+from bot.referee.text import bold, named, plain
 from bot.referee.values import within
 from bot.scenes import read_token_art
 from rules import limits
@@ -39,7 +39,7 @@ async def edit(
     no_image: Annotated[bool, About("Remove its picture")] = False,
     claimable: Annotated[bool | None, About("Let a player take it with /unit claim")] = None,
 ) -> Reply:
-    """Change a unit. Once the battle has begun, players change only their own hit points, conditions and art."""
+    """Change a unit. After the start, players change only their own hit points, conditions and art."""
     view = table.view
     units = choosing.named(view, unit) if unit else choosing.commanded(view, None)
     for each in units:
@@ -107,16 +107,15 @@ def _tell(table: Table, old: Unit, new: Unit) -> None:
     """Notes and exact hit points are told only to the unit's side."""
     view = table.view
     lasting = tuple(each for each in new.conditions if each.lasts(view.moment))
-    conditions = ", ".join(wording.condition(view, each) for each in lasting) or "no conditions"
-    stats = " ".join(f"{key}={value}" for key, value in new.stats.items())
+    conditions = ", ".join(wording.condition(view, each) for each in lasting)
     open_changes = [
         (old.name != new.name, f"is now called {bold(new.name)}"),
-        ((old.stats, old.pose) != (new.stats, new.pose), f"has the stats {code(stats)}"),
+        ((old.stats, old.pose) != (new.stats, new.pose), f"has the stats {wording.stats(view, new)}"),
         (old.owner.id != new.owner.id, f"is played by {named(new.owner)}"),
         (old.claimable != new.claimable, f"is {'' if new.claimable else 'no longer '}free to claim"),
         (old.side != new.side, f"is on side {plain(new.side)}"),
         (old.hit_points != new.hit_points, f"is {new.hit_points.roughly()}" if new.hit_points else "has no hit points"),
-        (old.conditions != lasting, f"has {'the conditions ' if lasting else ''}{plain(conditions)}"),
+        (old.conditions != lasting, f"has the conditions: {plain(conditions)}" if lasting else "has no conditions"),
         (old.down != new.down, "is down" if new.down else "is back up"),
         (old.art != new.art, "has new art" if new.art else "has no art"),
     ]

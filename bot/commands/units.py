@@ -128,7 +128,7 @@ async def show(table: Table, unit: AnyUnit = None) -> Reply:
 def _sheet(view: View, unit: Unit) -> str:
     lines = [
         wording.unit_line(view, unit),
-        f"Side: {plain(unit.side)} · Stats: {code(' '.join(f'{key}={value}' for key, value in unit.stats.items()))}",
+        f"Side: {plain(unit.side)} · Stats: {wording.stats(view, unit)}",
         f"Notes: {plain(unit.notes)}" if unit.notes else "",
         f"Queued: {code(unit.queued.order)}" if unit.queued else "",
         f"Sealed: {code(unit.sealed.order or 'hold')}" if unit.sealed and view.commands(unit) else "",

@@ -6,6 +6,7 @@ import traceback
 
 from bot.referee.messages import Reply
 from rules.refusal import Refusal
+from storage import StorageError
 
 log = logging.getLogger("wingover")
 
@@ -24,7 +25,8 @@ def report(error: BaseException) -> str:
 
 
 def _frames(error: BaseException) -> str:
-    text = f"{type(error).__qualname__}\n{''.join(traceback.format_tb(error.__traceback__))}"
+    cause = f": {error}" if isinstance(error, StorageError) else ""  # written for the host, and free of data
+    text = f"{type(error).__qualname__}{cause}\n{''.join(traceback.format_tb(error.__traceback__))}"
     return f"{text}Caused by {_frames(error.__cause__)}" if error.__cause__ else text
 
 

@@ -29,7 +29,7 @@ async def advance(sitting: Sitting) -> None:
         for unit in rounds.roll_initiative(sitting):
             sitting.emit(TurnsSet(turns.arrive(sitting.battle, unit)))
         while sitting.battle.status == "running" and await _step(sitting):
-            pass
+            await sitting.breathe()
     _tell_ended_conditions(sitting, sitting.turns_at_start.moment)
     if sitting.battle.status == "running" and sitting.battle.options.turns != "free":
         _announce(sitting)
@@ -91,6 +91,7 @@ async def resolve(sitting: Sitting) -> None:
 
 async def _unsealed(sitting: Sitting, unit: Unit) -> Move:
     sealed = unit.sealed or Sealed(None)
+    await sitting.breathe()
     if sealed.order is None:
         return Move(moving.hold(sitting, unit), sealed.by, say=sealed.say)
     view = sitting.view_of_player(unit.owner)

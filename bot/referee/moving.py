@@ -33,6 +33,7 @@ async def plan(sitting: Sitting, view: View, field: Field, unit: Unit, order: st
     within(order, limits.ORDER_LENGTH, "order")
     require_in_play(unit)
     system = view.system
+    await sitting.breathe()
     if system.searches(field, order):
         course = await sitting.think(system.plan, field, unit.piece, order, finish=finish)
     else:

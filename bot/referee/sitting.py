@@ -1,5 +1,6 @@
 """One piece of refereeing: the events decided and the lines told, to be saved together or not at all."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -134,6 +135,10 @@ class Sitting:
             return function(*arguments, **options)
         result: T = await self.services.workers(partial(function, *arguments, **options))
         return result
+
+    async def breathe(self) -> None:
+        """Let other tables in. An order to 200 units would otherwise hold the event loop for seconds."""
+        await asyncio.sleep(0)
 
     async def preferences(self, people: Iterable[int]) -> dict[int, Preferences]:
         ids = list(people)

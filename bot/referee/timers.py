@@ -37,7 +37,7 @@ async def _wake(services: Services, stored: StoredBattle) -> None:
         await services.store.battles.set_wake(stored, sitting.now + _LOOK_AGAIN)
         return
     _welcome_back(sitting)
-    _pass_deadlines(sitting)
+    await _pass_deadlines(sitting)
     await flow.advance(sitting)
     await _remind(sitting)
     if sitting.events:
@@ -66,7 +66,7 @@ def set_absence(sitting: Sitting, person: Person, absence: Absence | None, prefa
     )
 
 
-def _pass_deadlines(sitting: Sitting) -> None:
+async def _pass_deadlines(sitting: Sitting) -> None:
     battle = sitting.battle
     overdue = {person for person, at in clocks.deadlines(battle).items() if at <= sitting.now}
     for player in (person for person in turns.awaited(battle) if person.id in overdue):
@@ -74,6 +74,7 @@ def _pass_deadlines(sitting: Sitting) -> None:
         for unit in turns.waiting(battle):
             if (mover := battle.player(unit)) and mover.id == player.id:
                 flow.hold(sitting, unit, "no order in time")
+                await sitting.breathe()
         misses = sitting.battle.misses.get(player.id, 0) + 1
         if misses < clocks.MISSES_UNTIL_AWAY:
             sitting.emit(AttendanceSet(sitting.battle.absences, {**sitting.battle.misses, player.id: misses}))

@@ -155,6 +155,10 @@ def condition(view: View, condition: Condition) -> str:
     return condition.name if left is None else f"{condition.name} ({counted(left, 'round')})"
 
 
+def stats(view: View, unit: Unit) -> str:
+    return code(" ".join(f"{key}={value}" for key, value in view.system.present_stats(unit.piece).items()))
+
+
 def unit_line(view: View, unit: Unit) -> str:
     """All that the map shows of a unit, in words."""
     facts = [

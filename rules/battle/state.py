@@ -198,8 +198,7 @@ def _seated(unit: Unit, units: Mapping[str, Unit]) -> Unit:
     mount = units.get(unit.riding)
     if mount is None or mount.down or mount.hidden != unit.hidden:
         return replace(unit, riding=None, carried=False)
-    pose = replace(unit.pose, cell=mount.pose.cell, altitude=mount.pose.altitude)
-    return replace(unit, pose=pose, exited=mount.exited)
+    return replace(unit, pose=unit.pose.beside(mount.pose), exited=mount.exited)
 
 
 def without(items: Iterable[str], unwanted: Iterable[str]) -> tuple[str, ...]:

@@ -87,8 +87,7 @@ async def as_ann_sees(lines):
                     facts = {key: value for key, value in result.items() if key not in ("ms", "image", "posts")}
                     seen.append((line, shown(result.reply), facts))
             for command, name in ASKS:
-                for typed in ("", "l", "to L", "f2"):
-                    seen.append(await game.suggest(command, name, "ann", **{name: typed}))
+                seen += [await game.suggest(command, name, "ann", **{name: typed}) for typed in ("", "l", "to L", "f2")]
     return seen
 
 
