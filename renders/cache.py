@@ -50,4 +50,5 @@ def _weight(image: Image) -> int:
 
 
 sprite = Shelf(16)
-base_layer = Shelf(24)
+blank_board = Shelf(16)
+base_layer = Shelf(20)

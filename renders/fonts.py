@@ -41,6 +41,8 @@ def characters(text: str) -> list[str]:
 
 
 def brief(words: str, most: int) -> str:
+    if len(words) <= most:
+        return words
     signs = characters(words)
     return words if len(signs) <= most else "".join(signs[: most - 1]).rstrip(" ,·") + "…"
 

@@ -6,7 +6,7 @@ from PIL import Image
 
 from renders import fonts, palette
 from renders.art import decoded
-from renders.cache import base_layer, sprite
+from renders.cache import base_layer, blank_board, sprite
 from renders.layout import Layout, column_name, outline
 from renders.palette import INK, WHITE, Paint, faded, mix
 from renders.pen import CLEAR, Pen, stamp
@@ -21,26 +21,49 @@ _SMALLEST_NAMED_OVER_ART = 56
 
 @base_layer
 def base(ground: Ground, layout: Layout) -> Image.Image:
-    sheet = Image.new("RGB", layout.size, palette.SLATE)
     terrain = lies(ground.terrain, layout.frame)
-    over_art = ground.backdrop is not None and _draw_backdrop(sheet, layout, ground.backdrop)
-    _draw_cells(sheet, layout, None if over_art else paper(ground))
+    sheet = ground.backdrop and _painted(ground.backdrop, layout)
+    over_art, named = sheet is not None, not ground.areas and layout.cell >= _SMALLEST_NAMED_CELL
+    if not sheet:
+        sheet = _blank(layout, paper(ground), ruled=ground.ruled, named=named).copy()
+    elif ground.ruled:
+        _draw_cells(sheet, layout, None)
     draw_terrain(sheet, layout, terrain, over_art=over_art)
-    if not ground.areas and layout.cell >= (_SMALLEST_NAMED_OVER_ART if over_art else _SMALLEST_NAMED_CELL):
+    if named and over_art and layout.cell >= _SMALLEST_NAMED_OVER_ART:
         _name_cells(sheet, layout, over_art)
     draw_heights(sheet, layout, terrain)
     draw_areas(sheet, layout, ground.areas, over_art=over_art)
-    draw_thin_walls(sheet, layout, ground)
+    if over_art or ground.thin_walls or ground.areas:
+        finish(sheet, layout, ground)
+    return sheet
+
+
+@blank_board
+def _blank(layout: Layout, colour: Colour, *, ruled: bool, named: bool) -> Image.Image:
+    """What battles with the same frame have in common."""
+    sheet = Image.new("RGB", layout.size, palette.SLATE)
+    if ruled:
+        _draw_cells(sheet, layout, colour)
+    else:
+        sheet.paste(colour, layout.inner)
+    if named:
+        _name_cells(sheet, layout, over_art=False)
     _draw_rulers(sheet, layout)
     return sheet
+
+
+def finish(sheet: Image.Image, layout: Layout, ground: Ground) -> None:
+    """The top of the base layer, which is drawn again over a reach that would hide its walls."""
+    draw_thin_walls(sheet, layout, ground)
+    _draw_rulers(sheet, layout)
 
 
 def paper(ground: Ground) -> Colour:
     return palette.SKY if ground.sky else palette.PAPER
 
 
-def _draw_backdrop(sheet: Image.Image, layout: Layout, backdrop: Backdrop) -> bool:
-    """False if the stored art cannot be decoded: the battle goes on over a plain board."""
+def _painted(backdrop: Backdrop, layout: Layout) -> Image.Image | None:
+    """None if the stored art cannot be decoded: the battle goes on over a plain board."""
     left, top, right, bottom = layout.inner
     x = left + (backdrop.left - layout.frame.left) * layout.pitch
     y = top + (backdrop.top - layout.frame.top) * layout.cell
@@ -49,7 +72,8 @@ def _draw_backdrop(sheet: Image.Image, layout: Layout, backdrop: Backdrop) -> bo
     height = backdrop.height * layout.cell + (bottom - top - layout.frame.rows * layout.cell)
     art = decoded(backdrop.art, "RGB", (ceil(width), ceil(height)))
     if art is None:
-        return False
+        return None
+    sheet = Image.new("RGB", layout.size, palette.SLATE)
     sheet.paste(palette.PAPER, layout.inner)
     x0, y0 = max(left, ceil(x)), max(top, ceil(y))
     x1, y1 = min(right, int(x + width)), min(bottom, int(y + height))
@@ -57,7 +81,7 @@ def _draw_backdrop(sheet: Image.Image, layout: Layout, backdrop: Backdrop) -> bo
         across, down = art.width / width, art.height / height
         part = ((x0 - x) * across, (y0 - y) * down, min(art.width, (x1 - x) * across), min(art.height, (y1 - y) * down))
         sheet.paste(art.resize((x1 - x0, y1 - y0), Image.Resampling.HAMMING, part), (x0, y0))
-    return True
+    return sheet
 
 
 def _draw_cells(sheet: Image.Image, layout: Layout, colour: Colour | None) -> None:
@@ -96,7 +120,7 @@ def _cell(grid: Grid, width: float, height: int, colour: Colour | None) -> Image
 def _name_cells(sheet: Image.Image, layout: Layout, over_art: bool) -> None:
     """Every row has the same letters and every column the same numbers, so each is written once, on a strip."""
     frame, size = layout.frame, max(11, min(16, round(layout.cell * 0.24)))
-    ink, halo = (faded(WHITE, 0.8), faded(INK, 0.45)) if over_art else (faded(INK, 0.33), None)
+    ink, halo = (faded(WHITE, 0.62), faded(INK, 0.3)) if over_art else (faded(INK, 0.33), None)
     digits = [fonts.text(str(row + 1), size, ink, halo) for row in range(frame.top, frame.bottom + 1)]
     line = digits[0].height
     numbers = Image.new("RGBA", (digits[-1].width, frame.rows * layout.cell))

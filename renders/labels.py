@@ -1,6 +1,7 @@
 """The two or three characters on a token."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import count
 from unicodedata import east_asian_width
 
@@ -15,6 +16,7 @@ _ARTICLES = {"the", "a", "an", "of"}
 _LOOKALIKES = str.maketrans("авекмнорстухαβεζηικμνορτυχl10", "abekmhopctyxabezhikmnoptyxiio")
 
 
+@lru_cache(maxsize=2048)
 def series(name: str) -> tuple[str, str]:
     """`Goblin 12` as ("Goblin", "12"). A name with no number has an empty one."""
     found = _NUMBERED.fullmatch(name)
@@ -61,5 +63,6 @@ def _prefixes(stem: str, numbered: bool) -> Iterator[str]:
     yield from (f"{first}{number}{'.' * numbered}" for number in count(2 if first else 1))
 
 
+@lru_cache(maxsize=2048)
 def _look(label: str) -> str:
     return fold(label).translate(_LOOKALIKES)

@@ -25,7 +25,7 @@ def legend_band(scene: Scene, layout: Layout, unnamed: Sequence[Token]) -> Image
     entries = [*_overlays(scene, size), *((None, each) for each in scene.remarks), *_roster(unnamed, size)]
     needed = len(entries)
     entries += [*_marks(scene.tokens, size), *_ground(scene, size)]
-    rows: list[list[Image.Image]] = []
+    rows: list[list[tuple[Image.Image | None, Image.Image]]] = []
     room = 0
     for index, (icon, words) in enumerate(entries):
         line = fonts.clipped(words, px(18), _TEXT, layout.size[0] - 2 * gap - 2 * size)
@@ -35,25 +35,17 @@ def legend_band(scene: Scene, layout: Layout, unnamed: Sequence[Token]) -> Image
                 break
             rows.append([])
             room = layout.size[0] - 2 * gap
-        rows[-1].append(_joined(icon, line, width))
+        rows[-1].append((icon, line))
         room -= width + gap
     if not rows:
         return None
     band = Image.new("RGB", (layout.size[0], len(rows) * pitch + px(10)), palette.PANEL)
     for index, row in enumerate(rows):
-        left = float(gap)
-        for image in row:
-            left = write(band, image, left, px(5) + (index + 0.5) * pitch) + gap
+        left, middle = float(gap), px(5) + (index + 0.5) * pitch
+        for icon, line in row:
+            left = write(band, icon, left, middle) + px(5) if icon else left
+            left = write(band, line, left, middle) + gap
     return band
-
-
-def _joined(icon: Image.Image | None, line: Image.Image, width: int) -> Image.Image:
-    if icon is None:
-        return line
-    image = Image.new("RGBA", (width, max(icon.height, line.height)))
-    image.paste(icon, (0, (image.height - icon.height) // 2))
-    image.paste(line, (width - line.width, (image.height - line.height) // 2))
-    return image
 
 
 def _overlays(scene: Scene, size: int) -> Iterator[Entry]:
@@ -111,6 +103,8 @@ def _marks(units: Sequence[Token], size: int) -> Iterator[Entry]:
         yield tokens.altitude_badge(str(high.altitude), size - 10), "altitude"
     if any(token.heading is not None for token in units):
         yield _pin(size), "true heading"
+    if moving := next((token.transit for token in units if token.transit), None):
+        yield pill(moving[1], size - 9, WHITE, palette.DOWN), "moves made in transit"
     if any(token.conditions for token in units):
         yield tokens.condition_badge(1, size - 9), "condition"
 
@@ -132,6 +126,8 @@ def _ground(scene: Scene, size: int) -> Iterator[Entry]:
         yield dot(size / 6, palette.BORDER, WHITE, 1.5), "marked corner"
     if any(border.closed for area in ground.areas for border in area.borders):
         yield _bar(size), "closed side"
+    if any(border.cost for area in ground.areas for border in area.borders):
+        yield pill("+1", size - 9, WHITE, palette.RISKY_INK), "extra moves to cross"
 
 
 @sprite

@@ -9,7 +9,7 @@ from PIL import Image
 from renders import palette
 from renders.layout import Layout
 from renders.palette import WHITE, line_colour, mix
-from renders.pen import CLEAR, XY, bearing, between, dart, dot, stamp, stroke
+from renders.pen import CLEAR, XY, around, bearing, between, dart, dot, stamp, stroke
 from renders.room import Room
 from renders.scene import Colour, Path
 from renders.tokens import cross
@@ -36,16 +36,23 @@ def mark_failures(sheet: Image.Image, layout: Layout, paths: Sequence[Path], roo
     """A cross where each ends, or beside the token that stands there."""
     size = max(layout.px(20), min(36, round(layout.cell * 0.55)))
     for path in (path for path in paths if path.kind == "failure"):
-        centre = room.take_near(layout.at(path.points[-1]), (size, size), max(size, layout.cell * 0.5))
+        centre = room.near(layout.at(path.points[-1]), (size, size), max(size, layout.cell * 0.5))
         stamp(sheet, cross(size, palette.DANGER), centre)
+        room.take(around(centre, size, size))
 
 
 def _draw_past(sheet: Image.Image, points: Sequence[XY], turns: Sequence[XY], colour: Colour, width: float) -> None:
     pale = mix(line_colour(colour), palette.PAPER, 0.45)
-    stroke(sheet, points, pale, width * 0.55)
+    stroke(sheet, _corners(points), pale, width * 0.55)
     stamp(sheet, dot(width * 0.7, pale), points[0])
     for turn in turns:
         stamp(sheet, dot(width * 0.4, WHITE, pale, width * 0.35), turn)
+
+
+def _corners(points: Sequence[XY]) -> list[XY]:
+    """Without the points along a straight, which would only cost stamps."""
+    triples = zip(points, points[1:], points[2:], strict=False)
+    return [points[0], *(at for was, at, then in triples if bearing(was, at) != bearing(at, then)), points[-1]]
 
 
 def _draw_course(sheet: Image.Image, points: Sequence[XY], turns: Sequence[XY], colour: Colour, width: float) -> None:

@@ -1,6 +1,6 @@
 """Smooth shapes. Pillow's are jagged, so sprites are drawn large, reduced, cached, and stamped by their centres."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from math import atan2, ceil, cos, degrees, dist, radians, sin
 
@@ -14,7 +14,7 @@ XY = tuple[float, float]
 Box = tuple[float, float, float, float]
 
 CLEAR = (0, 0, 0, 0)
-_PIECE = 64  # pixels: a long slanting line as one sprite would be mostly empty
+_PIECE = 120  # pixels: a long slanting line as one sprite would be mostly empty
 
 
 class Pen:
@@ -22,7 +22,7 @@ class Pen:
 
     def __init__(self, width: float, height: float | None = None) -> None:
         self._size = (2 * ceil(width / 2), 2 * ceil((height or width) / 2))
-        self._zoom = 4 if max(self._size) <= 100 else 2 if max(self._size) <= 600 else 1
+        self._zoom = 4 if max(self._size) <= 132 else 2 if max(self._size) <= 600 else 1
         self._image = Image.new("RGBA", (self._size[0] * self._zoom, self._size[1] * self._zoom))
         self._draw = ImageDraw.Draw(self._image)
 
@@ -82,11 +82,12 @@ def around(centre: XY, width: float, height: float) -> Box:
 
 
 def stamp(sheet: Image.Image, image: Image.Image, centre: XY) -> None:
-    corner = (round(centre[0]) - image.width // 2, round(centre[1]) - image.height // 2)
+    width, height = image.size
+    left, top = round(centre[0]) - width // 2, round(centre[1]) - height // 2
     if sheet.mode == "RGBA":
-        sheet.alpha_composite(image, corner)
+        sheet.alpha_composite(image, (left, top))
     else:
-        sheet.paste(image, corner, image)
+        sheet.paste(image, (left, top, left + width, top + height), image)
 
 
 def write(sheet: Image.Image, image: Image.Image, left: float, middle: float) -> float:
@@ -97,29 +98,23 @@ def write(sheet: Image.Image, image: Image.Image, left: float, middle: float) ->
 
 def stroke(sheet: Image.Image, points: Sequence[XY], paint: Paint, width: float, dash: float = 0) -> None:
     """A line with round ends and joints, in opaque paint. Parts off the sheet are skipped."""
+    right, bottom = sheet.width + _PIECE, sheet.height + _PIECE
     for start, end in pairwise(points):
-        for one, other in _pieces(start, end, dash):
-            x, y = round(one[0]), round(one[1])
-            if -_PIECE < x < sheet.width + _PIECE and -_PIECE < y < sheet.height + _PIECE:
+        length = dist(start, end)
+        count = max(1, round(length / (2 * dash))) if dash else ceil(length / _PIECE)
+        for index in range(count):
+            x, y = between(start, end, (index + 0.5) / count)
+            if -_PIECE < x < right and -_PIECE < y < bottom:
+                across, down = between((0, 0), (end[0] - start[0], end[1] - start[1]), (0.4 if dash else 1) / count)
                 # Quarter pixels keep a slanting line straight, and still let the sprites be used again.
-                ends = [round(4 * each) / 4 for each in (one[0] - x, one[1] - y, other[0] - x, other[1] - y)]
-                across, down = round(ends[2] / 2), round(ends[3] / 2)
-                piece = _segment((ends[0] - across, ends[1] - down), (ends[2] - across, ends[3] - down), paint, width)
-                stamp(sheet, piece, (x + across, y + down))
-
-
-def _pieces(start: XY, end: XY, dash: float) -> Iterator[tuple[XY, XY]]:
-    length = dist(start, end)
-    count = max(1, round(length / (2 * dash))) if dash else ceil(length / _PIECE)
-    gap = 0.3 if dash else 0
-    for index in range(count):
-        yield between(start, end, (index + gap) / count), between(start, end, (index + 1 - gap) / count)
+                nudge = (round(4 * (x - round(x))) / 4, round(4 * (y - round(y))) / 4)
+                stamp(sheet, _segment(round(2 * across) / 4, round(2 * down) / 4, nudge, paint, width), (x, y))
 
 
 @sprite
-def _segment(start: XY, end: XY, paint: Paint, width: float) -> Image.Image:
-    pen = Pen(abs(end[0] - start[0]) + width + 4, abs(end[1] - start[1]) + width + 4)
-    pen.line([start, end], paint, width)
+def _segment(across: float, down: float, centre: XY, paint: Paint, width: float) -> Image.Image:
+    pen = Pen(2 * abs(across) + width + 3, 2 * abs(down) + width + 3)
+    pen.line([(centre[0] - across, centre[1] - down), (centre[0] + across, centre[1] + down)], paint, width)
     return pen.done()
 
 

@@ -7,17 +7,18 @@ from io import BytesIO
 from PIL import Image
 
 from renders import reach
-from renders.ground import base
+from renders.ground import base, finish
 from renders.header import header_band
 from renders.layout import Layout, lay_out
 from renders.legend import legend_band
 from renders.paths import draw_paths, mark_failures
+from renders.pen import stamp
 from renders.profile import side_view
 from renders.room import Room
 from renders.scene import Scene, Token
 from renders.tags import draw_inset, draw_tags
 from renders.units import draw_beneath, draw_units, place
-from renders.zones import name_areas
+from renders.zones import counter_size, name_areas
 
 _PHOTO_BYTES = 1_000_000
 _QUALITIES = (88, 76, 60, 45)
@@ -45,21 +46,24 @@ def draw_map(scene: Scene, layout: Layout, *, tags: bool = True) -> tuple[Image.
     """The board with all that is on it, and the units that it leaves for the legend to name."""
     sheet = base(scene.ground, layout).copy()
     room = Room(layout.size, layout.inner)
-    in_zones = bool(scene.ground.areas)
+    ground, counter = scene.ground, counter_size(layout, scene.ground.areas)
     if scene.reach:
-        reach.shade_reach(sheet, layout, scene.reach, room)
+        reach.shade_reach(sheet, layout, scene.reach, room, over_art=ground.backdrop is not None)
     if scene.threats:
-        reach.draw_threats(sheet, layout, scene.threats, room)
+        reach.draw_threats(sheet, layout, scene.threats, room, counter)
+    if ground.thin_walls and (scene.reach or scene.threats):
+        finish(sheet, layout, ground)
     if scene.reach:
         reach.mark_reach(sheet, layout, scene.reach)
-    draw_paths(sheet, layout, scene.paths, room, in_zones=in_zones)
-    placed = place(scene.tokens, layout, in_zones=in_zones)
+    draw_paths(sheet, layout, scene.paths, room, in_zones=bool(ground.areas))
+    placed = place(scene.tokens, layout, ground.areas)
     draw_beneath(sheet, layout, placed, room)
-    if scene.reach:
-        reach.mark_spots(sheet, layout, scene.reach.spots, room)
+    spots = reach.spot_marks(layout, scene.reach.spots if scene.reach else (), room, counter)
     if tags:
         draw_inset(sheet, layout, scene, room)
-    name_areas(sheet, layout, scene.ground.areas, room if tags else Room(layout.size, layout.inner))
+    name_areas(sheet, layout, ground.areas, room if tags else Room(layout.size, layout.inner))
+    for image, centre in spots:
+        stamp(sheet, image, centre)
     draw_units(sheet, placed, room)
     mark_failures(sheet, layout, scene.paths, room)
     return sheet, draw_tags(sheet, layout, placed, room) if tags else ()

@@ -8,7 +8,7 @@ from renders import fonts, palette
 from renders.cache import sprite
 from renders.layout import Layout, column_name, neighbours, outline
 from renders.palette import INK, WHITE, faded, mix
-from renders.pen import Pen, around, barb, between, dot, pill, stamp, stroke
+from renders.pen import XY, Pen, around, barb, between, dot, pill, stamp, stroke
 from renders.room import FAINT, LINE, SOLID, Room
 from renders.scene import Endings, Shading, Threats
 from rules.answers import Spot
@@ -20,10 +20,14 @@ _NAMES_FROM = 64
 _NONE = Endings()
 
 
-def shade_reach(sheet: Image.Image, layout: Layout, reach: Shading, room: Room) -> None:
+def shade_reach(sheet: Image.Image, layout: Layout, reach: Shading, room: Room, *, over_art: bool) -> None:
     for cell in _shown(layout, reach):
         centre = layout.at(cell)
-        stamp(sheet, wash(layout.grid, layout.cell_width, layout.cell, safe=cell in reach.safe), centre)
+        stamp(
+            sheet,
+            wash(layout.grid, layout.cell_width, layout.cell, 0.72 if over_art else 0.88, safe=cell in reach.safe),
+            centre,
+        )
         room.take(around(centre, layout.pitch, layout.cell), SOLID if cell in reach.tails else LINE)
 
 
@@ -45,25 +49,26 @@ def mark_reach(sheet: Image.Image, layout: Layout, reach: Shading) -> None:
         stroke(sheet, [*corners, corners[0]], palette.TAIL, max(2, layout.cell // 16))
 
 
-def mark_spots(sheet: Image.Image, layout: Layout, spots: Sequence[Spot], room: Room) -> None:
+def spot_marks(layout: Layout, spots: Sequence[Spot], room: Room, counter: int) -> list[tuple[Image.Image, XY]]:
+    """The moves to each position in zones, and where to stamp them: beside any counter that stands there."""
+    marks = []
     for spot in (spot for spot in spots if spot.moves and layout.frame.holds(spot.point)):
-        image = pill(str(spot.moves), layout.px(21), palette.SAFE_INK, palette.SAFE, palette.SAFE_INK)
-        stamp(sheet, image, room.take_near(layout.at(spot.point), image.size, layout.px(30)))
+        image = pill(str(spot.moves), max(14, round(counter * 0.36)), palette.SAFE_INK, palette.SAFE, palette.SAFE_INK)
+        marks.append((image, room.near(layout.at(spot.point), image.size, counter * 0.45)))
+    for image, centre in marks:
+        room.take(around(centre, *image.size))
+    return marks
 
 
 def _letter(sheet: Image.Image, layout: Layout, cell: Cell, safe: Endings | None, risky: Endings | None) -> None:
     """Its altitudes, the risky ones below the safe; and its name, where there is room."""
     lines = [
-        (endings.altitudes, ink)
+        (line, ink)
         for endings, ink in ((safe, INK), (risky, palette.RISKY_INK))
-        if endings and endings.altitudes
+        for line in (endings or _NONE).altitudes.splitlines()
     ]
-    if len(lines) == 1 and "," in lines[0][0]:
-        lines = [(part, lines[0][1]) for part in lines[0][0].rsplit(",", 1)[::-1]]
-    elif len(lines) == 1 and "…" in lines[0][0]:
-        lines = [(part, lines[0][1]) for part in lines[0][0].replace("…", "… ").split()]
     named = layout.cell >= (_NAMES_FROM if lines else 38) and len(lines) < 2
-    size = min(22, round(layout.cell * (0.36 if layout.cell < 50 else 0.3) * (0.8 if len(lines) > 1 else 1)))
+    size = min(22, round(layout.cell * (0.36 if layout.cell < 50 else 0.3) * 0.82 ** max(0, len(lines) - 1)))
     width = round(layout.cell * 0.56)
     images = [fonts.shrunk(words, size, ink, width) for words, ink in lines]
     if named:
@@ -78,12 +83,12 @@ def _letter(sheet: Image.Image, layout: Layout, cell: Cell, safe: Endings | None
 
 
 @sprite
-def wash(grid: Grid, width: float, height: int, *, safe: bool) -> Image.Image:
+def wash(grid: Grid, width: float, height: int, opacity: float = 1, *, safe: bool) -> Image.Image:
     """A risky cell has a broken border."""
     pen = Pen(width + 2, height + 2)
     gap = 1 if height < 22 else 2.5
     corners = outline(grid, width - gap * width / height, height - gap)
-    pen.polygon(corners, faded(palette.SAFE if safe else palette.RISKY, 0.86))
+    pen.polygon(corners, faded(palette.SAFE if safe else palette.RISKY, opacity))
     if not safe:
         for start, end in zip(corners, [*corners[1:], corners[0]], strict=True):
             for share in (0.12, 0.62):
@@ -96,7 +101,7 @@ def wash(grid: Grid, width: float, height: int, *, safe: bool) -> Image.Image:
 def arrows(size: int, safe: tuple[int, ...], risky: tuple[int, ...], tail: int | None = None) -> Image.Image:
     """An arrowhead at the cell's rim for each facing: solid if it is safe, hollow if it is only risky."""
     pen = Pen(size * 1.3)
-    for angle in sorted({*safe, *risky}):
+    for angle in sorted({*safe, *risky, *([] if tail is None else [tail])}):
         out = size * (0.1 if angle % 90 == 45 else 0)  # a square's corners are farther off
         if angle == tail:
             pen.polygon(barb(angle, size * 0.25 + out, size * 0.53 + out, size * 0.4), palette.TAIL, WHITE, 1)
@@ -108,14 +113,14 @@ def arrows(size: int, safe: tuple[int, ...], risky: tuple[int, ...], tail: int |
     return pen.done()
 
 
-def draw_threats(sheet: Image.Image, layout: Layout, threats: Threats, room: Room) -> None:
+def draw_threats(sheet: Image.Image, layout: Layout, threats: Threats, room: Room, counter: int) -> None:
     for cell, enemies in sorted(threats.cells.items()):
         if layout.frame.holds(cell):
             centre = layout.at(cell)
             stamp(sheet, hatch(layout.grid, layout.cell_width, layout.cell, crossed=enemies > 1), centre)
             room.take(around(centre, layout.pitch, layout.cell), FAINT)
     for point, enemies in sorted(threats.spots.items()):
-        ring = dot(layout.px(19), faded(palette.DANGER, 0.25), palette.DANGER, layout.px(2 if enemies == 1 else 5))
+        ring = dot(counter * 0.3, faded(palette.DANGER, 0.25), palette.DANGER, 2 if enemies == 1 else 5)
         stamp(sheet, ring, layout.at(point))
         room.take(around(layout.at(point), *ring.size), LINE)
     _outline_threats(sheet, layout, threats)

@@ -50,17 +50,17 @@ class Room:
         self.take(around(centre, *size))
         return centre
 
-    def take_near(self, centre: XY, size: XY, aside: float) -> XY:
+    def near(self, centre: XY, size: XY, aside: float) -> XY:
         """That very place, unless something solid is there."""
         corners = [(centre[0] + across * aside, centre[1] + down * aside) for down in (1, -1) for across in (1, -1)]
-        return self.take_best(corners if self.cost(centre, size) > SOLID / 2 else [centre], size)
+        return self.best(corners, size)[0] if self.cost(centre, size) > SOLID * 0.7 else centre
 
     def take_line(self, points: Iterable[XY]) -> None:
         for start, end in pairwise(points):
-            pieces = round(dist(start, end) / 12) + 1
+            pieces = round(dist(start, end) / 16) + 1
             for index in range(pieces):
-                self.take(around(between(start, end, index / pieces), 14, 14), LINE)
+                self.take(around(between(start, end, index / pieces), 18, 18), LINE)
 
     def _part(self, box: Box) -> "np.ndarray[tuple[int, ...], np.dtype[np.uint8]]":
-        left, top, right, bottom = (max(0, round(each / _GRAIN)) for each in box)
+        left, top, right, bottom = [round(each / _GRAIN) if each > 0 else 0 for each in box]
         return self._cost[left:right, top:bottom]

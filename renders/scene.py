@@ -44,7 +44,7 @@ class Backdrop:
 
 @dataclass(frozen=True)
 class Ground:
-    """What stays the same from move to move. `sky` tints the board as open air."""
+    """What stays the same from move to move. `sky` tints the board as open air, and a `ruled` one shows its cells."""
 
     grid: Grid
     width: int
@@ -54,6 +54,7 @@ class Ground:
     areas: tuple[Area, ...] = ()
     backdrop: Backdrop | None = None
     sky: bool = False
+    ruled: bool = True
 
 
 @dataclass(frozen=True)
@@ -122,7 +123,7 @@ class Path:
 
 @dataclass(frozen=True)
 class Endings:
-    """The ways to end a move in one cell: facings as angles (none for any facing), and altitudes in words."""
+    """The ways to end a move in one cell: facings as angles (none for any facing), and lines of altitudes."""
 
     facings: tuple[int, ...] = ()
     altitudes: str = ""

@@ -15,7 +15,7 @@ from renders.room import Room
 from renders.scene import Colour, Frame, Ground, Scene, Token
 from renders.terrain import COLOURS, kind_of
 from renders.units import Placed
-from renders.zones import tint
+from renders.zones import tints
 from rules.field import Point
 
 _MOST_TAGS = 10
@@ -27,13 +27,15 @@ def draw_tags(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], room
     """Name the units that have room beside them. Returns the rest, for the legend."""
     units = [each for each in placed if not each.token.ghost]
     units.sort(key=lambda each: (not each.token.featured, not each.token.active, each.bearing is not None))
-    crowded = len(units) > _MOST_TAGS
+    crowded = sum(each.bearing is None for each in units) > _MOST_TAGS
     unnamed = [rider for each in units for rider in each.token.riders]
+    places = {each.token.at: True for each in units if each.bearing is not None}
+    places = places if len(places) <= _MOST_TAGS else {}
     for each in units:
         token = each.token
         if each.bearing is not None:
             unnamed.append(token)
-            if sum(other.bearing is not None for other in units) <= _MOST_TAGS:
+            if places.pop(token.at, False):
                 _tag(sheet, each, _tag_image(fonts.brief(token.at, 18), "", layout.px(15)), room)
         elif (crowded and not token.featured) or not _name(sheet, layout, each, room):
             unnamed.append(token)
@@ -43,6 +45,8 @@ def draw_tags(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], room
 def _name(sheet: Image.Image, layout: Layout, placed: Placed, room: Room) -> bool:
     token = placed.token
     notes = fonts.brief(" · ".join(token.notes), 30)
+    if token.name == token.label and not notes:
+        return True
     if series(token.name)[1] and not notes and not token.featured:
         return False  # G3 says it already
     return _tag(sheet, placed, _tag_image(fonts.brief(token.name, 20), notes, layout.px(19)), room)
@@ -89,7 +93,11 @@ def draw_inset(sheet: Image.Image, layout: Layout, scene: Scene, room: Room) -> 
     window = (_on_inset(first, ground, image), _on_inset(last, ground, image))
     ImageDraw.Draw(image, "RGBA").rectangle(window, faded(WHITE, 0.55), INK, 2)
     for token in (token for token in scene.tokens if not token.ghost):
-        stamp(image, dot(layout.px(3.5), token.livery.colour, WHITE, 1), _on_inset(token.point, ground, image))
+        stamp(
+            image,
+            dot(layout.px(3.5 if len(scene.tokens) < 40 else 2), token.livery.colour, WHITE, 1),
+            _on_inset(token.point, ground, image),
+        )
     width, height = image.width + 8, image.height + 8
     xs, ys = (right - width / 2, left + width / 2), (bottom - height / 2, top + height / 2)
     spots = [(x, y) for y in (*ys, (top + bottom) / 2) for x in xs] + [((left + right) / 2, y) for y in ys]
@@ -114,8 +122,8 @@ def _whole_board(ground: Ground, side: int) -> Image.Image:
     scale = side / max(across, ground.height)
     image = cells.resize((max(12, round(across * scale)), max(12, round(ground.height * scale))), Image.Resampling.BOX)
     draw = ImageDraw.Draw(image)
-    for index, area in enumerate(ground.areas):
-        draw.polygon([_on_inset(border.start, ground, image) for border in area.borders], tint(index), palette.WALL)
+    for area, tint in zip(ground.areas, tints(ground.areas), strict=True):
+        draw.polygon([_on_inset(border.start, ground, image) for border in area.borders], tint, palette.WALL)
     for wall in ground.thin_walls:
         draw.line([_on_inset(wall.start, ground, image), _on_inset(wall.end, ground, image)], palette.WALL)
     return image

@@ -1,12 +1,13 @@
 """Where tokens stand, so that every one shows: stacks fan out, and units beyond the frame line its edge."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from math import degrees, dist, pi, sin
 
 import numpy as np
 from PIL import Image
+from shapely import Polygon, contains_xy
 
 from renders import tokens as looks
 from renders.layout import Layout
@@ -14,9 +15,10 @@ from renders.palette import INK, SLATE, WHITE, line_colour
 from renders.pen import XY, Box, around, bearing, between, dart, dot, pill, stamp, stroke, toward
 from renders.room import Room
 from renders.scene import Token
+from renders.zones import counter_size
+from rules.answers import Area
 
 _SMALLEST = 26  # pixels, before zoom
-_COUNTER = 60  # in zones, where a unit has no size
 _BEYOND = 34
 _MOST_BEYOND = 16  # the nearest; the inset has them all
 _RING = 6  # the most that fan out in a ring
@@ -37,32 +39,40 @@ class Placed:
         return around(self.centre, self.size * 1.04, self.size * 1.04)
 
 
-def place(tokens: Sequence[Token], layout: Layout, *, in_zones: bool) -> list[Placed]:
-    """In the order to draw them: large under small, and low under high."""
+def place(tokens: Sequence[Token], layout: Layout, areas: Sequence[Area] = ()) -> list[Placed]:
+    """In the order to draw them: large under small, and low under high. In zones, each stays inside its own."""
+    counter = counter_size(layout, areas)
+    zones = [Polygon([layout.at(border.start) for border in area.borders]) for area in areas]
     stacks: dict[tuple[float, float], list[Token]] = {}
     for token in tokens:
         if layout.frame.holds(token.point):
             stacks.setdefault(token.point, []).append(token)
-    counter = layout.px(_COUNTER if len(tokens) <= 16 else 44 if len(tokens) <= 60 else 30) if in_zones else None
-    placed = [each for stack in stacks.values() for each in _fan(stack, layout, counter)]
+    placed = [
+        each for stack in stacks.values() for each in _fan(stack, layout, counter, [area.centre for area in areas])
+    ]
     frame = layout.frame
     beyond = [each for each in tokens if not frame.holds(each.point) and not each.ghost]
     middle = ((frame.left + frame.right) / 2, (frame.top + frame.bottom) / 2)
     beyond.sort(key=lambda each: (not each.active, dist(each.point, middle)))
     placed += [_on_edge(each, layout) for each in beyond[:_MOST_BEYOND]]
-    placed = _spread(sorted(placed, key=lambda each: (each.bearing is not None, not each.token.featured)), layout)
+    placed = _spread(
+        sorted(placed, key=lambda each: (each.bearing is not None, not each.token.featured)), layout, zones
+    )
     return sorted(placed, key=lambda each: (not each.token.down, -each.size, each.token.altitude))
 
 
-def _fan(stack: Sequence[Token], layout: Layout, counter: int | None) -> list[Placed]:
+def _fan(stack: Sequence[Token], layout: Layout, counter: int, centres: Collection[XY]) -> list[Placed]:
+    """A ring about their place. A crowd, or a stack near a zone's edge, is left for `_spread`."""
     centre = layout.at(stack[0].point)
     smallest = layout.px(_SMALLEST) if layout.cell < _SMALLEST else _SMALLEST
     sizes = [counter or max(smallest, token.space * layout.cell) for token in stack]
     if len(stack) == 1:
         return [Placed(stack[0], centre, sizes[0])]
-    if not counter:
+    if counter:
+        sizes = [max(_SMALLEST, 2 * round(counter * min(0.5, 1.05 / len(stack) ** 0.5)))] * len(stack)
+    else:
         sizes = [max(smallest, 2 * round(size * (0.38 if len(stack) == 2 else 0.32))) for size in sizes]
-    if len(stack) > _RING:
+    if len(stack) > _RING or (counter and stack[0].point not in centres):
         return [Placed(token, centre, size) for token, size in zip(stack, sizes, strict=True)]
     radius = max(sizes) * (0.52 if counter else 0.46) / sin(pi / len(stack))
     first = -90 if counter else -60
@@ -95,27 +105,33 @@ def _on_edge(token: Token, layout: Layout) -> Placed:
     )
 
 
-def _spread(placed: Sequence[Placed], layout: Layout) -> list[Placed]:
+def _spread(placed: Sequence[Placed], layout: Layout, zones: Sequence[Polygon]) -> list[Placed]:
     """A token that would hide the label of an earlier one, or lose its own, takes the nearest free spot."""
-    centres, sizes = np.zeros((len(placed), 2)), np.array([each.size for each in placed])
+    centres = np.array([each.centre for each in placed]).reshape(-1, 2)
+    sizes = np.array([each.size for each in placed])
+    all_gaps = np.minimum.outer(sizes, sizes) * 0.8
+    if (np.hypot(*(centres[:, None] - centres).T) < all_gaps).sum() == len(placed):
+        return list(placed)
     done = []
     for index, each in enumerate(placed):
-        gaps = np.minimum(sizes[:index], each.size) * 0.8
+        gaps = all_gaps[index, :index]
         if (np.hypot(*(centres[:index] - each.centre).T) < gaps).any():
-            spot = _free_spot(each, centres[:index], gaps * 1.12, layout)
+            spot = _free_spot(each, centres[:index], gaps * 1.12, layout, zones)
             each = replace(each, centre=spot, home=None if each.bearing is not None else each.home or each.centre)
         centres[index] = each.centre
         done.append(each)
     return done
 
 
-def _free_spot(placed: Placed, others: np.ndarray, gaps: np.ndarray, layout: Layout) -> XY:
+def _free_spot(placed: Placed, others: np.ndarray, gaps: np.ndarray, layout: Layout, zones: Sequence[Polygon]) -> XY:
     spots = _spiral() * min(placed.size, 80) * 0.46 + placed.centre
     low, high = np.array(layout.inner[:2]) + placed.size / 3, np.array(layout.inner[2:]) - placed.size / 3
     spots = spots[((spots >= low) & (spots <= high)).all(axis=1)]
     if placed.bearing is not None:  # along the edge before into the map
         inward = np.minimum(spots - low, high - spots).min(axis=1) // placed.size
         spots = spots[np.argsort(inward, kind="stable")]
+    elif zone := next((each for each in zones if contains_xy(each, *placed.centre)), None):
+        spots = spots[np.argsort(~contains_xy(zone.buffer(-placed.size / 3), *spots.T), kind="stable")]
     for start in range(0, len(spots), 64):
         batch = spots[start : start + 64]
         free = (np.hypot(batch[:, :1] - others[:, 0], batch[:, 1:] - others[:, 1]) >= gaps).all(axis=1)
@@ -180,7 +196,7 @@ def _draw_transit(sheet: Image.Image, layout: Layout, placed: Placed, room: Room
     goal, progress = placed.token.transit
     start, end = placed.centre, layout.at(goal)
     angle = bearing(start, end)
-    length = max(dist(start, end), placed.size * 1.5)
+    length = max(dist(start, end) - layout.px(8), placed.size * 0.9)
     end, colour = toward(angle, length, start), line_colour(placed.token.livery.colour)
     stroke(sheet, [start, end], WHITE, layout.px(7))
     stroke(sheet, [start, end], colour, layout.px(4))

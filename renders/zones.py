@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from math import dist
+from statistics import median
 
 from PIL import Image, ImageDraw
 
 from renders import fonts, palette
 from renders.layout import Layout
 from renders.palette import BORDER, INK, WHITE, faded, mix
-from renders.pen import XY, around, between, dot, pill, stamp, stroke
+from renders.pen import XY, between, dot, pill, stamp, stroke
 from renders.room import Room
 from renders.scene import Colour
 from rules.answers import Area, Border
@@ -16,8 +17,7 @@ from rules.answers import Area, Border
 
 def draw_areas(sheet: Image.Image, layout: Layout, areas: Sequence[Area], *, over_art: bool) -> None:
     wash = ImageDraw.Draw(sheet, "RGBA")
-    for index, area in enumerate(areas):
-        colour = tint(index)
+    for area, colour in zip(areas, tints(areas), strict=True):
         corners = [layout.at(border.start) for border in area.borders]
         wash.polygon(corners, faded(colour, 0.28 if over_art else 1))
         _draw_sectors(sheet, layout.at(area.centre), corners, area.size, mix(colour, INK, 0.15))
@@ -29,8 +29,24 @@ def draw_areas(sheet: Image.Image, layout: Layout, areas: Sequence[Area], *, ove
             _mark_corner(sheet, layout, area, corner)
 
 
-def tint(index: int) -> Colour:
-    return palette.ZONES[index % len(palette.ZONES)]
+def counter_size(layout: Layout, areas: Sequence[Area]) -> int:
+    """In zones a unit has no size, so its counter suits the middling zone. 0 on a map without zones."""
+    insides = [min(dist(area.centre, between(side.start, side.end, 0.5)) for side in area.borders) for area in areas]
+    return 4 * round(min(64 * layout.zoom, max(32, median(insides) * layout.cell * 0.44)) / 4) if areas else 0
+
+
+def tints(areas: Sequence[Area]) -> list[Colour]:
+    """In turn, passing over any that a zone with a corner in common has."""
+    at_corner: dict[XY, list[Colour]] = {}
+    chosen = []
+    for index, area in enumerate(areas):
+        beside = [at_corner.setdefault(border.start, []) for border in area.borders]
+        first = index % len(palette.ZONES)
+        in_turn = palette.ZONES[first:] + palette.ZONES[:first]
+        chosen.append(min(in_turn, key=[tint for used in beside for tint in used].count))
+        for used in beside:
+            used.append(chosen[-1])
+    return chosen
 
 
 def _draw_sectors(sheet: Image.Image, centre: XY, corners: Sequence[XY], size: int, colour: Colour) -> None:
@@ -70,7 +86,8 @@ def name_areas(sheet: Image.Image, layout: Layout, areas: Sequence[Area], room: 
         if words and layout.frame.holds(between(border.start, border.end, 0.5)):
             image = pill(words, layout.px(16), WHITE, palette.RISKY_INK if cost else BORDER, WHITE)
             spots = [layout.at(between(border.start, border.end, share)) for share in (0.5, 0.28, 0.72)]
-            stamp(sheet, image, room.take_best(spots, image.size))
+            left, right = layout.inner[0] + image.width / 2, layout.inner[2] - image.width / 2
+            stamp(sheet, image, room.take_best([(min(max(x, left), right), y) for x, y in spots], image.size))
 
 
 def _name_area(sheet: Image.Image, layout: Layout, area: Area, room: Room) -> None:
@@ -90,7 +107,8 @@ def _name_area(sheet: Image.Image, layout: Layout, area: Area, room: Room) -> No
     spots = [(x, y + offset) for offset in (-min(near, far), min(near, far), -far, far)]
     aside = max(0, min(across / 2 - block[0] / 2 - layout.px(14), block[0] / 2 + layout.px(30)))
     spots += [(x + side * aside, y + offset) for offset in (-far, far, -far * 0.6, far * 0.6) for side in (-1, 1)]
-    top = around(room.take_best(spots, block), *block)[1]
+    x, middle = room.take_best(spots, block)
+    top = middle - block[1] / 2
     for line in lines:
         stamp(sheet, line, (x, top + line.height * 0.38))
         top += line.height * 0.76

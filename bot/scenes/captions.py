@@ -99,7 +99,7 @@ def _reach(cast: Cast, reach: ReachLayers) -> Iterator[str]:
             yield f"{word} endings in {lattice_of(cast.view.board.grid).counted(len(layer))}: {cells}."
     if len(reach.altitudes) > 1:
         yield f"Altitudes {clipped(spans(reach.altitudes, reach.step), 100)}."
-    yield from (f"{remark[0].upper()}{remark[1:]}." for remark in reach.remarks())
+    yield from (f"{remark[0].upper()}{remark[1:]}." for remark in reach.remarks() if remark[0].isalpha())
 
 
 def _threats(cast: Cast, scene: Scene) -> str:

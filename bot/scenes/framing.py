@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from math import ceil, dist, floor
+from statistics import median
 
 from bot.scenes.cast import Cast
 from renders.scene import Frame, Ground, Token
@@ -85,10 +86,17 @@ def _of_zones(cast: Cast, ground: Ground, action: Sequence[Point]) -> Frame:
     outlines = [[border.start for border in area.borders] for area in ground.areas]
     if not outlines or (cast.view.status == "setup" and not action and max(ground.width, ground.height) <= 40):
         return whole(cast.view.board)
-    if action and len(outlines) > 12:
-        zone = max(_box(outlines[0]).columns, _box(outlines[0]).rows)
-        return _tight(cast.view.board, _with_nearest(action, outlines, (5 * zone, 3 * zone + 1)))
-    return _tight(cast.view.board, [corner for outline in outlines for corner in outline])
+    every = _tight(cast.view.board, [corner for outline in outlines for corner in outline])
+    across, down = (3, 2) if cast.shot.reach or cast.shot.threats else (4, 3)
+    if not action or len(outlines) <= across * down:
+        return every
+    zone = median(max(_box(each).columns, _box(each).rows) for each in outlines)
+    visited = [min(ground.areas, key=lambda area: dist(area.centre, point)) for point in action]
+    box = _box([*action, *(border.start for area in visited for border in area.borders)])
+    columns, rows = max(box.columns, round(across * zone)), max(box.rows, round(down * zone))
+    left, right = _span(box.left - every.left, box.right - every.left, columns, every.columns)
+    top, bottom = _span(box.top - every.top, box.bottom - every.top, rows, every.rows)
+    return Frame(every.left + left, every.top + top, every.left + right, every.top + bottom)
 
 
 def _tight(board: Board, points: Iterable[Point]) -> Frame:

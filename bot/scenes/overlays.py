@@ -15,6 +15,7 @@ from rules.geometry import cell_name, lattice_of
 Layer = Mapping[Cell, Mapping[str, Sequence[int]]]
 
 _MOST_TAILS_TOLD = 2
+_SOME_OF = "…"
 
 
 @dataclass(frozen=True)
@@ -27,12 +28,23 @@ class Tail:
     altitudes: frozenset[int]
 
 
-def spans(altitudes: frozenset[int], step: int) -> str:
-    """`0, 3–5`."""
+def _runs(altitudes: frozenset[int], step: int) -> list[str]:
     runs = groupby(enumerate(sorted(altitudes)), lambda pair: pair[1] - pair[0] * step)
     ends = [(run[0], run[-1]) for run in ([altitude for _, altitude in group] for _, group in runs)]
-    dash = "…" if ends and ends[0][0] < 0 else "–"
-    return ", ".join(str(low) if low == high else f"{low}{dash}{high}" for low, high in ends)
+    return [str(low) if low == high else f"{low}{' to ' if low < 0 else '–'}{high}" for low, high in ends]
+
+
+def spans(altitudes: frozenset[int], step: int) -> str:
+    """`0, 3–5`."""
+    return ", ".join(_runs(altitudes, step))
+
+
+def _in_a_cell(altitudes: frozenset[int], step: int) -> str:
+    """At most two short lines, the higher on top."""
+    runs = _runs(altitudes, step)
+    if len(runs) > 2:
+        return f"{min(altitudes)}{_SOME_OF}{max(altitudes)}"
+    return runs[0].replace("to ", "to\n") if len(runs) == 1 else "\n".join(reversed(runs))
 
 
 class ReachLayers:
@@ -56,7 +68,7 @@ class ReachLayers:
     def shading(self) -> Shading:
         grid = self.cast.view.board.grid
         angles = cache(lambda names: tuple(sorted({a for name in names if (a := angle_of(name, grid)) is not None})))
-        words = cache(lambda levels: spans(levels, self.step).replace(" ", "") * (not self._alike))
+        words = cache(lambda levels: _in_a_cell(levels, self.step) * (not self._alike))
         safe = {cell: Endings(angles(tuple(self.safe[cell])), words(each)) for cell, each in self._safe_levels.items()}
         risky = {
             cell: Endings(angles(tuple(self.risky[cell])), words(each - self._safe_levels.get(cell, frozenset())))
@@ -72,6 +84,8 @@ class ReachLayers:
             yield f"only altitude {shot.altitude}{feet} is shown"
         elif self._alike and self.altitudes != {0}:
             yield f"altitude {spans(self.altitudes, self.step)}{feet} in every cell"
+        elif any(_SOME_OF in _in_a_cell(each, self.step) for each in set(self._safe_levels.values())):
+            yield f"{_SOME_OF} skips some altitudes"
         if any("any" in facings for facings in self.safe.values()):
             yield "may end facing any way"
         if subject and subject.space > 1:

@@ -43,7 +43,7 @@ def stills_of(views: Sequence[View], art: Mapping[str, Art]) -> list[Still]:
     beats = min(_MOST_BEATS, len(views) - 1)
     views = [views[index * (len(views) - 1) // max(1, beats)] for index in range(beats + 1)]
     casts = [
-        Cast(views[0], Shot(), art),
+        Cast(views[0], Shot(title="Replay"), art),
         *(Cast(after, _shot(before, after), art) for before, after in pairwise(views)),
     ]
     action = [point for cast in casts for token in cast.tokens.values() for point in corners(token)]
@@ -52,7 +52,8 @@ def stills_of(views: Sequence[View], art: Mapping[str, Art]) -> list[Still]:
     steps = min(_MOST_STEPS, _STILLS // max(1, beats))
     stills = []
     for before, cast in zip([casts[0], *casts], casts, strict=False):
-        header = replace(header_of(cast), stage=header_of(before).stage, subtitle=cast.view.name)
+        stage = "Replay" if cast.view.options.turns == "free" else f"Round {before.view.round}"
+        header = replace(header_of(cast), stage=stage, subtitle=cast.view.name)
         scene = Scene(ground_of(cast.view, art), frame, header)
         stills += _beat(before, cast, scene, steps)
     return [replace(stills[0], milliseconds=_FIRST), *stills[1:-1], replace(stills[-1], milliseconds=_LAST)]

@@ -1,6 +1,7 @@
 """A view, as a scene."""
 
 from collections.abc import Mapping
+from math import dist, inf
 
 from bot.scenes.captions import alt_text, header_of
 from bot.scenes.cast import Cast
@@ -10,6 +11,8 @@ from bot.scenes.shot import Shot
 from renders.scene import Art, Backdrop, Ground, Scene
 from rules.battle.view import View
 from rules.field import Point
+
+_FAR_OFF = 8  # cells
 
 
 def stage(view: View, shot: Shot, art: Mapping[str, Art]) -> tuple[Scene, str]:
@@ -21,8 +24,9 @@ def stage(view: View, shot: Shot, art: Mapping[str, Art]) -> tuple[Scene, str]:
     action += [point for id in (shot.subject, *shot.moved) if id in cast.tokens for point in corners(cast.tokens[id])]
     if shading:
         action += [*shading.safe, *shading.risky, *(spot.point for spot in shading.spots)]
-    elif threats:
-        action += [*threats.cells, *threats.spots]
+    if threats:
+        action += [] if shading else [*threats.cells, *threats.spots]
+        action += _nearest_enemy(cast, action)
     scene = Scene(
         ground=ground,
         frame=frame_for(cast, ground, action),
@@ -37,12 +41,21 @@ def stage(view: View, shot: Shot, art: Mapping[str, Art]) -> tuple[Scene, str]:
     return scene, alt_text(cast, scene, reach)
 
 
+def _nearest_enemy(cast: Cast, action: list[Point]) -> list[Point]:
+    """Kept in the picture of the threats, unless it is too far off to matter."""
+    enemies = [cast.tokens[id] for id, _ in cast.shot.threats if id in cast.tokens]
+    gap, nearest = min(
+        ((dist(each.point, point), index) for index, each in enumerate(enemies) for point in action), default=(inf, 0)
+    )
+    return corners(enemies[nearest]) if gap <= _FAR_OFF else []
+
+
 def ground_of(view: View, art: Mapping[str, Art]) -> Ground:
     board, background = view.board, view.background
     backdrop = None
     if background and background.image in art:
         backdrop = Backdrop(art[background.image], *(background.box or (0, 0, board.width, board.height)))
     areas = tuple(view.system.areas(view.field))
-    return Ground(
-        board.grid, board.width, board.height, board.terrain, board.thin_walls, areas, backdrop, view.system.has_wind
-    )
+    parts = (board.terrain, board.thin_walls, areas, backdrop)
+    ruled = not areas or view.status == "setup"  # once zones are laid out, cells mean nothing to the players
+    return Ground(board.grid, board.width, board.height, *parts, sky=view.system.has_wind, ruled=ruled)

@@ -109,7 +109,7 @@ def test_units_that_share_a_cell_all_show(count):
     stack = tuple(Token(str(n), f"Bat {n}", livery, (6, 4)) for n, livery in enumerate(looks))
     seen = Seen(scene(tokens=stack))
     assert all(seen.count(livery.colour, (6, 4), 2) > 250 for livery in looks)
-    placed = place(stack, seen.layout, in_zones=False)
+    placed = place(stack, seen.layout)
     assert min(dist(one.centre, other.centre) / one.size for one, other in combinations(placed, 2)) >= 0.75
 
 
