@@ -47,3 +47,7 @@ $(DEV): requirements-dev.txt $(RUNTIME)
 .PHONY: gallery
 gallery: $(RUNTIME) ## Draw docs/gallery.md again
 	$(BIN)/python -m docs.gallery.build
+
+.PHONY: soak
+soak: $(DEV) ## Kill the real bot at random among faults, for SOAK_SECONDS (600) on each database; SOAK_SEED repeats a run
+	SOAK_SECONDS=$${SOAK_SECONDS:-600} SOAK_SEED=$${SOAK_SEED:-$$$$} $(BIN)/python -m pytest -q -rP --show-capture=stdout tests/discord_app/test_faults.py -k storm
