@@ -1,4 +1,4 @@
-"""A database full of battles for the load benchmark: 26 × 14, twenty units, five people, and no two maps alike."""
+"""A database full of battles for the load benchmark: 26 × 14, twenty units, five people, with their own names and terrain."""
 
 import asyncio
 import random
@@ -30,6 +30,7 @@ CHANNELS = 1_400_000_000_000_000_000
 _PEOPLE = 1_200_000_000_000_000_000
 _SERVERS = 1_300_000_000_000_000_000
 _NAMES = "Ash Bram Cinder Dusk Ember Flint Gale Hawk Iris Jade Kite Lark Moth Nettle Onyx Pike Quill Rook Sable Thorn"
+_ENDINGS = "a el en er ia in is or un wick ley mor dan ric wyn gar"
 _UNITS = 20
 _HOME_ROWS = (12, 1)
 
@@ -59,7 +60,8 @@ class Seat:
         return Caller(person, self.channel, _SERVERS + table // 3, next(_interactions))
 
     def name(self, unit: int) -> str:
-        return f"{_NAMES.split()[(unit + self.channel) % _UNITS]} {self.channel % 89 + 1}"
+        chance = random.Random(self.channel * _UNITS + unit)
+        return _NAMES.split()[unit] + "".join(chance.choices(_ENDINGS.split(), k=2))
 
     async def run(self, referee: Referee, number: int, command: str, **values: Value) -> None:
         reply = await referee.run(self.caller(number), command, values)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, and_, select, update
+from sqlalchemy import ColumnElement, Executable, and_, bindparam, select, update
 from sqlalchemy.exc import IntegrityError
 
 from storage.database import Database
@@ -12,8 +12,11 @@ from storage.outbox import redirect
 from storage.records import EVERY_SHARD, Entry, Shards, StoredBattle
 from storage.schema import battles, entries, images, next_place, people, served
 
-BATTLE = [battles.c[name] for name in StoredBattle.__dataclass_fields__]
+_BATTLE = [battles.c[name] for name in StoredBattle.__dataclass_fields__]
 _ENTRY = [entries.c[name] for name in Entry.__dataclass_fields__]
+_IN_CHANNEL = (
+    select(*_BATTLE).where(battles.c.channel == bindparam("channel")).order_by(battles.c.place.desc()).limit(1)
+)
 
 
 def unchanged(battle: StoredBattle) -> ColumnElement[bool]:
@@ -25,23 +28,23 @@ class Battles:
         self._database = database
 
     async def newest(self, channel: int) -> StoredBattle | None:
-        return await self._newest(battles.c.channel == channel)
+        return await self._one(_IN_CHANNEL, channel=channel)
 
     async def get(self, battle: int) -> StoredBattle | None:
-        return await self._newest(battles.c.id == battle)
+        return await self._one(select(*_BATTLE).where(battles.c.id == battle))
 
     async def before(self, battle: StoredBattle) -> StoredBattle | None:
         """The battle that its channel had before this one."""
         place = select(battles.c.place).where(battles.c.id == battle.id).correlate(None).scalar_subquery()
-        return await self._newest(battles.c.channel == battle.channel, battles.c.place < place)
+        return await self._one(_IN_CHANNEL.where(battles.c.place < place), channel=battle.channel)
 
-    async def _newest(self, *where: ColumnElement[bool]) -> StoredBattle | None:
-        rows = await self._database.read(select(*BATTLE).where(*where).order_by(battles.c.place.desc()).limit(1))
+    async def _one(self, query: Executable, **values: object) -> StoredBattle | None:
+        rows = await self._database.read(query, **values)
         return StoredBattle(*rows[0]) if rows else None
 
     async def of_person(self, person: int, server: int | None = None) -> list[StoredBattle]:
         """The open battles that a person is in, oldest first."""
-        query = select(*BATTLE).join(people).where(people.c.person == person, people.c.present, battles.c.open)
+        query = select(*_BATTLE).join(people).where(people.c.person == person, people.c.present, battles.c.open)
         if server is not None:
             query = query.where(battles.c.server == server)
         return [StoredBattle(*row) for row in await self._database.read(query.order_by(battles.c.id))]
@@ -60,7 +63,7 @@ class Battles:
                     raise Conflict
             except IntegrityError:
                 raise Conflict from None
-            await redirect(self._database, connection, battle, channel)
+            await redirect(connection, battle, channel)
         return moved
 
     async def entries(
@@ -102,7 +105,7 @@ class Battles:
         due = due.order_by(battles.c.wake).limit(limit).with_for_update(skip_locked=True)
         async with self._database.writing() as connection:
             ids = (await connection.scalars(due)).all()
-            claim = update(battles).where(battles.c.id.in_(ids)).values(wake=now + lease).returning(*BATTLE)
+            claim = update(battles).where(battles.c.id.in_(ids)).values(wake=now + lease).returning(*_BATTLE)
             return [StoredBattle(*row) for row in await connection.execute(claim)]
 
     async def next_wake(self, shards: Shards = EVERY_SHARD) -> datetime | None:

@@ -3,15 +3,26 @@
 from collections.abc import Collection
 from hashlib import sha256
 
-from sqlalchemy import BigInteger, insert, literal, select, update
+from sqlalchemy import BigInteger, bindparam, insert, literal, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from storage.database import Database
+from storage.database import Database, upsert
 from storage.errors import Conflict, Repeated
 from storage.outbox import enqueue
 from storage.records import Change, StoredBattle
 from storage.schema import battles, entries, images, interactions, next_place, people
+
+# Building a statement costs more than running it, so those that every move needs are built once.
+_APPLY = insert(interactions)
+_LOG = insert(entries)
+_START = insert(battles).values(place=next_place(bindparam("in_channel"))).returning(battles.c.id)
+_REPLACE = (
+    update(battles)
+    .where(battles.c.id == bindparam("battle"), battles.c.sequence == bindparam("expected"))
+    .returning(battles.c.id)
+)
+_PRESENT = select(people.c.person).where(people.c.battle == bindparam("battle"), people.c.present)
 
 
 def image_id(data: bytes) -> str:
@@ -26,16 +37,16 @@ async def commit(database: Database, change: Change) -> StoredBattle | None:
         if change.state is not None:
             battle = await _save_state(connection, change, change.state)
             await _save_entries(connection, change, battle)
-            await _save_images(database, connection, change, battle.id)
+            await _save_images(connection, change, battle.id)
             if change.people is not None:
-                await _save_people(database, connection, change.people, battle.id)
-        await enqueue(database, connection, change, battle.id if battle else None)
+                await _save_people(connection, change.people, battle.id)
+        await enqueue(connection, change, battle.id if battle else None)
     return battle
 
 
 async def _apply_once(connection: AsyncConnection, change: Change) -> None:
     try:
-        await connection.execute(insert(interactions), {"id": change.interaction, "at": change.at})
+        await connection.execute(_APPLY, {"id": change.interaction, "at": change.at})
     except IntegrityError:
         raise Repeated from None
 
@@ -45,13 +56,10 @@ async def _save_state(connection: AsyncConnection, change: Change, state: str) -
     sequence = old.sequence + 1 if old else 1
     count = (old.entries if old else 0) + len(change.entries)
     row = {"sequence": sequence, "state": state, "open": change.open, "entries": count, "wake": change.wake}
-    statement = (
-        update(battles).where(battles.c.id == old.id, battles.c.sequence == old.sequence)
-        if old
-        else insert(battles).values(channel=change.channel, server=change.server, place=next_place(change.channel))
-    )
+    place = {"channel": change.channel, "in_channel": change.channel, "server": change.server}
+    which = {"battle": old.id, "expected": old.sequence} if old else place
     try:
-        saved = await connection.scalar(statement.returning(battles.c.id), row)
+        saved = await connection.scalar(_REPLACE if old else _START, {**which, **row})
     except IntegrityError:  # the channel has an open battle already
         raise Conflict from None
     if saved is None:
@@ -65,23 +73,25 @@ async def _save_entries(connection: AsyncConnection, change: Change, battle: Sto
         for number, new in enumerate(change.entries, battle.entries - len(change.entries) + 1)
     ]
     if rows:
-        await connection.execute(insert(entries), rows)
+        await connection.execute(_LOG, rows)
 
 
-async def _save_images(database: Database, connection: AsyncConnection, change: Change, battle: int) -> None:
+async def _save_images(connection: AsyncConnection, change: Change, battle: int) -> None:
     for image, data in change.images.items():
         row = {"battle": battle, "id": image, "data": data}
-        await connection.execute(database.insert(images).on_conflict_do_nothing(), row)
+        await connection.execute(upsert(connection.dialect.name, images).on_conflict_do_nothing(), row)
     for source, wanted in change.copy_images.items():
         rows = select(literal(battle, BigInteger), images.c.id, images.c.data)
         rows = rows.where(images.c.battle == source, images.c.id.in_(list(wanted)))
-        await connection.execute(database.insert(images).from_select(list(images.c), rows).on_conflict_do_nothing())
+        await connection.execute(
+            upsert(connection.dialect.name, images).from_select(list(images.c), rows).on_conflict_do_nothing()
+        )
 
 
-async def _save_people(database: Database, connection: AsyncConnection, present: Collection[int], battle: int) -> None:
-    was = set(await connection.scalars(select(people.c.person).where(people.c.battle == battle, people.c.present)))
+async def _save_people(connection: AsyncConnection, present: Collection[int], battle: int) -> None:
+    was = set(await connection.scalars(_PRESENT, {"battle": battle}))
     rows = [{"battle": battle, "person": person, "present": person not in was} for person in was ^ set(present)]
     if rows:
-        add = database.insert(people)
-        upsert = add.on_conflict_do_update(index_elements=people.primary_key, set_={"present": add.excluded.present})
-        await connection.execute(upsert, rows)
+        add = upsert(connection.dialect.name, people)
+        change = add.on_conflict_do_update(index_elements=people.primary_key, set_={"present": add.excluded.present})
+        await connection.execute(change, rows)

@@ -39,6 +39,11 @@ def read_address(address: str | Path) -> URL:
     return url
 
 
+def upsert(dialect: str, table: Table) -> sqlite.Insert | postgresql.Insert:
+    """An insert that can say what to do on a conflict."""
+    return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+
+
 class Database:
     """`file` is None for PostgreSQL. `name` is safe to show."""
 
@@ -56,15 +61,11 @@ class Database:
     async def __aexit__(self, *_: object) -> None:
         await self.engine.dispose()
 
-    def insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
-        """An insert that can say what to do on a conflict."""
-        return sqlite.insert(table) if self.file else postgresql.insert(table)
-
-    async def read(self, query: Executable) -> Sequence[Row[*tuple[Any, ...]]]:
+    async def read(self, query: Executable, **values: object) -> Sequence[Row[*tuple[Any, ...]]]:
         """The rows of one query, which waits for no writer."""
         with self.explained():
             async with self.engine.connect() as connection:
-                return (await connection.execute(query)).all()
+                return (await connection.execute(query, values)).all()
 
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[AsyncConnection]:
@@ -86,10 +87,10 @@ class Database:
                     await connection.execution_options(isolation_level="REPEATABLE READ")
                 yield connection
 
-    async def write(self, statement: Executable) -> int:
+    async def write(self, statement: Executable, **values: object) -> int:
         """Commit one statement, and count the rows it changed."""
         async with self.writing() as connection:
-            return (await connection.execute(statement)).rowcount
+            return (await connection.execute(statement, values)).rowcount
 
     async def prepare(self) -> None:
         """Make a SQLite file's folder, and let readers work beside its writer."""

@@ -102,5 +102,8 @@ class Shards:
     ids: Collection[int] = (0,)
     count: int = 1
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "ids", tuple(self.ids))  # so that it can be a key
+
 
 EVERY_SHARD = Shards()

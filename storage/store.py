@@ -5,11 +5,11 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Generic, Self, TypeVar
 
-from sqlalchemy import Table, delete, select
+from sqlalchemy import Table, bindparam, delete, select
 
 from storage.battles import Battles
 from storage.commit import commit
-from storage.database import Database
+from storage.database import Database, upsert
 from storage.drafts import Drafts
 from storage.erasure import Erasure
 from storage.migrations import migrate
@@ -29,12 +29,13 @@ class Shelf(Generic[K]):
     def __init__(self, database: Database, table: Table) -> None:
         self._database, self._table = database, table
         self._key, self._value = table.c
+        self._by_keys = select(table).where(self._key.in_(bindparam("keys", expanding=True)))
 
     async def get(self, key: K) -> str | None:
         return (await self.many([key])).get(key)
 
     async def many(self, keys: Collection[K]) -> dict[K, str]:
-        rows = await self._database.read(select(self._table).where(self._key.in_(list(keys))))
+        rows = await self._database.read(self._by_keys, keys=list(keys))
         return {row[0]: row[1] for row in rows}
 
     async def starting(self, prefix: str) -> dict[K, str]:
@@ -45,7 +46,7 @@ class Shelf(Generic[K]):
         await self._database.write(delete(self._table).where(self._key == key))
 
     async def set(self, key: K, value: str) -> None:
-        add = self._database.insert(self._table).values((key, value))
+        add = upsert(self._database.engine.dialect.name, self._table).values((key, value))
         await self._database.write(add.on_conflict_do_update(index_elements=[self._key], set_={self._value: value}))
 
 

@@ -1,8 +1,10 @@
 import asyncio
 
 import pytest
+from sqlalchemy import delete
 
 from storage import Conflict, NewPost, Store
+from storage.schema import outbox
 from tests.storage.changes import CHANNEL, MINUTE, NOW, drain, say, start, then
 
 
@@ -98,3 +100,12 @@ async def test_a_battle_leaves_a_dead_channel_with_its_posts(store):
     [a] = await store.outbox.claim(NOW)
     assert (a.channel, a.document) == (7, "a")
     assert await drain(store, NOW + MINUTE) == ["a", "b"]
+
+
+async def test_a_queue_whose_posts_were_erased_under_it_holds_up_nothing(store):
+    await store.commit(say("erased"))
+    await store._database.write(delete(outbox))
+    await store.commit(say("other", channel=7))
+    assert await drain(store) == ["other"]
+    await store.commit(say("later"))
+    assert await drain(store) == ["later"]
