@@ -81,6 +81,7 @@ class Game:
     async def refused(self, line, code=None, **caller):
         result = await self.send(line, **caller)
         assert result.code, f"{line} was accepted: {result.text}"
+        assert "fault" not in result, f"{line} crashed"
         assert result.code == (code or result.code), f"{line}: {result.text}"
         return result
 
@@ -104,7 +105,7 @@ def expectations(script):
 
 def check(line, wanted, result):
     """`pings` is everyone pinged. `absent` lists words found nowhere in the result, and `says` words found in it."""
-    wanted = {"ok": "error" not in wanted, **wanted}
+    wanted = {"ok": "error" not in wanted, "fault": None, **wanted}
     whole = json.dumps({key: value for key, value in result.items() if key != "ms"}, ensure_ascii=False)
     assert not [word for word in wanted.pop("absent", []) if word in whole], f"{line}\nlets out a secret: {whole}"
     assert not [word for word in wanted.pop("says", []) if word not in whole], f"{line}\nlacks words: {whole}"
