@@ -40,6 +40,9 @@ def merge_modes(base: Mapping[str, str], typed: Mapping[str, str], names: Sequen
     A unit with one mode has `speed` and `maneuver`; one with several has a key for each, like `fly=40/poor`.
     Either way a typed `speed` or `maneuver` is that of the present mode.
     """
+    for key in ("speed", "maneuver", "mode"):
+        if typed.get(key) == "none":
+            raise Refusal("unreadable", f"Every unit has a {key}, so it cannot be none.")
     modes = modes_of(base, names)
     added = [name for name in typed if name in names and typed[name] != "none"]
     present = typed.get("mode") or base.get("mode") or (added[0] if added and "speed" not in typed else names[0])

@@ -68,7 +68,7 @@ class Order:
 
 
 def read_order(field: Field, dialect: Dialect, text: str) -> Order:
-    """An `ambiguous` refusal offers the two readings. They are not judged, so that the player can say which was meant."""
+    """An `ambiguous` refusal offers the two readings. They are not judged: the player says which was meant."""
     if len(text) > limits.ORDER_LENGTH:
         raise Refusal("limit", f"An order may have {limits.ORDER_LENGTH} characters; this one has {len(text)}.")
     typed = _without_comments(fold(re.sub(r"[\r\n]+", ", ", text)), field.pieces).strip(" ,.!;")

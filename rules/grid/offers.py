@@ -3,9 +3,9 @@
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from heapq import heappop, heappush
-from itertools import count
+from itertools import count, islice
 
-from rules.grid.steps import BEGUN, Refused, Word
+from rules.grid.steps import BEGUN, RANKS, Refused, Word
 from rules.grid.telling import spell
 from rules.grid.terms import Dialect, Term
 from rules.grid.track import Stop, Track
@@ -30,7 +30,8 @@ def words_of(track: Track, term: Term) -> Sequence[Word] | Refused:
     """What a typed step means at this point of the move. `to` is left to the caller, since it needs a search."""
     if term.verb == "stay":
         return ()
-    start = track.footing if track.rank < BEGUN and not track.forced else None
+    begun = track.rank == BEGUN and not (track.turning and track.turning.word.verb in RANKS)
+    start = None if begun or track.forced else track.footing
     return track.pilot.expand(track.helm, term, start)
 
 
@@ -60,14 +61,15 @@ def _repairs(snag: Snag) -> Iterator[tuple[Track, int]]:
     track, pilot, word = snag.track, snag.track.pilot, snag.words[0]
     repeats = snag.words.count(word)
     run_ups = (track.follow([pilot.ahead(track.helm)] * cells + [word]) for cells in range(1, _LONGEST_RUN_UP + 1))
-    tried: list[tuple[Track | Stop, int]] = (
-        [] if snag.stop.blocked else [(each, 1) for each in run_ups if isinstance(each, Track)][:1]
-    )
+    tried: list[tuple[Track | Stop, int]] = []
+    if not snag.stop.blocked:
+        tried += islice(((each, 1) for each in run_ups if isinstance(each, Track)), 1)
     for words in pilot.instead(track.helm, word):
         every_time = track.follow([*words] * repeats) if word not in words else None
         tried.append((every_time, repeats) if isinstance(every_time, Track) else (track.follow(words), 1))
     tried += [(other.take(word), 1) for other in _reopened(track)]
-    firsts = [track.take(first) for first in (pilot.duty(track.helm), Word("open"), Word("stand")) if first]
+    getting_up = pilot.words(track.helm) if pilot.helpless(track.helm) else ()
+    firsts = [track.take(first) for first in (*getting_up, Word("open"))]
     tried += [(first, 0) for first in (*firsts, *track.ways_off()[:_OFFERS])]
     yield from ((repaired, replaced) for repaired, replaced in tried if isinstance(repaired, Track))
 

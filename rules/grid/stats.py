@@ -75,7 +75,7 @@ def read_pairs(text: str, rules: Sequence[StatRule]) -> dict[str, str]:
     by_name = {rule.stat.name: rule for rule in rules}
     typed = fold(text).replace('"', " ")
     flags = "|".join(name for name, rule in by_name.items() if rule.flag) or "(?!)"
-    typed = re.sub(rf"(?<![=:])(?<!\bno )(?<!\bnot )\b({flags})\b(?! ?[=:])", r"\1=yes", typed)
+    typed = re.sub(rf"(?<![=:])\b({flags})\b(?! ?[=:])", r"\1=yes", typed)
     spaced = "|".join(name.replace("_", "[ -]") for name in by_name if "_" in name) or "(?!)"
     lead, *parts = re.split(rf"(?<![a-z_])({spaced}|[a-z_]+)'? *[=:]", typed)
     if _bare(lead):

@@ -233,8 +233,8 @@ class Track:
         assert self.before
         assert self.word
         failure = self.pilot.failed(self.before.helm, self.word, effect)
-        passed = self.passed[:-1]
-        if passed:  # a leap that falls short comes down in the last cell that it was over
+        passed = self.passed[: self.word.amount]
+        if passed:  # a leap over so many cells falls short, and comes down in the last of them
             passed += (Position(passed[-1].cell, self.ground.floor(passed[-1].cell)),)
         position = passed[-1] if passed else self.before.position
         return replace(self, helm=failure.helm, position=position, passed=passed, failed=True)

@@ -82,6 +82,13 @@ def _read_modifiers(text: str) -> str:
     return " ".join(f"{old}>{new}:{modifier:+}" for (old, new), modifier in sorted(modifiers(typed).items()))
 
 
+def _read_rolls(text: str) -> str:
+    rolls = read_numbers(text, "wind_shift_rolls", 4, 2, 12, "2/12/3/11")
+    if len(set(rolls)) < len(rolls):
+        raise Refusal("illegal", f"The four numbers of wind_shift_rolls must differ, and {quoted(text)} repeats one.")
+    return "/".join(map(str, rolls))
+
+
 def _read_drives(text: str) -> str:
     typed = set(re.split(r"[ ,;/+]+", fold(text).replace("fixed wing", "fixed-wing"))) - {"and"}
     if typed != {"none"} and not typed <= set(DRIVES):
@@ -110,7 +117,7 @@ TURN_MODIFIERS = HouseRule(
     "none",
     "Turning modifiers to use in place of (old MV − new MV) / 2",
     _read_modifiers,
-    ("9>3:+3 3>9:-3", "none"),
+    ("3>9:-3 9>3:+3", "none"),
 )
 MUST_SPEND = HouseRule(
     "must_spend", "sail fixed-wing", "The drives that must spend all their MV", _read_drives, ("sail", "none")
@@ -118,7 +125,9 @@ MUST_SPEND = HouseRule(
 SAIL_NOTCHES = number_rule("sail_notches", 1, "Notches of sail that shorten or hoist changes", 1, 2)
 PULL_OUT = number_rule("pull_out", 10, "What a check to pull out of a plunge must reach", 1, 40)
 WIND_SHIFT = switch_rule("wind_shift", False, "Roll 2d6 each round for a change of wind")
-SHIFT_ROLLS = numbers_rule("wind_shift_rolls", "2/12/3/11", "The 2d6 that make it back / veer / drop / rise", 2, 12)
+SHIFT_ROLLS = HouseRule(
+    "wind_shift_rolls", "2/12/3/11", "The 2d6 that make the wind back / veer / drop / rise", _read_rolls, ("3/11/4/10",)
+)
 _OTHERS = (SLOW_MV, FAST_MV, TURN_MODIFIERS, MUST_SPEND, SAIL_NOTCHES, PULL_OUT, WIND_SHIFT, SHIFT_ROLLS)
 HOUSE_RULES = (*_OTHERS, *TURN_RULES.values(), *RIG_RULES.values(), *WIND_RULES.values())
 

@@ -188,9 +188,8 @@ class Vehicle(Pilot[Helm]):
             cost = 2 * price * -(-bought // block)
             if cost > left:
                 return self._too_dear(helm, f"turning {bought}° in place", cost)
-        after = Helm(
-            (facing + notches) % 8, left - cost, 0, debt, UNDER_WAY, 0, odd, turned + degrees, forward, reversing
-        )
+        turned = 0 if most is None else turned + degrees
+        after = Helm((facing + notches) % 8, left - cost, 0, debt, UNDER_WAY, 0, odd, turned, forward, reversing)
         return Step(after, (), cost, 1)
 
     def _scale(self, helm: Helm) -> Step | Refused:
@@ -206,16 +205,20 @@ class Vehicle(Pilot[Helm]):
     def _jump(self, helm: Helm, squares: int, rough: bool) -> Step | Refused:
         if self.handling.jump is None:
             return Refused(f"{self._who} cannot jump")
-        after = helm
-        for square in range(squares + 1):
-            stride = self._stride(after, "forward", rough and square == squares)
+        after, distance = helm, squares + self.space
+        for square in range(1, distance + 1):
+            stride = self._stride(after, "forward", rough and square == distance)
             if isinstance(stride, Refused):
-                return Refused(f"a jump pays for all {squares + 1} squares, and it has {helm.left / 2:g} ft left")
+                return Refused(f"a jump pays for all {distance} squares, and it has {helm.left / 2:g} ft left")
             after = stride.helm
         cleared = squares + squares // 2 * (helm.facing & 1)
         check = Check("Jump", 1, 20, self.skill + self.handling.jump, self.jump_check * cleared, "")
-        leg = self._legs["forward"][helm.facing][0]._replace(over=squares)
-        return Step(after, (leg,), helm.left - after.left, check=check)
+        return Step(after, self._leap(helm, squares), helm.left - after.left, check=check)
+
+    def _leap(self, helm: Helm, squares: int) -> tuple[Leg, ...]:
+        """A mech of any size lands with all of itself past the gap."""
+        [leg] = self._legs["forward"][helm.facing]
+        return (leg._replace(over=squares), *[leg] * (self.space - 1))
 
     def _get_up(self, helm: Helm, word: Word) -> Step | Refused:
         if word != _DUTIES.get(helm.phase):
@@ -268,8 +271,7 @@ class Vehicle(Pilot[Helm]):
             run = min(run, self.handling.turn[1])
         if phase == FRESH and self.handling.climb is None:
             phase = UNDER_WAY
-        turned, forward = turned if most else 0, min(forward, self._minimum)
-        return Helm(facing, left, run, debt, phase, fallen, odd, turned, forward, reversing)
+        return Helm(facing, left, run, debt, phase, fallen, odd, turned, min(forward, self._minimum), reversing)
 
     def spare(self, helm: Helm) -> tuple[Helm, float]:
         return Helm(helm.facing, PLENTY, *helm[2:]), helm.left
@@ -335,7 +337,7 @@ class Vehicle(Pilot[Helm]):
 
     def forced(self, helm: Helm, word: Word) -> Step | Refused:
         if word.verb == "jump":
-            return Step(helm, (self._legs["forward"][helm.facing][0]._replace(over=word.amount),))
+            return Step(helm, self._leap(helm, word.amount))
         return super().forced(helm, FORWARD if word.verb == "scale" else word)
 
     def duty(self, helm: Helm) -> Word | None:

@@ -77,13 +77,13 @@ def _degrees(text: str, name: str) -> str:
     return str(degrees)
 
 
-def _feet(text: str, name: str) -> str:
-    return str(whole_number(text.lstrip("-"), 0, 200, f"The feet of {name}"))
+def _feet(text: str, name: str, least: int = 0) -> str:
+    return str(whole_number(text.lstrip("-"), least, 200, f"The feet of {name}"))
 
 
 def _turn(text: str, name: str) -> str:
     degrees, feet = read_numbers(text, name, 2, -200, 360, "45/10 (degrees / feet)")
-    return f"{_degrees(str(degrees), name)}/{_feet(str(feet), name)}"
+    return f"{_degrees(str(degrees), name)}/{_feet(str(feet), name, 5)}"
 
 
 def _modifier(text: str, name: str) -> str:
