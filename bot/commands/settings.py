@@ -109,7 +109,7 @@ def _gm_role(table: Table, text: str) -> None:
         role = pick(text.removeprefix("@"), roles, "role", lambda id: roles[id].removeprefix("@"))
     if role == table.server:  # Discord gives @everyone the server's id
         raise Refusal("illegal", "That would make everyone a GM. Choose a role that only GMs hold.")
-    _set_option(table, gm_role=role)
+    _set_option(table, gm_role=role, role_holders=())
 
 
 def _ceiling(table: Table, text: str) -> None:

@@ -93,7 +93,7 @@ async def rewind(table: Table, entry: Annotated[int, About("The number of an ent
     restored = replace(
         then,
         gms=now.gms,
-        options=replace(then.options, gm_role=now.options.gm_role),
+        options=replace(then.options, gm_role=now.options.gm_role, role_holders=now.options.role_holders),
         absences=now.absences,
         misses={},
         takebacks=(),

@@ -7,7 +7,7 @@ from bot.referee.documents import BATTLE, LETTER, RECORD
 from bot.referee.sitting import Sitting
 from bot.referee.table import Table
 from rules.battle import clocks
-from rules.battle.events import TakebackSet
+from rules.battle.events import RulesSet, TakebackSet
 from rules.battle.log import Record
 from rules.battle.state import Takeback
 from rules.battle.units import Person
@@ -16,6 +16,7 @@ from storage import Change, NewEntry, NewPost
 
 async def conclude(table: Table, command: str) -> None:
     if table.events:
+        _note_role(table)
         if table.edited and table.is_gm and table.stored:
             takeback = Takeback(table.person.id, table.battle.moves, entry=table.stored.entries + 1)
             table.emit(TakebackSet(table.person.id, takeback))
@@ -24,6 +25,15 @@ async def conclude(table: Table, command: str) -> None:
         await flow.advance(table)
     if table.events or table.lines or table.letters:
         await save(table, command, table.person)
+
+
+def _note_role(table: Table) -> None:
+    """The clock cannot ask who holds the GM role, and a GM's units wait at a deadline."""
+    battle, person = table.battle, table.person.id
+    holders, holds = battle.options.role_holders, battle.options.gm_role in table.caller.held_roles
+    if holds != (person in holders):
+        options = replace(battle.options, role_holders=tuple(sorted({*holders} ^ {person})))
+        table.emit(RulesSet(battle.name, options, battle.house, battle.sides))
 
 
 async def save(sitting: Sitting, command: str, by: Person | None = None) -> None:

@@ -19,6 +19,7 @@ class Options:
     deadline: timedelta | None = None
     remind: timedelta | None = timedelta(hours=12)
     gm_role: int | None = None
+    role_holders: tuple[int, ...] = ()  # those seen holding it: Discord tells a member's roles only when they act
 
 
 @dataclass(frozen=True)

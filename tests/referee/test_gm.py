@@ -146,3 +146,9 @@ def test_pages_fit_and_lose_nothing():
     split = pages(text)
     assert max(map(len, split)) <= 2000
     assert "".join("".join(split).split()) == "".join(text.split())
+
+
+async def test_the_units_of_a_gm_by_role_wait_at_the_deadline(game):
+    await game(begun("sides", option("deadline", "24h"), option("gm_role", "<@&55>")))
+    await game.send("@ann /unit edit hp:5", held_roles=frozenset({55}))
+    assert (await game("!wait 25h"))["waiting"] == ["Owl"]
