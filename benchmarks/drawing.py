@@ -12,7 +12,7 @@ from benchmarks.painting import jpeg, riverside
 from bot.scenes import Shot
 from bot.scenes.staging import stage
 from renders.art import read_background
-from renders.cache import base_layer, sprite
+from renders.cache import base_layer, blank_board, sprite
 from renders.picture import draw, encode
 from renders.scene import Art
 from rules.answers import Waypoint
@@ -80,6 +80,7 @@ def measure(title: str, battle: Battle, focus: str | None, art: Mapping[str, Art
     posts = moves(battle, focus)
     sprite.clear()
     base_layer.clear()
+    blank_board.clear()
     cold = _timed(partial(drawn, *next(posts)))
     for post in islice(posts, min(maps, 2 * len(battle.units))):
         drawn(*post)

@@ -54,7 +54,8 @@ def _colours(samples: Sequence[Image.Image]) -> Image.Image:
     both = stacked(
         sample.resize((sample.width // 2, sample.height // 2), Image.Resampling.NEAREST) for sample in samples
     )
-    both.paste(palette.GOLD, (0, 0, 16, 16))
+    both.thumbnail((600, 600), Image.Resampling.NEAREST)
+    both.paste(palette.GOLD, (0, 0, 8, 8))
     return both.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3, dither=Image.Dither.NONE)
 
 

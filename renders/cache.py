@@ -49,6 +49,6 @@ def _weight(image: Image) -> int:
     return 4 * image.width * image.height + _OVERHEAD
 
 
-sprite = Shelf(16)
+sprite = Shelf(24)
 blank_board = Shelf(16)
 base_layer = Shelf(20)

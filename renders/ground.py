@@ -4,17 +4,19 @@ from math import ceil
 
 from PIL import Image
 
-from renders import fonts, palette
+from renders import lettering, palette
 from renders.art import decoded
 from renders.cache import base_layer, blank_board, sprite
 from renders.layout import Layout, column_name, outline
 from renders.palette import INK, WHITE, Paint, faded, mix
-from renders.pen import CLEAR, Pen, stamp
+from renders.pen import CLEAR, Pen, stamp, write
 from renders.scene import Backdrop, Colour, Ground
 from renders.terrain import draw_heights, draw_terrain, draw_thin_walls, lies
 from renders.zones import draw_areas
-from rules.field import Grid
+from rules.field import Cell, Grid
+from rules.geometry import cell_name
 
+_NAME_INK = faded(INK, 0.35)
 _SMALLEST_NAMED_CELL = 38
 _SMALLEST_NAMED_OVER_ART = 56
 
@@ -31,6 +33,8 @@ def base(ground: Ground, layout: Layout) -> Image.Image:
     draw_terrain(sheet, layout, terrain, over_art=over_art)
     if named and over_art and layout.cell >= _SMALLEST_NAMED_OVER_ART:
         _name_cells(sheet, layout, over_art)
+    elif named and not over_art:
+        _name_terrain(sheet, layout, [cell for cell, (kind, _) in terrain.items() if kind not in ("wall", "pit")])
     draw_heights(sheet, layout, terrain)
     draw_areas(sheet, layout, ground.areas, over_art=over_art)
     if over_art or ground.thin_walls or ground.areas:
@@ -119,16 +123,16 @@ def _cell(grid: Grid, width: float, height: int, colour: Colour | None) -> Image
 
 def _name_cells(sheet: Image.Image, layout: Layout, over_art: bool) -> None:
     """Every row has the same letters and every column the same numbers, so each is written once, on a strip."""
-    frame, size = layout.frame, max(11, min(16, round(layout.cell * 0.24)))
-    ink, halo = (faded(WHITE, 0.62), faded(INK, 0.3)) if over_art else (faded(INK, 0.33), None)
-    digits = [fonts.text(str(row + 1), size, ink, halo) for row in range(frame.top, frame.bottom + 1)]
+    frame, size = layout.frame, _name_size(layout)
+    ink, halo = (faded(WHITE, 0.62), faded(INK, 0.3)) if over_art else (_NAME_INK, None)
+    digits = [lettering.text(str(row + 1), size, ink, halo) for row in range(frame.top, frame.bottom + 1)]
     line = digits[0].height
     numbers = Image.new("RGBA", (digits[-1].width, frame.rows * layout.cell))
     for row, each in enumerate(digits):
         numbers.paste(each, (0, row * layout.cell))
     strips: dict[int, Image.Image] = {}
     for column in range(frame.left, frame.right + 1):
-        letters = fonts.text(column_name(column), size, ink, halo)
+        letters = lettering.text(column_name(column), size, ink, halo)
         x, y = layout.at((column, frame.top))
         left = round(x - (letters.width + numbers.width) / 2 if layout.grid == "hex" else x - layout.cell / 2 + 4)
         top = round(y - layout.cell / 2 + 1)
@@ -139,6 +143,18 @@ def _name_cells(sheet: Image.Image, layout: Layout, over_art: bool) -> None:
     for top, strip in strips.items():
         for row in range(frame.rows):
             sheet.paste(strip, (0, top + row * layout.cell), strip)
+
+
+def _name_terrain(sheet: Image.Image, layout: Layout, cells: list[Cell]) -> None:
+    """Terrain has covered these names."""
+    for cell in cells:
+        name, (x, y) = lettering.text(cell_name(cell), _name_size(layout), _NAME_INK), layout.at(cell)
+        left = x - name.width / 2 if layout.grid == "hex" else x - layout.cell / 2 + 4
+        write(sheet, name, left, y - layout.cell / 2 + 1 + name.height / 2)
+
+
+def _name_size(layout: Layout) -> int:
+    return max(11, min(16, round(layout.cell * 0.24)))
 
 
 def _draw_rulers(sheet: Image.Image, layout: Layout) -> None:
@@ -152,9 +168,9 @@ def _draw_rulers(sheet: Image.Image, layout: Layout) -> None:
     every = next(step for step in (1, 2, 5, 10) if step * layout.pitch >= size * (1.6 if frame.right >= 26 else 1.1))
     for column in range(frame.left + -frame.left % every, frame.right + 1, every):
         for y in (top / 2, bottom + top / 2):
-            stamp(sheet, fonts.text(column_name(column), size, palette.MUTED), (layout.at((column, 0))[0], y))
+            stamp(sheet, lettering.text(column_name(column), size, palette.MUTED), (layout.at((column, 0))[0], y))
     for row in (row for row in range(frame.top, frame.bottom + 1) if (row + 1) % every == 0):
-        number = fonts.shrunk(str(row + 1), size, palette.MUTED, left - 5)
+        number = lettering.shrunk(str(row + 1), size, palette.MUTED, left - 5)
         aside = max(top, number.width + 5) / 2
         for column, x in ((frame.left, left - aside), (frame.right, right + aside)):
             stamp(sheet, number, (x, layout.at((column, row))[1]))

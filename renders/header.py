@@ -2,7 +2,7 @@
 
 from PIL import Image
 
-from renders import fonts, palette
+from renders import lettering, palette
 from renders.cache import sprite
 from renders.layout import Layout
 from renders.palette import INK, MUTED, WHITE
@@ -23,9 +23,9 @@ def header_band(header: Header, layout: Layout) -> Image.Image:
         left = write(band, body(header.livery, px(32)), left - px(2), middle) + px(6)
     width = round(right - left)
     if header.title:
-        write(band, fonts.clipped(header.title, px(25), WHITE, width), left, px(21) if header.subtitle else middle)
+        write(band, lettering.clipped(header.title, px(25), WHITE, width), left, px(21) if header.subtitle else middle)
     if header.subtitle:
-        write(band, fonts.clipped(header.subtitle, px(18), MUTED, width), left, px(47) if header.title else middle)
+        write(band, lettering.clipped(header.subtitle, px(18), MUTED, width), left, px(47) if header.title else middle)
     return band
 
 
@@ -33,7 +33,7 @@ def _draw_wind(band: Image.Image, layout: Layout, wind: Rose, right: float) -> f
     """Returns where the title must end."""
     px = layout.px
     stamp(band, _rose(wind, px(58)), (right - px(29), band.height / 2))
-    lines = [fonts.text(wind.words, px(20), WHITE), fonts.text(f"strength {wind.strength}", px(18), MUTED)]
+    lines = [lettering.text(wind.words, px(20), WHITE), lettering.text(f"strength {wind.strength}", px(18), MUTED)]
     for line, middle in zip(lines, (px(21), px(46)), strict=True):
         write(band, line, right - px(68) - line.width, middle)
     return right - px(84) - max(line.width for line in lines)

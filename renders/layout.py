@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import sqrt
-from string import ascii_uppercase
 
 from renders.pen import XY
 from renders.scene import Frame, Ground
 from rules.field import Cell, Grid, Point
+from rules.geometry import cell_name
 
 # Few sizes, so that battles share their sprites.
 _CELL_SIZES = (96, 84, 72, 64, 56, 52, 48, 44, 40, 38, 34, 30, 26, 22, 18, 14, 12, 10)
@@ -90,4 +90,4 @@ def neighbours(grid: Grid, cell: Cell) -> list[Cell]:
 
 
 def column_name(column: int) -> str:
-    return (column_name(column // 26 - 1) if column >= 26 else "") + ascii_uppercase[column % 26]
+    return cell_name((column, 0)).removesuffix("1")

@@ -1,50 +1,60 @@
 """The band below the map. It explains only what this picture shows, and names the units that had no room for a tag."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, repeat
 
 from PIL import Image
 
-from renders import fonts, palette, reach, tokens
+from renders import fonts, lettering, palette, reach, tokens
 from renders.cache import sprite
 from renders.labels import series
 from renders.layout import Layout
 from renders.palette import INK, WHITE, mix
-from renders.pen import Pen, barb, dot, pill, stamp, write
+from renders.pen import XY, Pen, barb, dot, pill, stamp
 from renders.scene import Livery, Scene, Shading, Token
 from renders.terrain import COLOURS, door_sign, kind_of, tile
 
-Entry = tuple[Image.Image | None, str]
-
 _MOST_ROWS = 3  # fewer, if they would only explain badges and terrain
+_MOST_WITH_NOTES = 10
 _TEXT = mix(palette.MUTED, WHITE, 0.55)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`label` is stamped on the icon."""
+
+    icon: Image.Image | None
+    words: str
+    label: Image.Image | None = None
 
 
 def legend_band(scene: Scene, layout: Layout, unnamed: Sequence[Token]) -> Image.Image | None:
     px = layout.px
     size, gap, pitch = px(26), px(20), px(32)
-    entries = [*_overlays(scene, size), *((None, each) for each in scene.remarks), *_roster(unnamed, size)]
-    needed = len(entries)
-    entries += [*_marks(scene.tokens, size), *_ground(scene, size)]
-    rows: list[list[tuple[Image.Image | None, Image.Image]]] = []
-    room = 0
-    for index, (icon, words) in enumerate(entries):
-        line = fonts.clipped(words, px(18), _TEXT, layout.size[0] - 2 * gap - 2 * size)
-        width = (icon.width + px(5) if icon else 0) + line.width
-        if width > room:
-            if len(rows) >= (_MOST_ROWS if index < needed else 1 if scene.reach else 2):
+    needed = chain(_overlays(scene, size), (Entry(None, each) for each in scene.remarks), _roster(unnamed, size))
+    optional = chain(_marks(scene.tokens, size), _ground(scene, size))
+    rows, right = 0, layout.size[0] - gap
+    left = right
+    stamps: list[tuple[Image.Image, XY]] = []
+    for entry, most in chain(zip(needed, repeat(_MOST_ROWS)), zip(optional, repeat(1 if scene.reach else 2))):
+        line = lettering.clipped(entry.words, px(18), _TEXT, right - gap - 2 * size)
+        indent = entry.icon.width + px(5) if entry.icon else 0
+        if left + indent + line.width > right:
+            if rows >= most:
+                if most == _MOST_ROWS:
+                    stamps.append((lettering.text("…", px(18), _TEXT), (left - gap // 3, stamps[-1][1][1])))
                 break
-            rows.append([])
-            room = layout.size[0] - 2 * gap
-        rows[-1].append((icon, line))
-        room -= width + gap
+            rows, left = rows + 1, gap
+        middle = px(5) + (rows - 0.5) * pitch
+        stamps += [(each, (left + (indent - px(5)) // 2, middle)) for each in (entry.icon, entry.label) if each]
+        stamps.append((line, (left + indent + line.width // 2, middle)))
+        left += indent + line.width + gap
     if not rows:
         return None
-    band = Image.new("RGB", (layout.size[0], len(rows) * pitch + px(10)), palette.PANEL)
-    for index, row in enumerate(rows):
-        left, middle = float(gap), px(5) + (index + 0.5) * pitch
-        for icon, line in row:
-            left = write(band, icon, left, middle) + px(5) if icon else left
-            left = write(band, line, left, middle) + gap
+    band = Image.new("RGB", (layout.size[0], rows * pitch + px(10)), palette.PANEL)
+    for image, centre in stamps:
+        stamp(band, image, centre)
     return band
 
 
@@ -54,29 +64,29 @@ def _overlays(scene: Scene, size: int) -> Iterator[Entry]:
     if scene.threats:
         most = max([*scene.threats.cells.values(), *scene.threats.spots.values()], default=0)
         if scene.threats.spots:
-            yield dot(size * 0.36, palette.PAPER, palette.DANGER, 3), "an enemy can end here"
+            yield Entry(dot(size * 0.36, palette.PAPER, palette.DANGER, 3), "an enemy can end here")
         elif most:
-            yield _threat(size, crossed=False), "an enemy can end here"
+            yield Entry(_threat(size, crossed=False), "an enemy can end here")
             if most > 1:
-                yield _threat(size, crossed=True), "two or more can"
+                yield Entry(_threat(size, crossed=True), "two or more can")
     if any(path.kind == "failure" for path in scene.paths):
-        yield tokens.cross(size - 4, palette.DANGER), "if it goes wrong"
+        yield Entry(tokens.cross(size - 4, palette.DANGER), "if it goes wrong")
 
 
 def _reach(shading: Shading, size: int) -> Iterator[Entry]:
     if shading.spots:
-        yield pill("1", size - 8, palette.SAFE_INK, palette.SAFE), "moves to get there"
+        yield Entry(pill("1", size - 8, palette.SAFE_INK, palette.SAFE), "moves to get there")
     if shading.safe:
-        yield reach.wash("square", size, size, safe=True), "safe"
+        yield Entry(reach.wash("square", size, size, safe=True), "safe")
     if shading.risky:
-        yield reach.wash("square", size, size, safe=False), "risky"
+        yield Entry(reach.wash("square", size, size, safe=False), "risky")
     endings = [*shading.safe.values(), *shading.risky.values()]
     if any(each.facings for each in endings):
-        yield _arrow(size, palette.SAFE_INK), "facing"
+        yield Entry(_arrow(size, palette.SAFE_INK), "facing")
     if any(each.altitudes for each in endings):
-        yield pill("2–5", size - 9, INK, palette.SAFE), "altitudes"
+        yield Entry(pill("2–5", size - 9, INK, palette.SAFE), "altitudes")
     if shading.tails:
-        yield _arrow(size, palette.TAIL), "behind an enemy, facing it"
+        yield Entry(_arrow(size, palette.TAIL), "behind an enemy, facing it")
 
 
 def _roster(unnamed: Sequence[Token], size: int) -> Iterator[Entry]:
@@ -88,25 +98,26 @@ def _roster(unnamed: Sequence[Token], size: int) -> Iterator[Entry]:
         first, alone = members[0], len(members) == 1
         label = first.label if alone else first.label.removesuffix(series(first.name)[1])
         name = fonts.brief(first.name if alone else stem, 20)
-        notes = fonts.brief(", ".join(first.notes), 30) if alone else ""
-        yield _chip(label, livery, size + 6), f"{name} ({notes})" if notes else name
+        notes = fonts.brief(", ".join(first.notes), 30) if alone and len(groups) <= _MOST_WITH_NOTES else ""
+        letters = lettering.shrunk(label, round(size * 0.54), palette.ink_on(livery.colour), round(size * 0.82))
+        yield Entry(tokens.body(livery, size + 6), f"{name} ({notes})" if notes else name, letters)
 
 
 def _marks(units: Sequence[Token], size: int) -> Iterator[Entry]:
     grey = Livery(palette.DOWN, "circle")
     if any(token.hidden for token in units):
-        yield tokens.body(grey, size, hollow=True), "hidden from other sides"
+        yield Entry(tokens.body(grey, size, hollow=True), "hidden from other sides")
     if pitched := next((token for token in units if token.pitch), None):
         badge = tokens.altitude_badge(str(pitched.altitude), size - 10, pitched.pitch)
-        yield badge, f"altitude, nose {'up' if pitched.pitch > 0 else 'down'}"
+        yield Entry(badge, f"altitude, nose {'up' if pitched.pitch > 0 else 'down'}")
     elif high := next((token for token in units if token.altitude), None):
-        yield tokens.altitude_badge(str(high.altitude), size - 10), "altitude"
+        yield Entry(tokens.altitude_badge(str(high.altitude), size - 10), "altitude")
     if any(token.heading is not None for token in units):
-        yield _pin(size), "true heading"
+        yield Entry(_pin(size), "true heading")
     if moving := next((token.transit for token in units if token.transit), None):
-        yield pill(moving[1], size - 9, WHITE, palette.DOWN), "moves made in transit"
+        yield Entry(pill(moving[1], size - 9, WHITE, palette.DOWN), "moves made in transit")
     if any(token.conditions for token in units):
-        yield tokens.condition_badge(1, size - 9), "condition"
+        yield Entry(tokens.condition_badge(1, size - 9), "condition")
 
 
 def _ground(scene: Scene, size: int) -> Iterator[Entry]:
@@ -118,24 +129,16 @@ def _ground(scene: Scene, size: int) -> Iterator[Entry]:
         if patch.first[1] <= frame.bottom and patch.last[1] >= frame.top
     }
     for kind in (kind for kind in COLOURS if kind in shown):
-        yield tile("square", size - 2, size - 2, kind, (False,) * 4, False), kind
+        yield Entry(tile("square", size - 2, size - 2, kind, (False,) * 4, False), kind)
     for locked in sorted({wall.locked for wall in ground.thin_walls if wall.door is not None}):
         colour = palette.DANGER if locked else palette.DOOR
-        yield door_sign(1, size - 12, colour, locked=locked), "locked" if locked else "door"
+        yield Entry(door_sign(1, size - 12, colour, locked=locked), "locked" if locked else "door")
     if any(area.marked_corners for area in ground.areas):
-        yield dot(size / 6, palette.BORDER, WHITE, 1.5), "marked corner"
+        yield Entry(dot(size / 6, palette.BORDER, WHITE, 1.5), "marked corner")
     if any(border.closed for area in ground.areas for border in area.borders):
-        yield _bar(size), "closed side"
+        yield Entry(_bar(size), "closed side")
     if any(border.cost for area in ground.areas for border in area.borders):
-        yield pill("+1", size - 9, WHITE, palette.RISKY_INK), "extra moves to cross"
-
-
-@sprite
-def _chip(label: str, livery: Livery, size: int) -> Image.Image:
-    image = tokens.body(livery, size).copy()
-    line = fonts.shrunk(label, round(size * 0.44), palette.ink_on(livery.colour), round(size * 0.66))
-    stamp(image, line, (image.width / 2, image.height / 2))
-    return image
+        yield Entry(pill("+1", size - 9, WHITE, palette.RISKY_INK), "extra moves to cross")
 
 
 @sprite

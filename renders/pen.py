@@ -6,7 +6,7 @@ from math import atan2, ceil, cos, degrees, dist, radians, sin
 
 from PIL import Image, ImageDraw
 
-from renders import fonts
+from renders import lettering
 from renders.cache import sprite
 from renders.palette import Paint
 
@@ -146,7 +146,7 @@ def plate(width: int, height: int, fill: Paint, edge: Paint | None = None, radiu
 @sprite
 def pill(words: str, size: int, ink: Paint, fill: Paint, edge: Paint | None = None, arrow: int = 0) -> Image.Image:
     """Words on a plate, followed by an upward or downward triangle if `arrow` is 1 or -1."""
-    line = fonts.text(words, size, ink)
+    line = lettering.text(words, size, ink)
     width = line.width + (round(size * 0.75) if arrow else 0)
     height = round(size * 1.2)
     image = plate(max(height, width + round(size * 0.36)), height, fill, edge).copy()

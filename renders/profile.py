@@ -5,7 +5,7 @@ from math import ceil, cos, radians, sin
 
 from PIL import Image, ImageDraw
 
-from renders import fonts, palette
+from renders import lettering, palette
 from renders.layout import Layout, column_name
 from renders.palette import INK, MUTED, WHITE, line_colour, mix
 from renders.pen import XY, stamp, stroke, write
@@ -53,7 +53,7 @@ def side_view(scene: Scene, profile: Profile, layout: Layout) -> Image.Image:
     _draw_axes(band, plot, profile.axis, layout)
     _draw_units(band, plot, profile, units, layout)
     title = "Side view, looking east: north is on the left" if profile.axis else "Side view, looking north"
-    write(band, fonts.text(title, px(19), WHITE), box[0], px(17))
+    write(band, lettering.text(title, px(19), WHITE), box[0], px(17))
     return band
 
 
@@ -105,10 +105,10 @@ def _draw_axes(band: Image.Image, plot: _Plot, axis: int, layout: Layout) -> Non
     for level in (level for level in plot.levels if level % every == 0):
         y = plot.at(0, level * plot.step)[1]
         draw.line((left, y, right, y), palette.faded(INK, 0.12))
-        number = fonts.text(str(level * plot.step), size, MUTED)
+        number = lettering.text(str(level * plot.step), size, MUTED)
         write(band, number, left - 6 - number.width, y)
     for place in plot.places[:: ceil(size * 1.9 / plot.slot[0])]:
-        name = fonts.text(str(place + 1) if axis else column_name(place), size, MUTED)
+        name = lettering.text(str(place + 1) if axis else column_name(place), size, MUTED)
         stamp(band, name, (plot.at(place, 0)[0], bottom + layout.px(16)))
 
 

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 
 from PIL import Image, ImageChops
 
-from renders import fonts, palette
+from renders import lettering, palette
 from renders.cache import sprite
-from renders.layout import Layout, column_name, neighbours, outline
+from renders.layout import Layout, neighbours, outline
 from renders.palette import INK, WHITE, faded, mix
 from renders.pen import XY, Pen, around, barb, between, dot, pill, stamp, stroke
 from renders.room import FAINT, LINE, SOLID, Room
 from renders.scene import Endings, Shading, Threats
 from rules.answers import Spot
 from rules.field import Cell, Grid
+from rules.geometry import cell_name
 
 _ARROWS_FROM = 14  # pixels to a cell
 _ALTITUDES_FROM = 30
@@ -70,11 +71,11 @@ def _letter(sheet: Image.Image, layout: Layout, cell: Cell, safe: Endings | None
     named = layout.cell >= (_NAMES_FROM if lines else 38) and len(lines) < 2
     size = min(22, round(layout.cell * (0.36 if layout.cell < 50 else 0.3) * 0.82 ** max(0, len(lines) - 1)))
     width = round(layout.cell * 0.56)
-    images = [fonts.shrunk(words, size, ink, width) for words, ink in lines]
+    images = [lettering.shrunk(words, size, ink, width) for words, ink in lines]
     if named:
-        name = f"{column_name(cell[0])}{cell[1] + 1}"
+        name = cell_name(cell)
         ink = palette.SAFE_INK if safe else palette.RISKY_INK
-        images.insert(0, fonts.shrunk(name, round(size * (0.68 if lines else 0.95)), ink, width))
+        images.insert(0, lettering.shrunk(name, round(size * (0.68 if lines else 0.95)), ink, width))
     x, y = layout.at(cell)
     y -= sum(image.height for image in images) * 0.32
     for image in images:

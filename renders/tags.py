@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from PIL import Image, ImageDraw
 
-from renders import fonts, palette
+from renders import fonts, lettering, palette
 from renders.cache import sprite
 from renders.ground import paper
 from renders.labels import series
@@ -71,9 +71,9 @@ def _beside(placed: Placed, size: XY) -> Iterator[XY]:
 
 @sprite
 def _tag_image(name: str, notes: str, size: int) -> Image.Image:
-    lines = [fonts.text(name, size, WHITE)]
+    lines = [lettering.text(name, size, WHITE)]
     if notes:
-        lines.append(fonts.text(notes, round(size * 0.8), mix(palette.GOLD, WHITE, 0.5)))
+        lines.append(lettering.text(notes, round(size * 0.8), mix(palette.GOLD, WHITE, 0.5)))
     width, height = max(line.width for line in lines) + size * 0.7, size * (0.4 + 0.98 * len(lines))
     image = plate(round(width), round(height), faded(palette.PANEL, 0.86), radius=size * 0.4).copy()
     for index, line in enumerate(lines):

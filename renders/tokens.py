@@ -6,7 +6,7 @@ from math import cos, radians, sin
 
 from PIL import Image, ImageChops, ImageFilter
 
-from renders import fonts, palette
+from renders import lettering, palette
 from renders.art import decoded
 from renders.cache import sprite
 from renders.palette import INK, WHITE, faded, ink_on, mix
@@ -50,7 +50,7 @@ def draw_body(sheet: Image.Image, token: Token, centre: XY, size: int) -> None:
         ink = INK if hollow else ink_on(livery.colour)
         halo = livery.colour if token.down else None
         width = round(size * (0.6 if livery.shape == "diamond" else 0.66))
-        stamp(sheet, fonts.shrunk(token.label, max(9, min(64, round(size * 0.42))), ink, width, halo), centre)
+        stamp(sheet, lettering.shrunk(token.label, max(9, min(64, round(size * 0.42))), ink, width, halo), centre)
 
 
 def draw_facing(sheet: Image.Image, token: Token, centre: XY, size: int) -> None:

@@ -6,7 +6,7 @@ from statistics import median
 
 from PIL import Image, ImageDraw
 
-from renders import fonts, palette
+from renders import fonts, lettering, palette
 from renders.layout import Layout
 from renders.palette import BORDER, INK, WHITE, faded, mix
 from renders.pen import XY, between, dot, pill, stamp, stroke
@@ -95,12 +95,12 @@ def _name_area(sheet: Image.Image, layout: Layout, area: Area, room: Room) -> No
     across, down = (max(axis) - min(axis) for axis in zip(*corners, strict=True))
     size, width = max(13, min(layout.px(25), round(across / 7.5))), round(across * 0.86)
     halo = faded(WHITE, 0.85)
-    lines = [fonts.clipped(area.name, size, INK, width, halo)]
+    lines = [lettering.clipped(area.name, size, INK, width, halo)]
     details = [f"size {area.size}", *area.aspects]
-    if fonts.text(" · ".join(details), round(size * 0.72), BORDER, halo).width <= width * 0.5:
+    if lettering.text(" · ".join(details), round(size * 0.72), BORDER, halo).width <= width * 0.5:
         details = [" · ".join(details)]
     small, ink = max(12, round(size * 0.72)), mix(BORDER, INK, 0.5)
-    lines += [fonts.clipped(each, small, ink, width, halo) for each in details[: max(1, int(down / 3.2 / size))]]
+    lines += [lettering.clipped(each, small, ink, width, halo) for each in details[: max(1, int(down / 3.2 / size))]]
     block = (max(line.width for line in lines), sum(line.height * 0.76 for line in lines))
     x, y = layout.at(area.centre)
     near, far = block[1] / 2 + layout.px(34), max(0, down / 2 - block[1] / 2 - layout.px(14))

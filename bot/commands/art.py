@@ -59,7 +59,7 @@ async def _lay_picture(table: Table, name: str, data: bytes, cells: fitting.Size
     named = None if cells else fitting.size_in_name(name, pixels, board.grid)
     size = cells or named
     board = await _reshape(table, size, ())
-    extent = size or fitting.within(board, pixels)
+    extent: tuple[float, float] = size or fitting.within(board, pixels)
     table.emit(BackgroundSet(Background(table.keep_image(picture.data), (*shift, *extent))))
     table.announce("The map has a new background.")
     if size and fitting.distorts(size, pixels, board.grid):
@@ -79,7 +79,7 @@ async def _lay_vtt(table: Table, vtt: Vtt, cells: fitting.Size | None, shift: fi
     board, image = table.battle.board, table.keep_image(vtt.picture.data)
     if board.grid != "square" or table.system.has_zones:
         board = await _reshape(table, cells, ())
-        extent = cells or fitting.within(board, (vtt.picture.width, vtt.picture.height))
+        extent: tuple[float, float] = cells or fitting.within(board, (vtt.picture.width, vtt.picture.height))
         table.emit(BackgroundSet(Background(image, (*shift, *extent))))
         table.announce("The map has a new background.")
         return "I used only the picture: its walls and doors need a battle on squares."

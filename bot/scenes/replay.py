@@ -40,7 +40,8 @@ def stills_of(views: Sequence[View], art: Mapping[str, Art]) -> list[Still]:
     """All share one frame. Views from before the board was last resized are left out."""
     size = (views[-1].board.width, views[-1].board.height)
     views = [view for view in views if (view.board.width, view.board.height) == size]
-    beats = min(_MOST_BEATS, len(views) - 1)
+    most_stills = _most_stills(views[-1])
+    beats = min(_MOST_BEATS, most_stills, len(views) - 1)
     views = [views[index * (len(views) - 1) // max(1, beats)] for index in range(beats + 1)]
     casts = [
         Cast(views[0], Shot(title="Replay"), art),
@@ -49,14 +50,20 @@ def stills_of(views: Sequence[View], art: Mapping[str, Art]) -> list[Still]:
     action = [point for cast in casts for token in cast.tokens.values() for point in corners(token)]
     action += [point for cast in casts for path in cast.paths() if path.kind == "moved" for point in path.points]
     frame = frame_for(casts[-1], ground_of(views[-1], art), action)
-    steps = min(_MOST_STEPS, _STILLS // max(1, beats))
-    stills = []
+    steps = min(_MOST_STEPS, most_stills // max(1, beats))
+    stills: list[Still] = []
     for before, cast in zip([casts[0], *casts], casts, strict=False):
         stage = "Replay" if cast.view.options.turns == "free" else f"Round {before.view.round}"
         header = replace(header_of(cast), stage=stage, subtitle=cast.view.name)
         scene = Scene(ground_of(cast.view, art), frame, header)
         stills += _beat(before, cast, scene, steps)
     return [replace(stills[0], milliseconds=_FIRST), *stills[1:-1], replace(stills[-1], milliseconds=_LAST)]
+
+
+def _most_stills(view: View) -> int:
+    """Fewer where each is costly, so that no replay takes more than a few seconds."""
+    cost = max(1, len(view.units) / 20) + min(3, view.board.width * view.board.height / 4000)
+    return max(6, round(_STILLS / cost))
 
 
 def _shot(before: View, after: View) -> Shot:

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from renders import fonts
+from renders import fonts, lettering
 from renders.labels import labels
 from renders.palette import INK, liveries
 
@@ -10,9 +10,9 @@ from renders.palette import INK, liveries
 @pytest.fixture
 def bundled_font_only(monkeypatch):
     monkeypatch.setattr(fonts, "_installed", dict)
-    fonts._font_for.cache_clear()
+    fonts.font_for.cache_clear()
     yield
-    fonts._font_for.cache_clear()
+    fonts.font_for.cache_clear()
 
 
 def test_a_series_keeps_its_letter_and_numbers():
@@ -56,14 +56,14 @@ def test_text_is_never_cut_inside_a_character():
 def test_two_letters_of_a_script_are_drawn_differently(pair):
     if not all(map(fonts.can_draw, pair)):
         pytest.skip("this machine has no font for the script")
-    one, other = (fonts.text(each, 30, INK) for each in pair)
+    one, other = (lettering.text(each, 30, INK) for each in pair)
     assert one.getbbox()
     assert one.tobytes() != other.tobytes()
 
 
 def test_long_text_fits_its_width():
-    assert fonts.clipped("Wind Thorn " * 10, 20, INK, 150).width <= 150
-    assert fonts.shrunk("G100", 20, INK, 24).width <= 24
+    assert lettering.clipped("Wind Thorn " * 10, 20, INK, 150).width <= 150
+    assert lettering.shrunk("G100", 20, INK, 24).width <= 24
 
 
 def test_a_side_named_for_a_colour_gets_it_wherever_it_comes():

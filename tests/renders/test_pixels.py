@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from renders import palette, render
-from renders.cache import Shelf, base_layer, sprite
+from renders.cache import Shelf, base_layer, blank_board, sprite
 from renders.header import header_band
 from renders.layout import lay_out
 from renders.pen import toward
@@ -226,6 +226,7 @@ def test_bytes_depend_on_neither_the_caches_nor_the_thread():
     warm = [render(each) for each in scenes * 2][len(scenes) :]
     sprite.clear()
     base_layer.clear()
+    blank_board.clear()
     with ThreadPoolExecutor(4) as threads:
         assert list(threads.map(render, scenes[::-1])) == warm[::-1]
 
