@@ -1,5 +1,6 @@
 """The board within one box, as stencils: where each stride is open, and where a move may end."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -22,13 +23,15 @@ class Arena(dict[Stride, Shifts]):
         self._legs: dict[Leg, list[tuple[bool, Stencil, int]]] = {}
 
     def __missing__(self, stride: Stride) -> Shifts:
-        shifts = [(stencil, delta) for rough, stencil, delta in self._leg(stride.legs[0]) if rough == stride.rough]
-        for leg in stride.legs[1:]:
-            shifts = [
-                (Stencil(stencil[0] & shifted(then[0], -delta)), delta + further)
-                for stencil, delta in shifts
-                for _, then, further in self._leg(leg)
-            ]
+        """The last leg says whether a stride is rough."""
+        *earlier, last = stride.legs
+        shifts = [(stencil, delta) for rough, stencil, delta in self._leg(last) if rough == stride.rough]
+        for leg in reversed(earlier):
+            sources: dict[int, int] = defaultdict(int)
+            for _, stencil, delta in self._leg(leg):
+                for then, further in shifts:
+                    sources[delta + further] |= stencil[0] & shifted(then[0], -delta)
+            shifts = [(Stencil(bits), delta) for delta, bits in sources.items() if bits]
         self[stride] = shifts
         return shifts
 
