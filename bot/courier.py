@@ -67,6 +67,7 @@ class Courier:
         self._claiming = False
         self._woken = False
         self._stopped = False
+        self._trouble = ""
 
     def wake(self) -> None:
         """Start on whatever is due, without waiting for it. Call it after each commit, and every second or so."""
@@ -101,8 +102,11 @@ class Courier:
                     if row.id not in self._held:  # it is, if the database was away when its lease needed renewing
                         self._start(self._carry(row))
                     self._held[row.id] = row
+                self._trouble = ""
         except StorageError as error:
-            log.warning("Posts are waiting for the database. %s", error)
+            if self._trouble != str(error):
+                log.warning("Posts are waiting for the database. %s", error)
+            self._trouble = str(error)
         finally:
             self._claiming = False
 

@@ -66,3 +66,7 @@ def load() -> Settings:
             for fault in invalid.errors()
         )
         raise BadSettings("\n".join(faults)) from None
+    except UnicodeDecodeError:
+        raise BadSettings("The file .env is not UTF-8 text. Save it again as UTF-8.") from None
+    except OSError as error:
+        raise BadSettings(f"The file .env cannot be read: {error.strerror}.") from None

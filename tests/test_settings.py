@@ -34,6 +34,12 @@ def test_a_file_saved_by_notepad_is_read_and_the_environment_wins(given, tmp_pat
     assert settings.search_workers == 1
 
 
+def test_a_file_that_powershell_wrote_is_refused_with_the_cause(given, tmp_path):
+    (tmp_path / ".env").write_text("DISCORD_TOKEN=abc", encoding="utf-16")
+    with pytest.raises(BadSettings, match="UTF-8"):
+        given()
+
+
 @pytest.mark.parametrize("typed", ["0,2", "2 0", "0, 2", "[0, 2]", "0,2,2"])
 def test_shards_are_listed_in_any_usual_way(given, typed):
     assert given(SHARD_COUNT="4", SHARD_IDS=typed).shard_ids == (0, 2)

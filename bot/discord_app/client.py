@@ -2,7 +2,9 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 
 import discord
@@ -32,6 +34,8 @@ PERMISSIONS = discord.Permissions(
     attach_files=True,
     read_message_history=True,
 )
+
+_STUCK_SECONDS = 300
 
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # no voice here, so no advice about it
 
@@ -68,6 +72,7 @@ class Wingover(discord.AutoShardedClient):
         self._troubles: dict[str, str] = {}
         self._offline: set[int] = set()
         self._synced = False
+        self._ticked = time.monotonic()
         self.courier = Courier(store, referee.compose, DiscordSender(self), clock, self._served)
         self.desk = Desk(referee, self.courier.wake)
         self.tree = Tree(self, self.desk, COMMANDS.values())
@@ -75,7 +80,8 @@ class Wingover(discord.AutoShardedClient):
 
     async def setup_hook(self) -> None:
         # Only one process serves a shard, so any lease on its posts is from the one that this replaces.
-        await self._attempt("Taking over posts", self._store.outbox.release(self._clock(), self._served))
+        with suppress(StorageError):  # the leases will run out by themselves
+            await self._store.outbox.release(self._clock(), self._served)
         await self._attempt("Syncing commands", self._sync())
         self.posts.start()
         self.timers.start()
@@ -121,6 +127,7 @@ class Wingover(discord.AutoShardedClient):
             async with self._ticking:
                 await self._attempt("Running timers", self._referee.tick())
             self.courier.wake()
+        self._ticked = time.monotonic()
 
     @tasks.loop(hours=1)
     async def chores(self) -> None:
@@ -158,5 +165,7 @@ class Wingover(discord.AutoShardedClient):
     def _state(self) -> str:
         if not self.is_ready():
             return "Wingover is still connecting to Discord."
+        if time.monotonic() - self._ticked > _STUCK_SECONDS:
+            return "The timers are stuck. The database may not be answering."
         offline = (f"Shard {shard} has lost its connection to Discord." for shard in sorted(self._offline))
         return "\n".join([*offline, *self._troubles.values()]) or WELL

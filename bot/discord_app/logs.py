@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Iterator
 from typing import Any
 
+import aiohttp
 import discord
 
 from bot.settings import Settings
@@ -26,7 +27,7 @@ class Discreet(logging.Formatter):
         record.exc_text = None  # another handler may have left the whole traceback there
         return super().format(record).replace(self._token, "[token]")
 
-    def formatException(self, ei: Any) -> str:
+    def formatException(self, ei: Any) -> str:  # noqa: N802
         return "\n".join(_told(ei[1], set())) if ei[1] else ""
 
 
@@ -41,8 +42,10 @@ def _told(error: BaseException, seen: set[int]) -> Iterator[str]:
     name = type(error).__name__
     if name == "_RemoteTraceback":  # a search worker's frames arrive as this message
         yield from (line for line in str(error).splitlines() if line.startswith('  File "'))
+    elif isinstance(error, _SAFE_TO_QUOTE) and not isinstance(error, aiohttp.ClientError):  # those quote addresses
+        yield f"{name}: {error}"
     else:
-        yield f"{name}: {error}" if isinstance(error, _SAFE_TO_QUOTE) else name
+        yield name
 
 
 def start(settings: Settings, token: str) -> None:
@@ -52,6 +55,12 @@ def start(settings: Settings, token: str) -> None:
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("bot").setLevel(settings.log_level)
     logging.getLogger("discord.gateway").setLevel(max(logging.INFO, logging.getLogger("bot").level))
+    logging.getLogger("discord.app_commands.tree").addFilter(_not_a_late_suggestion)
+
+
+def _not_a_late_suggestion(record: logging.LogRecord) -> bool:
+    """Discord often drops an autocomplete as the player types on, and discord.py logs that as an error."""
+    return not (record.exc_info and isinstance(record.exc_info[1], discord.NotFound))
 
 
 def on_loop_error(_: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:

@@ -62,7 +62,7 @@ def explain(failure: Exception) -> tuple[str, int]:
             return str(failure), MAY_PASS
         case discord.HTTPException(status=status):
             return f"Discord answered with status {status}. Try again in a few minutes.", MAY_PASS
-    return f"Cannot reach Discord: {failure or type(failure).__name__}", MAY_PASS
+    return f"Cannot reach Discord: {str(failure) or type(failure).__name__}", MAY_PASS
 
 
 async def _serve(settings: Settings, token: str, workers: Workers) -> None:
