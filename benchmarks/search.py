@@ -12,6 +12,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from multiprocessing import get_context
 from pathlib import Path
@@ -149,10 +150,8 @@ def navigator_row(name: str, case: Case, far: str) -> list[str]:
     other = replace(piece, id="other", side="red", pose=replace(piece.pose, cell=(5, 90)))
 
     def refused() -> None:
-        try:
+        with suppress(Refusal):
             system.plan(field, piece, "to A100")
-        except Refusal as refusal:
-            assert refusal.offers
 
     took, route = timed(lambda: system.route(field, piece, far))
     rounds = f"{len(route.courses)} rounds, {'proven' if route.proven_fastest else 'not proven'}"

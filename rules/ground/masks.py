@@ -44,6 +44,7 @@ class Masks:
         self._z = np.arange(box.zs.start, box.zs.stop, dtype=np.int32)[:, None, None]
         self._windows: dict[tuple[str, int, int], NDArray[Any]] = {}
         self._thin: dict[tuple[int, int, bool], Mask] = {}
+        self._gaps: dict[tuple[int, int], list[Mask]] = {}
 
     @cached_property
     def floor(self) -> Heights:
@@ -83,6 +84,9 @@ class Masks:
         return Opening(leg.dz, False, sources & self._arrives(leg, 0, leg.dz))
 
     def _walk(self, leg: Leg) -> list[Opening]:
+        sources = self._take_offs(leg)
+        if not sources.any():
+            return []
         new, corners = self._passed(leg, leg.over)
         cells = _moved(self._footprint, leg, leg.over + 1)
         to = self._highest("floor", cells)
@@ -91,14 +95,20 @@ class Masks:
         able &= self._all("water", new) if self.ground.in_water(leg.passage) else ~self._any("water", new)
         if leg.passage.clearance is not None:
             able &= abs(rise) * self.ground.altitude_step <= leg.passage.clearance
-        sources = self.grounded & able
-        for done in range(leg.over):
-            sources &= self._leaps(leg, done)
+        able &= sources.any(axis=0)
+        sources = sources & able
         return [
             Opening(dz, kind, sources & ((rise == dz) & (rough == kind)) & self._arrives(leg, leg.over, dz))
             for dz in np.unique(rise[able]).tolist()
             for kind in np.unique(rough[able]).tolist()
         ]
+
+    def _take_offs(self, leg: Leg) -> Mask:
+        """Where a walker stands and can get over the leg's gap, if it has one. Each length builds on the last."""
+        lengths = self._gaps.setdefault((leg.dx, leg.dy), [self.grounded])
+        while len(lengths) <= leg.over and lengths[-1].any():
+            lengths.append(lengths[-1] & self._leaps(leg, len(lengths) - 1))
+        return lengths[min(leg.over, len(lengths) - 1)]
 
     def _leaps(self, leg: Leg, done: int) -> Mask:
         new, corners = self._passed(leg, done)

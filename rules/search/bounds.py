@@ -11,7 +11,7 @@ from rules.refusal import Refusal
 from rules.search.outset import Outset
 from rules.system import Effort
 
-_LIGHT_CELLS = 6
+_LIGHT_STEPS = 30  # its cells times the words that it can start with
 _LIGHT_CUBES = 4_000
 
 
@@ -21,7 +21,8 @@ def effort(outset: Outset) -> Effort:
         box = move_box(outset)
     except Refusal:
         return "too big"
-    return "light" if farthest(outset.starts) <= _LIGHT_CELLS and np.prod(box.shape) <= _LIGHT_CUBES else "heavy"
+    steps = farthest(outset.starts) * max(len(start.mover.words(start.helm)) for start in outset.starts)
+    return "light" if steps <= _LIGHT_STEPS and np.prod(box.shape) <= _LIGHT_CUBES else "heavy"
 
 
 def farthest(starts: Sequence[Start]) -> int:

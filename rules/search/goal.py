@@ -68,7 +68,7 @@ def _astern(ground: Ground, offset: tuple[int, int], space: int, facing: int) ->
 class Miss(NamedTuple):
     """How an ending falls short, the gravest first. The last two are only preferences."""
 
-    cell: int = 0
+    place: int = 0
     altitude: int = 0
     facing: int = 0
     pitch: int = 0
@@ -76,7 +76,7 @@ class Miss(NamedTuple):
 
     @property
     def arrives(self) -> bool:
-        return not (self.cell or self.altitude or self.facing)
+        return not (self.place or self.altitude or self.facing)
 
 
 class Aim:
@@ -105,7 +105,7 @@ class Aim:
     def positions(self, miss: Miss | None) -> int:
         needed, wished = self._heights
         levels = (needed == miss.altitude) & (wished == miss.height) if miss else needed == 0
-        return self._arena.frame.pack(levels[:, None, None] & (self._distance == (miss.cell if miss else 0)))
+        return self._arena.frame.pack(levels[:, None, None] & (self._distance == (miss.place if miss else 0)))
 
     def misses(self, reached: Mapping[Node, Places]) -> dict[str, Miss]:
         """The least miss of each facing that has an ending."""
@@ -115,12 +115,20 @@ class Aim:
                 add(ends, node.facing, *found)
         return {facing: self._least(facing, places) for facing, places in ends.items()}
 
+    def nearest(self, positions: int) -> tuple[int, Cell]:
+        """The cell of the position that is nearest the goal, after a number that is lower the nearer it is."""
+        frame = self._arena.frame
+        zs, ys, xs = np.nonzero(frame.unpack(positions))
+        distances = self._distance[zs, ys, xs]
+        at = distances.argmin()
+        return int(distances[at]), self._arena.ground.lattice.cell(frame.box.xs[xs[at]], frame.box.ys[ys[at]])
+
     def _least(self, facing: str, places: Places) -> Miss:
         mask = self._arena.frame.unpack(whole(places))
-        cell = int(self._distance[mask.any(axis=0)].min())
-        levels = mask[:, self._distance == cell].any(axis=1)
+        place = int(self._distance[mask].min())
+        levels = (mask & (self._distance == place)).any(axis=(1, 2))
         altitude, height = min(zip(*(gaps[levels].tolist() for gaps in self._heights), strict=True))
-        return Miss(cell, altitude, *self._turn(facing), height)
+        return Miss(place, altitude, *self._turn(facing), height)
 
     def _ends(self, node: Node, places: Places) -> Places:
         return self._arena.safe(node, places) if self._finish else places
@@ -140,11 +148,17 @@ class Aim:
 
     @cached_property
     def _distance(self) -> Numbers:
-        """[y, x]: the square of the straight distance to the nearest cell of the goal."""
-        ground, box = self._arena.ground, self._arena.frame.box
-        cells = self._goal.cells(ground)
+        """[z, y, x]: the square of the straight distance to the nearest place that would do."""
+        ground, box, goal = self._arena.ground, self._arena.frame.box, self._goal
+        cells = goal.cells(ground)
         cells = [cell for cell in cells if on_board(ground.board, cell)] or cells
-        return reduce(np.minimum, (squared_distance(ground, box, *ground.lattice.coordinates(cell)) for cell in cells))
+        flat = reduce(np.minimum, (_squared_distance(ground, box, *ground.lattice.coordinates(at)) for at in cells))
+        # Range on hexes leaves altitude out, so a neighbouring hex is next to a piece at any height.
+        if goal.beside is None or goal.altitude is not None or ground.board.grid == "hex":
+            return np.broadcast_to(flat, box.shape)
+        level = goal.beside.piece.pose.altitude // ground.altitude_step
+        apart = np.maximum(gap(np.array(box.zs), ground.space, level, goal.beside.space) - 1, 0)
+        return np.asarray(flat + apart[:, None, None] ** 2)
 
     @cached_property
     def _heights(self) -> tuple[Numbers, Numbers]:
@@ -153,12 +167,8 @@ class Aim:
         z = np.array(self._arena.frame.box.zs)
         if goal.altitude is not None:
             return -(-abs(z * ground.altitude_step - goal.altitude) // ground.altitude_step), z * 0
-        if goal.beside is None:
-            return z * 0, abs(z - self._level)
-        level = goal.beside.piece.pose.altitude // ground.altitude_step
-        # Range on hexes leaves altitude out, so a neighbouring hex is next to a piece at any height.
-        needed = np.maximum(gap(z, ground.space, level, goal.beside.space) - 1, 0) * (ground.board.grid == "square")
-        return needed, abs(z - level)
+        level = self._level if goal.beside is None else goal.beside.piece.pose.altitude // ground.altitude_step
+        return z * 0, abs(z - level)
 
 
 def gap(at: Numbers, space: int, other: int, other_space: int) -> Numbers:
@@ -166,6 +176,6 @@ def gap(at: Numbers, space: int, other: int, other_space: int) -> Numbers:
     return np.maximum(np.maximum(at - (other + other_space - 1), other - (at + space - 1)), 0)
 
 
-def squared_distance(ground: Ground, box: Box, x: int, y: int) -> Numbers:
+def _squared_distance(ground: Ground, box: Box, x: int, y: int) -> Numbers:
     dx, dy = np.array(box.xs)[None, :] - x, np.array(box.ys)[:, None] - y
     return np.asarray(dx * dx + dy * dy + (dx * dy if ground.board.grid == "hex" else 0))

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from rules.grid.steps import Footing, Leg, Mover, Start, Step, Word, starts
 
+_A_TURN = 1_000
 _GRAPHS = 16
 _NODES = 20_000  # a graph that has grown past this is begun again by the next search
 
@@ -27,7 +28,7 @@ class Edge(NamedTuple):
     to: "Node"
     stride: Stride
     word: Word
-    turns: int
+    fuss: int  # to choose between ways of one cost: turns count most, and then steps backward
 
 
 class Launch(NamedTuple):
@@ -102,7 +103,13 @@ class Graph:
                     break
                 to, _ = self.node(step.helm, node.risky or step.check is not None)
                 if step.legs or to is not node:
-                    yield Edge(step.cost, to, self._stride(step.legs, rough), word, step.turns)
+                    yield Edge(
+                        step.cost,
+                        to,
+                        self._stride(step.legs, rough),
+                        word,
+                        step.turns * _A_TURN + (word.verb == "back"),
+                    )
                 if not any(leg.passage.way in ("walk", "float") for leg in step.legs):
                     break
 

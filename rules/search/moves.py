@@ -100,13 +100,13 @@ class Move:
         for seeds, cost, hit in survey.hits:
             corridor = self.corridor(union(hit.values()), survey)
             tracer = Tracer(self.arena, seeds._replace(budget=cost), hit, corridor)
-            turns, beginnings = tracer.sweep_back()
+            fuss, beginnings = tracer.sweep_back()
             for rank, origin in enumerate(self.origins):
                 places = common(origin.places, beginnings.get(origin.launch.node, (0, 0)))
-                if places[1] and origin.launch.budget == seeds.budget and (turns, rank) < (best or (inf, 0))[:2]:
+                if places[1] and origin.launch.budget == seeds.budget and (fuss, rank) < (best or (inf, 0))[:2]:
                     place = self.arena.frame.first(places)
-                    path = Path(origin._replace(places=place), tracer.walk(origin.launch.node, place, turns))
-                    best = turns, rank, path
+                    path = Path(origin._replace(places=place), tracer.walk(origin.launch.node, place, fuss))
+                    best = fuss, rank, path
         assert best is not None
         return best[2]
 

@@ -10,6 +10,8 @@ from math import prod
 from typing import NamedTuple
 
 from rules import limits
+from rules.field import Cell
+from rules.geometry import cell_name
 from rules.grid.steps import Word
 from rules.ground import Box
 from rules.refusal import Refusal
@@ -17,7 +19,7 @@ from rules.search.bitboards import Places, add_new
 from rules.search.bounds import ground_levels, top_level, walks, whole_board
 from rules.search.goal import Aim, Goal
 from rules.search.helms import Node
-from rules.search.moves import Move, Survey
+from rules.search.moves import Move, Survey, union
 from rules.search.outset import Outset
 from rules.search.sweep import Layer
 from rules.search.ways import closed_to_it
@@ -39,19 +41,27 @@ class _Spent(Exception):
     pass
 
 
-class _Meter:
+class _Progress:
+    """The work that is left, and the cell nearest the goal at which any round has ended."""
+
     def __init__(self) -> None:
-        self.left = _WORK
+        self.work = _WORK
+        self.nearest: tuple[int, Cell] | None = None
         self._known: set[Node] = set()
 
-    def __call__(self, layer: Layer) -> None:
+    def charge(self, layer: Layer) -> None:
         for node, (_, bits) in layer.items():
             free, paid = node.edges()
             each = 1 + bits.bit_length() // _BITS_A_STEP + (0 if node in self._known else _NEW_HELM)
-            self.left -= (len(free) + len(paid) + 2) * each
+            self.work -= (len(free) + len(paid) + 2) * each
         self._known.update(layer)
-        if self.left < 0:
+        if self.work < 0:
             raise _Spent
+
+    def note(self, aim: Aim, following: Move) -> None:
+        if following.origins:
+            nearest = aim.nearest(union(origin.places for origin in following.origins))
+            self.nearest = min(nearest, self.nearest or nearest)
 
 
 def route(outset: Outset, goal: Goal) -> Voyage:
@@ -60,21 +70,26 @@ def route(outset: Outset, goal: Goal) -> Voyage:
     if _there(outset, goal):
         return Voyage((), True)
     best: tuple[tuple[Word, ...], ...] = ()
-    meter, proven = _Meter(), True
+    progress, proven = _Progress(), True
     try:
         for box in _boxes(outset, goal):
-            best = _fastest(outset, goal, box, len(best) - 1 if best else limits.ROUTE_ROUNDS, meter) or best
+            best = _fastest(outset, goal, box, len(best) - 1 if best else limits.ROUTE_ROUNDS, progress) or best
             if len(best) == 1:
                 break
     except _Spent:
         proven = False
-    if best:
-        return Voyage(best, proven)
+    if not best:
+        raise Refusal("unreachable", _no_route(outset, goal, progress, proven))
+    return Voyage(best, proven)
+
+
+def _no_route(outset: Outset, goal: Goal, progress: _Progress, proven: bool) -> str:
     if proven:
         why = f"No safe course of {limits.ROUTE_ROUNDS} rounds or fewer ends {goal.place}{_asked(goal)}."
     else:
         why = f"No safe course that ends {goal.place}{_asked(goal)} was found before the search grew too big."
-    raise Refusal("unreachable", f"{why} Try somewhere nearer, on the way there.")
+    distance, cell = progress.nearest or (0, outset.position.cell)
+    return f"{why} It can get as near as {cell_name(cell)}." if distance and cell != outset.position.cell else why
 
 
 def _asked(goal: Goal) -> str:
@@ -117,7 +132,7 @@ def _changes_mode(outset: Outset) -> bool:
     return any(word.verb == "mode" for start in outset.starts for word in start.mover.openers(start.helm))
 
 
-def _fastest(outset: Outset, goal: Goal, box: Box, rounds: int, meter: _Meter) -> tuple[tuple[Word, ...], ...]:
+def _fastest(outset: Outset, goal: Goal, box: Box, rounds: int, progress: _Progress) -> tuple[tuple[Word, ...], ...]:
     """Nothing, if that many rounds are too few."""
     move = Move.first(outset, box, lasting=True)
     aim = Aim(move.arena, goal, outset.cube[2])
@@ -128,10 +143,11 @@ def _fastest(outset: Outset, goal: Goal, box: Box, rounds: int, meter: _Meter) -
     begun: dict[tuple[Node, float], Places] = {}
     for _ in range(rounds):
         move = _without_repeats(move, begun)
-        survey = move.survey(None, watch=meter)
+        survey = move.survey(None, watch=progress.charge)
         if any(arrives(node, places)[1] for node, places in survey.reached.items()):
             return _traced(outset, aim, move, survey, earlier)
         following = move.following(survey.reached)
+        progress.note(aim, following)
         survey.reached = dict.fromkeys(survey.reached, (0, 0))  # a corridor needs only the helms
         earlier.append((move, survey))
         move = following

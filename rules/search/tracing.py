@@ -66,27 +66,27 @@ class Tracer:
         for node in dict.fromkeys(node for layer in self._layers.values() for node in layer):
             for edge in node.all_edges():
                 self._into[edge.to].append((node, edge))
-        # By the turns still to come, the cost so far and the helm.
+        # By the fuss still to come, the cost so far and the helm.
         self._on_course: dict[tuple[int, float, Node], Places] = {}
 
     def sweep_back(self) -> tuple[int, Layer]:
-        """The fewest turns, and the seeds from which they are enough."""
+        """The least fuss, and the seeds from which it is enough."""
         pending: dict[tuple[int, float], dict[Node, Places]] = defaultdict(dict)
         pending[0, -self._seeds.budget] = dict(self._hit)
         done: dict[tuple[float, Node], Places] = {}
         while True:
-            turns, negative = key = min(pending)
+            fuss, negative = key = min(pending)
             cost, arrived = -negative, pending[key]
             while arrived:
                 node, places = arrived.popitem()
                 new = add_new(done, (cost, node), places)
                 if new[1]:
-                    add(self._on_course, (turns, cost, node), *new)
+                    add(self._on_course, (fuss, cost, node), *new)
                     for source, edge, earlier in self._sources(cost, node, new):
-                        add(pending[turns + edge.turns, edge.cost - cost], source, *earlier)
+                        add(pending[fuss + edge.fuss, edge.cost - cost], source, *earlier)
             del pending[key]
-            if not cost and (beginnings := self._beginnings(turns)):
-                return turns, beginnings
+            if not cost and (beginnings := self._beginnings(fuss)):
+                return fuss, beginnings
 
     def _sources(self, cost: float, node: Node, places: Places) -> Iterator[tuple[Node, Edge, Places]]:
         for source, edge in self._into[node]:
@@ -96,19 +96,19 @@ class Tracer:
                     if earlier[1]:
                         yield source, edge, earlier
 
-    def _beginnings(self, turns: int) -> Layer:
+    def _beginnings(self, fuss: int) -> Layer:
         return {
             node: found
             for node, places in self._seeds.places.items()
-            if (found := common(places, self._on_course.get((turns, 0, node), NOWHERE)))[1]
+            if (found := common(places, self._on_course.get((fuss, 0, node), NOWHERE)))[1]
         }
 
-    def walk(self, node: Node, place: Places, turns: int) -> list[Edge]:
+    def walk(self, node: Node, place: Places, fuss: int) -> list[Edge]:
         """One of the best paths, chosen to read well: level where it can be, and with the same word repeated."""
-        stack: list[tuple[int, float, Node, Places, list[Edge]]] = [(turns, 0, node, place, [])]
+        stack: list[tuple[int, float, Node, Places, list[Edge]]] = [(fuss, 0, node, place, [])]
         tried = set()
         while True:  # free steps can go round in a circle, so this may have to back up
-            turns, cost, node, place, path = stack.pop()
+            fuss, cost, node, place, path = stack.pop()
             if (node, cost, place) in tried:
                 continue
             tried.add((node, cost, place))
@@ -117,7 +117,7 @@ class Tracer:
             last = path[-1].word if path else None
             edges = sorted(node.all_edges(), key=lambda edge: (edge.stride.vertical, edge.word != last))
             for edge in reversed(edges):
-                key = turns - edge.turns, cost + edge.cost, edge.to
+                key = fuss - edge.fuss, cost + edge.cost, edge.to
                 if key in self._on_course:
                     places = map(self._arena.frame.paged, self._arena.after(edge.stride, place))
                     stack += [(*key, to, [*path, edge]) for to in places if common(to, self._on_course[key])[1]]

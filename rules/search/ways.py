@@ -40,24 +40,25 @@ def _why_not(outset: Outset, goal: Goal, misses: Mapping[str, Miss]) -> str:
     if closed := closed_to_it(outset, goal):
         return closed
     miss = min(misses.values())
-    if miss.cell:
-        lattice, most = outset.ground.lattice, farthest(outset.starts)
-        away = min(lattice.distance(outset.position.cell, cell) for cell in goal.cells(outset.ground))
-        if away > most:
-            return f"It cannot end {goal.place} in this move: that is {lattice.counted(away)} away, too far for it."
-        return (
-            f"No safe order ends {goal.place}, {lattice.counted(away)} away, in this move: its speed, its turning "
-            "and what is in the way rule it out."
-        )
+    if miss.place:
+        return _out_of_reach(outset, goal)
     if miss.altitude:
-        height = "near enough in height" if goal.altitude is None else f"at altitude {goal.altitude}"
-        by = miss.altitude * outset.ground.altitude_step
-        return (
-            f"It can end {goal.place} in this move, but not {height}: the nearest is {outset.ground.measure(by)} off."
-        )
-    facings = sorted((each, facing) for facing, each in misses.items() if not (each.cell or each.altitude))
+        by = outset.ground.measure(miss.altitude * outset.ground.altitude_step)
+        return f"It can end {goal.place} in this move, but not at altitude {goal.altitude}: the nearest is {by} off."
+    facings = sorted((each, facing) for facing, each in misses.items() if not (each.place or each.altitude))
     choices = listed((facing for _, facing in facings), "or", 6)
     return f"It can end {goal.place} in this move, but only facing {choices}, not {goal.facing}."
+
+
+def _out_of_reach(outset: Outset, goal: Goal) -> str:
+    ground, (here, altitude) = outset.ground, outset.position
+    cells = min(ground.lattice.distance(here, cell) for cell in goal.cells(ground))
+    away = f"{ground.lattice.counted(cells)} away"
+    if goal.beside and (rise := goal.beside.piece.pose.altitude - altitude):
+        away += f" and {ground.measure(abs(rise))} {'higher' if rise > 0 else 'lower'}"
+    if cells > farthest(outset.starts):
+        return f"It cannot end {goal.place} in this move: that is {away}, too far for it."
+    return f"No safe order ends {goal.place} in this move. It is {away}, but speed, turning or obstacles rule it out."
 
 
 def closed_to_it(outset: Outset, goal: Goal) -> str:
