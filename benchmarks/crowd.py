@@ -1,4 +1,4 @@
-"""A database full of battles for the load benchmark: 26 × 14, twenty units, five people, with their own names and terrain."""
+"""The load benchmark's battles: 26 × 14, twenty units, five people, with their own names and terrain."""
 
 import asyncio
 import random

@@ -10,7 +10,7 @@ from typing import Any
 from bot.referee import flow, saving, wording
 from bot.referee.sitting import Services, Sitting
 from bot.referee.text import MESSAGE_LENGTH, clipped, plain
-from rules.battle.events import AttendanceSet, GmsSet
+from rules.battle.events import AttendanceSet, GmsSet, RulesSet
 from rules.battle.state import Absence
 from rules.battle.units import Person
 from storage import Conflict, Store, StoredBattle
@@ -53,6 +53,11 @@ async def _hand_over(sitting: Sitting, person: Person) -> None:
         replace(away, stand_in=None) if away.stand_in and away.stand_in.id == person.id else away for away in others
     ]
     sitting.emit(GmsSet(gms), AttendanceSet((*absences, Absence(person)), battle.misses))
+    if person.id in battle.options.role_holders:
+        options = replace(
+            battle.options, role_holders=tuple(id for id in battle.options.role_holders if id != person.id)
+        )
+        sitting.emit(RulesSet(battle.name, options, battle.house, battle.sides))
     if gms != battle.gms:
         hint = "" if gms else " A member with Manage Server can take over with /gm add."
         sitting.tell(f"A GM has left the table.{hint}")
@@ -67,7 +72,8 @@ async def _hand_over(sitting: Sitting, person: Person) -> None:
 
 
 async def _erase(store: Store, battle: StoredBattle, person: Person) -> None:
-    eraser, log = _Eraser(person), {}
+    eraser = _Eraser(person)
+    log: dict[int, str] = {}
     for first in range(1, battle.entries + 1, _BATCH):
         entries = await store.battles.entries(battle.id, first=first, limit=_BATCH)
         theirs = [entry for entry in entries if str(person.id) in entry.document]

@@ -31,7 +31,7 @@ def known_battle(battle: Battle, viewer: Viewer) -> Battle:
         gms=view.gms,
         status=view.status,
         paused_at=battle.paused_at,
-        options=view.options,
+        options=replace(view.options, role_holders=()),
         house=view.house,
         wind=view.wind,
         background=view.background,
@@ -49,7 +49,8 @@ def known_battle(battle: Battle, viewer: Viewer) -> Battle:
 
 def known_log(entries: Iterable[Entry], now: View) -> Iterator[Entry]:
     """An entry for each that showed the viewer something, numbered afresh, since a gap would show a secret."""
-    battle = known = None
+    battle: Battle | None = None
+    known: Battle | None = None
     numbers = count(1)
     for entry in entries:
         record = RECORD.read(entry.document)

@@ -4,7 +4,7 @@ Anyone can edit an export. Every state in its log is checked, since `/map round:
 """
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import fields, is_dataclass
 from datetime import UTC, datetime, timedelta
@@ -27,7 +27,7 @@ from rules.refusal import Refusal
 from rules.systems import SYSTEMS
 from rules.weather import read_wind
 
-_ID_FIELDS = {"person", "people", "speaker", "misses", "pinged", "gm_role"}
+_ID_FIELDS = {"person", "people", "speaker", "misses", "pinged", "gm_role", "role_holders"}
 _BIGGEST = 10**9
 _LONGEST_TEXT = 20_000
 _FIRST_DAY, _LAST_DAY = datetime(2000, 1, 1, tzinfo=UTC), datetime(3000, 1, 1, tzinfo=UTC)
@@ -138,10 +138,16 @@ class Inspector:
             system.read_stats(f"{name}={value}", unit.stats)
         system.standing(field, unit.piece)
         if unit.active:
-            system.hold(field, unit.piece)
+            written = system.hold(field, unit.piece).end.carry
+            _require(_alike(unit.pose.carry, written), f"what {unit.name} carries from its last move is not valid")
             with suppress(Refusal):
                 system.keys(field, unit.piece, "")
                 system.effort(field, unit.piece)
+
+
+def _alike(carry: Mapping[str, Any], written: Mapping[str, Any]) -> bool:
+    """Each key has the type that the system itself gives it."""
+    return all(type(carry[key]) is type(written[key]) for key in carry.keys() & written.keys())
 
 
 def _near(points: Iterable[Point], what: str) -> None:
@@ -218,7 +224,9 @@ def _unit(battle: Battle, unit: Unit) -> None:
     _require(0 < len(unit.id) <= 32 and ":" not in unit.id, f"the id of {name} is not valid")
     _require(unit.exited or on_board(battle.board, unit.pose.cell), f"{name} is off the board")
     _near([unit.pose.cell, *(step.point for step in unit.trail)], name)
-    _require(all(abs(each.altitude) <= _HIGHEST for each in (unit.pose, *unit.trail)), f"{name} is too high")
+    _require(
+        max(map(abs, [unit.pose.altitude, *(step.altitude for step in unit.trail)])) <= _HIGHEST, f"{name} is too high"
+    )
     _require(unit.art is None or ART_ID.fullmatch(unit.art), f"the art of {name} is not a picture's id")
     _require(unit.hit_points is None or unit.hit_points.maximum > 0, f"{name} has no maximum of hit points")
     _require(len(unit.conditions) <= 10 * limits.CONDITIONS, f"{name} has too many conditions")

@@ -59,11 +59,11 @@ async def import_(table: Table, file_: Annotated[Upload, About("A file from /bat
 
 def _at_this_table(table: Table, battle: Battle) -> Battle:
     """The turn is announced again with new clocks, so that time spent in the file passes nobody's deadline."""
-    role = battle.options.gm_role if battle.options.gm_role in table.caller.roles else None
+    same_server = battle.options.gm_role in table.caller.roles
     return replace(
         battle,
         gms=battle.gms if battle.is_gm(table.person.id) else (*battle.gms, table.person),
-        options=replace(battle.options, gm_role=role),
+        options=battle.options if same_server else replace(battle.options, gm_role=None, role_holders=()),
         turns=replace(battle.turns, clocks=(), pinged=()),
         paused_at=battle.paused_at and table.now,
         takebacks=(),

@@ -1,6 +1,8 @@
 """An outcome for programs, as JSON, and for people, as plain text."""
 
 import re
+import shutil
+import sys
 import textwrap
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
@@ -11,11 +13,12 @@ from typing import Any
 import click
 
 from bot.referee.messages import File, Post, Reply
+from bot.referee.text import plain
 from bot.terminal.session import Outcome
 
 # One pass, so that what an escape or a code span holds is never read as markup.
 _MARKDOWN = re.compile(
-    r"\\(?P<escaped>[^\w\s]|_)|```\w*\n?(?P<block>(?s:.*?))\n?```|`(?P<code>[^`]+)`"
+    r"\\(?P<escaped>[^\w\s]|_)|```\w*\n?(?P<block>(?s:.*?))\n?```|(?P<code>`[^`]+`)"
     r"|<@!?(?P<person>\d+)>|<t:(?P<time>\d{1,11})(?::\w)?>|\*+|~~|__|^(?:-#|#{1,3}) |\u200b",
     re.MULTILINE,
 )
@@ -64,14 +67,15 @@ def as_json(outcome: Outcome, line: int, folder: Folder, stem: str) -> dict[str,
 
 
 def readable(result: Mapping[str, Any], outcome: Outcome) -> str:
-    """`result` is the outcome as JSON. The reply is indented, and what the channel sees has a bar beside it."""
-    reply = _message(result, outcome.names)
-    parts = [textwrap.indent(reply if result["ok"] else click.style(f"Refused. {reply}", fg="red"), "  ")]
+    """`result` is the outcome as JSON. What the channel sees has a bar beside it, and is not repeated in the reply."""
+    posted = {line for post in result.get("posts", ()) for line in post["text"].split("\n") if line}
+    private = "\n".join(line for line in result["text"].split("\n") if line not in posted)
+    refused = "" if result["ok"] else "Refused. "
+    parts = [_block({**result, "text": refused + private}, outcome.names, "  ", "red" if refused else None)]
     for post in [*result.get("posts", ()), *result.get("dms", ())]:
-        heading = f"DM to @{post['to']}\n" if "to" in post else ""
-        bar = click.style("  │ ", fg="blue")
-        parts.append(textwrap.indent(heading + _message(post, outcome.names), bar, lambda _: True))
-    return "\n\n".join(part for part in parts if part.strip()) + "\n"
+        heading = f"DM to @{plain(post['to'])}\n" if "to" in post else ""
+        parts.append(_block({**post, "text": heading + post["text"]}, outcome.names, click.style("  │ ", fg="blue")))
+    return "\n\n".join(filter(None, parts)) + "\n"
 
 
 def without_markdown(text: str, names: Mapping[int, str]) -> str:
@@ -87,8 +91,12 @@ def without_markdown(text: str, names: Mapping[int, str]) -> str:
     return _CONTROL.sub("", _MARKDOWN.sub(shown, text))
 
 
-def _message(message: Mapping[str, Any], names: Mapping[int, str]) -> str:
-    return "\n".join(filter(None, [without_markdown(message["text"], names), *_trimmings(message)]))
+def _block(message: Mapping[str, Any], names: Mapping[int, str], margin: str, colour: str | None = None) -> str:
+    lines = without_markdown(message["text"], names).splitlines()
+    if sys.stdout.isatty():
+        width = min(shutil.get_terminal_size().columns - 5, 115)
+        lines = [part for line in lines for part in textwrap.wrap(line, max(width, 20)) or [""]]
+    return "\n".join(margin + line for line in [*(click.style(each, colour) for each in lines), *_trimmings(message)])
 
 
 def _trimmings(message: Mapping[str, Any]) -> Iterator[str]:

@@ -155,6 +155,7 @@ def without_first_entry(data):
         (edited("battle", "status", to="won"), "battle.status"),
         (edited("battle", "units", 0, "pose", "cell", to=[16, 0]), "Owl is off the board"),
         (edited("battle", "units", 0, "stats", "speed", to="fast"), "speed"),
+        (edited("battle", "units", 0, "pose", "carry", "run", to=0.5), "Owl carries"),
         (edited("battle", "units", 0, "owner", "id", to=2**63), "not a person"),
     ],
 )

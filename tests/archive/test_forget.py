@@ -85,3 +85,14 @@ async def test_a_post_that_is_still_waiting_loses_their_words(game):
     await game("!channel other\n" + FORGET)
     assert await traces(game) == []
     assert "B9" in (await game("!channel table\n@bob /status")).posted
+
+
+async def test_a_gm_by_role_is_forgotten_and_exported(game):
+    await game(SECRETS + "/unit remove unit:Owl")
+    role = {"roles": {7 << 50: "Masters"}}
+    assert (await game.send("/battle set option:gm_role value:Masters", **role))["ok"]
+    assert (await game.send("@annika /gm place unit:Imp at:A1", held_roles=frozenset({7 << 50}), **role))["ok"]
+    assert (await imported(game, await exported(game)))["ok"]
+    await game.refused("@annika /gm place unit:Imp at:A2", "forbidden")
+    await game(FORGET)
+    assert await traces(game) == []

@@ -18,7 +18,7 @@ from rules.systems import SYSTEMS
 from tests.archive.fights import exported, fight, imported, unzipped, zipped
 from tests.harness import Game
 
-EXAMPLES = int(os.environ.get("WINGOVER_FUZZ", "8"))
+EXAMPLES = int(os.environ.get("WINGOVER_FUZZ", "3"))  # for each system; each takes about a second
 MORE = """
 /unit edit unit:Owl hp:5/9 conditions:dazed 2
 @ann /queue order:chase Imp

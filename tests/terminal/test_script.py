@@ -109,5 +109,5 @@ def test_a_name_is_printed_as_it_was_typed(name):
 
 def test_mentions_times_and_code_are_printed_for_people():
     text = f"-# {mention(Person(5, 'ann'))} rolls {code('2d6*2')} \x1b[2Jby <t:1781524800:R>"
-    assert without_markdown(text, {5: "ann"}).startswith("@ann rolls 2d6*2 [2Jby ")
+    assert without_markdown(text, {5: "ann"}).startswith("@ann rolls `2d6*2` [2Jby ")
     assert " Jun " in without_markdown(text, {})

@@ -1,0 +1,59 @@
+"""Keep a small database and an export of this release: python -m tests.released
+
+Run it once for each release that changes a stored format. Files from earlier releases stay as they are.
+"""
+
+import asyncio
+import gzip
+import json
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+
+from bot.terminal.play import DEMOS
+from storage import backup
+from tests.archive.fights import exported, paint
+from tests.harness import Game
+
+FOLDER = Path(__file__).parent / version("wingover")
+
+# It leaves something in every table, and a turn half played.
+LAST_BATTLE = """
+!channel table
+/battle new system:cubes size:16x16 name:Café Ambush
+/battle background file:art.png
+/battle set option:deadline value:2d
+/terrain kind:wall cells:F6:G7 height:2
+/unit add name:Owl at:B10 owner:ann image:art.png stats:speed=4 maneuver=hover
+/unit add name:Bat at:D10 owner:bob stats:speed=4 maneuver=hover
+/unit add name:Imp at:M10 stats:speed=4 maneuver=hover
+/unit add name:Lurker at:M3 hidden:true stats:speed=4 maneuver=hover
+/unit edit unit:Imp hp:5/9 conditions:dazed notes:a traitor
+/battle begin
+@ann /my settings timezone:Europe/Helsinki dm:true
+@bob /move order:f2 say:Onward!
+@bob /queue order:e 2
+@ann /plan order:f3
+"""
+
+
+async def keep(scratch):
+    paint(scratch / "art.png", side=16)
+    places = {}
+    async with Game(scratch) as game:
+        for script in DEMOS:
+            await game(f"!channel {script.stem}\n{script.read_text('utf-8')}")
+            places[script.stem] = (await game("/status"))["units"]
+        await game(LAST_BATTLE)
+        (FOLDER / "export.zip").write_bytes(await exported(game))
+        await game.referee.run(game.caller(interaction=1), "gm place", {"unit": "Imp", "at": "N10"})  # not yet posted
+    await backup(game.database, scratch / "copy.db")
+    (FOLDER / "wingover.db.gz").write_bytes(gzip.compress((scratch / "copy.db").read_bytes(), mtime=0))
+    (FOLDER / "units.json").write_text(json.dumps(places, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    FOLDER.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        asyncio.run(keep(Path(scratch)))
+    print(f"Wrote {FOLDER}.")

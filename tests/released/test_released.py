@@ -1,0 +1,55 @@
+"""What each release stored must open today, whole, and play on. `python -m tests.released` adds a release."""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+from bot.referee.documents import RECORD
+from rules.battle.log import replay
+from storage import transfer
+from tests.archive.fights import imported, state
+from tests.harness import Game
+
+RELEASES = sorted(Path(__file__).parent.glob("[0-9]*"))
+PLAY_ON = """
+@ann /status
+#= {"absent": ["Lurker", "traitor"]}
+/unit show unit:Imp
+#= {"says": ["5/9", "dazed", "traitor"]}
+/log
+#= {"says": ["Onward!"]}
+/hold unit:Lurker
+/hold unit:Imp
+#= {"round": 2, "waiting": ["Owl"], "pings": ["ann"]}
+/unit show unit:Bat
+#= {"unit": {"at": "F8"}}
+/map round:1
+"""
+
+pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+
+
+async def test_its_database(release, tmp_path, database_url):
+    (tmp_path / "old.db").write_bytes(gzip.decompress((release / "wingover.db.gz").read_bytes()))
+    await transfer(tmp_path / "old.db", database_url)
+    async with Game(tmp_path, database_url, pictures=True) as game:
+        first = await game("@ann /my settings")
+        assert ("Helsinki" in first.text, "N10" in first.posted) == (True, True)
+        assert first.posts[0].picture
+        assert "ann" in (await game("!wait 13h")).pings
+        assert (await game("@ann !press Confirm"))["unit"]["at"] == "B7"
+        await game(PLAY_ON)
+        for channel, units in json.loads((release / "units.json").read_text()).items():
+            now = (await game(f"!channel {channel}\n/status"))["units"]
+            assert [{key: new[key] for key in old} for old, new in zip(units, now, strict=True)] == units
+            log = await game.store.battles.entries((await game.stored()).id)
+            assert list(replay(RECORD.read(entry.document) for entry in log))[-1][1] == await state(game)
+
+
+async def test_its_export(release, drawn_game):
+    game = drawn_game
+    assert (await imported(game, (release / "export.zip").read_bytes())).pings == ["ann"]
+    assert len(await game.store.battles.image_ids((await game.stored()).id)) == 2
+    await game("@ann /move order:f3" + PLAY_ON)
