@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from rapidfuzz import fuzz, process
+
 from rules import limits
 from rules.field import Field, Piece
 from rules.geometry import cell_name, is_cell, lattice_of, read_cell
@@ -52,6 +54,7 @@ _FACING_CLAUSE = rf",? ?(?:and )?(?:facing|heading)[ :=]*{_FACING}"
 _ALTITUDE_CLAUSE = rf",? ?(?:and )?(?:at )?(?:altitude|alt|height)[ :=]*(?P<altitude>{ALTITUDE})"
 _BREAK = rf"[,;!>→&/|]|->|\.(?![0-9])|(?:then|and){_END}"
 _FILLER = rf"(?:(?:go|move|fly|sail|drive|walk|swim) (?!mode{_END}))?"
+_SPELLED_OUT = frozenset({"left", "right", "port", "starboard", "north", "south", "east", "west", "behind", "facing"})
 _MOST_CELLS = 2_000
 
 
@@ -157,11 +160,12 @@ class _Reader:
             return Refusal("unreadable", f"The bracket at {quoted(word)} is never closed.")
         if re.match(r"[-+.⁄]?[0-9]", word):
             return Refusal("unreadable", f"A count must be a whole number from 1 up, not {quoted(word)}.")
-        return Refusal(
-            "unreadable",
-            f"{quoted(word)} is not a word of {self.dialect.system} orders. An order looks like"
-            f" “{self.dialect.example}” or “to D7”, and /help lists the words.",
-        )
+        known = sorted((COMMON_VERBS | self.dialect.verbs | _SPELLED_OUT) - {"head"})
+        near = process.extractOne(word, known, scorer=fuzz.ratio, score_cutoff=75)
+        hint = f"An order looks like “{self.dialect.example}” or “to D7”, and /help lists the words."
+        if near and near[0] != word:
+            hint = f"Did you mean “{near[0]}”?"
+        return Refusal("unreadable", f"{quoted(word)} is not a word of {self.dialect.system} orders. {hint}")
 
     def _plain(self) -> Term | None:
         if found := self._take(rf"mode[ :=]*(?P<mode>[a-z]{{1,20}}){_END}"):

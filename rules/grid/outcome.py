@@ -103,7 +103,7 @@ def conclude(stopped: Run, dialect: Dialect, *, finish: bool) -> Outcome:
         helm = fall.helm
         path.append(waypoint(position, track.facing))
         phrases.append(fall.words)
-    end = pose_after(track, helm, position, finish=finish, over=bool(met) and not track.forced)
+    end = pose_after(track, helm, position, finish=finish or track.exited, over=bool(met) and not track.forced)
     words = sentence(phrases) or f"stays {'aboard' if track.riding else 'at ' + cell_name(position.cell)}"
     left = 0 if met or (track.over and not track.exited) else pilot.left(track.helm)
     return Outcome(end, tuple(path), words, left, fall, collision, harm)

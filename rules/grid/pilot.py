@@ -79,6 +79,10 @@ class Pilot(Mover[H]):
         """What else the table should hear of a move that ends here."""
         return ()
 
+    def aside(self, before: H, after: H) -> str:
+        """What a turn did besides changing the facing, for the story: "paying 10 ft"."""
+        return ""
+
     # Changes that are no step
 
     @abstractmethod

@@ -22,7 +22,6 @@ from rules.grid.outcome import Plot, Run
 from rules.grid.pilot import Pilot, plural
 from rules.grid.poses import MOVE, pose_after, resumed, without_move
 from rules.grid.stats import StatRule, read_pairs, without_none
-from rules.grid.steps import Word as Step
 from rules.grid.terms import Dialect
 from rules.grid.track import Track
 from rules.ground import Body, Ground, Position
@@ -222,12 +221,14 @@ class GridSystem(System):
             raise Refusal("unreachable", f"{piece.name} {why}.")
         voyage = search.route(seeking.outset(track), seeking.goal_of(track, terms[0]))
         rounds, facing = voyage.rounds, terms[0].target.facing
-        if not rounds and seeking.faced(track, facing) is not track and facing != track.facing:
+        if not rounds and seeking.faced(track, facing).facing != track.facing:
             rounds = ((),)
         courses: list[Course] = []
         for number, words in enumerate(rounds, 1):
-            courses.append(self._course(field, piece, words, facing if number == len(rounds) else None))
-            piece = replace(piece, pose=courses[-1].end)
+            end = seeking.faced(seeking.followed(track, words), facing if number == len(rounds) else None)
+            courses.append(self._course(end))
+            track = self._track(field, replace(piece, pose=courses[-1].end))
+            track = replace(track, ground=replace(track.ground, opened=end.ground.opened))
         return Route(tuple(courses), voyage.proven_fastest)
 
     def pursue(self, field: Field, piece: Piece, other: Piece, *, flee: bool = False) -> Course:
@@ -236,10 +237,9 @@ class GridSystem(System):
             return self.hold(field, piece)
         body = seeking.body_of(track, other) if other in field.pieces else Body(other, _space(field, other))
         words = search.pursue(seeking.outset(track), body, self.measure, flee=flee)
-        return self.hold(field, piece) if words is None else self._course(field, piece, words)
+        return self.hold(field, piece) if words is None else self._course(seeking.followed(track, words))
 
-    def _course(self, field: Field, piece: Piece, words: Sequence[Step], facing: str | None = None) -> Course:
-        track = seeking.faced(seeking.followed(self._track(field, piece), words), facing)
+    def _course(self, track: Track) -> Course:
         return course_of(Run(track), self.dialect, Plot(tuple(track.words())))
 
 

@@ -116,15 +116,15 @@ def _tell(phrase: _Phrase, dialect: Dialect) -> str:
     pilot, lattice = end.pilot, end.ground.lattice
     rise = end.position.altitude - start.position.altitude
     height = f"{abs(rise)} ft" if dialect.altitude_step > 1 else plural(abs(rise), "level")
-    side = "right" if amount > 0 else "left"
-    if verb == "turn":
-        return (
+    if verb in ("turn", "tight"):
+        side = "tightly " * (verb == "tight") + ("right" if amount > 0 else "left")
+        asides = ", ".join(filter(None, [f"dropping {height}" * bool(rise), pilot.aside(start.helm, end.helm)]))
+        turn = (
             f"turns {side} to {end.facing}"
             if end.facing != start.facing
             else f"swings {side}, still facing {end.facing}"
         )
-    if verb == "tight":
-        return f"turns tightly {side} to {end.facing}" + f" (dropping {height})" * bool(rise)
+        return turn + f" ({asides})" * bool(asides)
     if verb == "go":
         return (
             f"{pilot.gait} {plural(times, 'square' if pilot.passage.way == 'walk' else 'cube')} {spelled_out(detail)}"

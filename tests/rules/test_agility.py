@@ -80,11 +80,10 @@ def test_fliers():
     assert [raft.allows(order) for order in ("up", "down", "up 2", "up down")] == [True, True, False, False]
 
 
-@pytest.mark.parametrize(("rule", "cells"), [("on", 2), ("off", 3)])
-def test_a_boat_keeps_to_water_where_there_is_any(rule, cells):
+def test_a_boat_keeps_to_water_where_there_is_any():
     assert craft("boat band=3").allows("f3")
-    lake = Battle("agility", boats_keep_to_water=rule).terrain("water", "K18:K20" if rule == "on" else "A1")
-    assert lake.add("boat band=3").hold().end.cell == (10, 19 - cells)
+    boat = Battle("agility").terrain("water", "K18:K20").add("boat band=3")
+    assert [boat.allows(order) for order in ("f3", "slower f2")] == [False, True]
 
 
 @pytest.mark.parametrize(("word", "target", "odds", "facing"), [("push", 10, 15, "SE"), ("push 2", 12, 6, "S")])

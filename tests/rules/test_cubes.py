@@ -87,7 +87,7 @@ def test_hover_ends_facing_any_way_for_nothing():
 
 def test_pivots_on_land_and_in_water():
     horse = flier("speed=8 maneuver=poor space=2 mode=land", altitude=0)
-    assert [horse.plan(order).left for order in ("face s, f2", "r r", "face n")] == [5, 7, 8]
+    assert [horse.plan(order).left for order in ("face s, f2", "r r", "face n", "face e, face n")] == [5, 7, 8, 8]
     assert not any(map(horse.allows, ["face s, se", "face up", "n+up", "f8 r"]))
     assert flier("speed=8 mode=land", altitude=0, pivot_cost=3).plan("face s").left == 5
     assert where(flier("speed=8 mode=swim").plan("face down, f")) == ("K20", 9, "down")

@@ -127,7 +127,8 @@ def test_exit():
     assert not any(map(ship.allows, ["f exit", "f2 exit up"]))
     course = ship.plan("f2 exit")
     assert (course.complete, course.safe, bool(course.caution)) == (True, True, True)
-    assert ship.fly(course).exited
+    assert ship.fly(ship.plan("f2 exit", finish=False)).exited
+    assert ship.plan("").left == 6
     assert Battle("cubes", 20).add("speed=6 space=2", "S5", altitude=3).plan("exit").safe
 
 
@@ -155,6 +156,13 @@ def test_doors(locked):
     assert not battle.allows("open")
     assert battle.refusal("n 3").offers[0] == ("n" if locked else "n, open, n 2")
     assert not battle.allows("n, open") if locked else battle.move("n, open, n 2").opened == (4,)
+
+
+def test_a_door_opened_on_a_route_stays_open():
+    walls = (ThinWall((-1, 17.5), (9.5, 17.5)), ThinWall((9.5, 17.5), (40, 17.5), door=1))
+    battle = Battle("cubes", 24).board(thin_walls=walls).add("speed=1 maneuver=hover mode=land")
+    route = battle.system.route(battle.field, battle.piece(), "K16")
+    assert [where(course)[0][1:] for course in route.courses] == ["19", "18", "17", "16"]
 
 
 def stored(battle):

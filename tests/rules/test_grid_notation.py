@@ -110,6 +110,7 @@ def test_goals(drone, order, cell):
     [
         ("f barrel roll", "unreadable", 2, "“barrel” is not a word"),
         ("f f plunge", "unreadable", 3, "not a word of vehicles"),
+        ("foward 3", "unreadable", 1, "Did you mean “forward”?"),
         ("r 30", "unreadable", 1, "steps of 45"),
         ("f0", "unreadable", 1, "1 or more"),
         ("f 2.5", "unreadable", 2, "whole number"),
@@ -136,6 +137,18 @@ def test_refusals_name_the_step_and_the_cause(drone, order, code, step, says):
 def test_the_story(drone):
     words = "flies 2 squares, turns right to E, climbs 10 ft over 2 squares and descends 5 ft"
     assert drone.plan("f2 r r climb 2 down").words == words
+
+
+@pytest.mark.parametrize(
+    ("system", "stats", "words"),
+    [
+        ("skyship", "galleon", "turns left to NW (MV 6 becomes 2)"),
+        ("vehicles", "speed=30 run=0", "turns left to NW (paying 10 ft)"),
+        ("agility", "agility=-6", "swings left, still facing N (true heading 337.5°)"),
+    ],
+)
+def test_the_story_of_a_turn_says_what_it_cost(system, stats, words):
+    assert Battle(system).add(stats).plan("l").words == words
 
 
 def test_the_trail_marks_each_turn_once(drone):

@@ -144,6 +144,11 @@ def test_jumping(kind, depth):
     assert "against 6" in mech(jump_check=3).plan("f jump 2").risks[0].what
 
 
+def test_a_jump_that_no_roll_can_make_is_refused():
+    mech = Battle("vehicles").terrain("pit", "K15:K19", 30).add(MECH)
+    assert "needs 25, and its best roll is 22" in mech.refusal("jump 5").message
+
+
 def test_a_large_mech_lands_wholly_past_the_gap():
     mech = Battle("vehicles").terrain("water", "A18:Z19").add(f"{MECH} space=2")
     assert (where(mech.plan("jump 2")), mech.plan("jump 2").left) == (("K16", 0, "N"), 20)

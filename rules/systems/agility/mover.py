@@ -50,8 +50,8 @@ class Craft(Pilot[Helm]):
             return self._turn(helm, word.amount)
         if word.verb == "push":
             return self._push(helm, word.amount)
-        if word.verb == "back":
-            return Refused("these rules have no reverse")
+        if word.verb not in ("forward", "climb", "dive", "up", "down"):
+            return Refused(f"there is no {word.verb} in these rules")
         if word.verb != "forward" and self.passage.way != "fly":
             return Refused("only a flier can change level")
         if word.verb in ("up", "down"):
@@ -168,10 +168,12 @@ class Craft(Pilot[Helm]):
         return {"band": helm.band, "heading": str(Fraction(helm.heading, TICKS))}
 
     def state(self, helm: Helm) -> tuple[str, ...]:
-        state = [self.speed(helm), f"turns {degrees(self.rates[0])} a round"]
-        if helm.heading != helm.facing * self.lattice.notch * TICKS:
-            state.append(f"true heading {degrees(helm.heading)}")
-        return tuple(state)
+        state = self.speed(helm), f"turns {degrees(self.rates[0])} a round", self.aside(helm, helm)
+        return tuple(filter(None, state))
+
+    def aside(self, before: Helm, after: Helm) -> str:
+        off_the_grid = after.heading != after.facing * self.lattice.notch * TICKS
+        return f"true heading {degrees(after.heading)}" * off_the_grid
 
     def badges(self, helm: Helm) -> tuple[str, ...]:
         return (f"band {helm.band}",)

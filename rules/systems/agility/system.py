@@ -95,11 +95,12 @@ class Agility(GridSystem):
         stats, carry, house = {**_DEFAULTS, **piece.stats}, piece.pose.carry, field.house
         lattice, agility, top = lattice_of(field.board.grid), int(stats["agility"]), int(stats["max_band"])
         has = {name for name, value in stats.items() if value == "yes"}
-        floats = "boat" in has and tables.BOATS.value(house) == "on"
         g_limit = int(stats["tl"]) + sum(bonus for name, bonus in _G_BONUSES.items() if name in has)
         craft = Craft(
             lattice=lattice,
-            passage=_passage(flies="flier" in has, floats=floats, step=int(stats.get("step", 0))),
+            passage=Passage(
+                "fly" if "flier" in has else "float" if "boat" in has else "walk", int(stats.get("step", 0))
+            ),
             space=1 if lattice.grid == "hex" else int(stats.get("space", 1)),
             agility=agility,
             skill=int(stats["skill"]),
@@ -133,7 +134,3 @@ class Agility(GridSystem):
         thrown = checks.throw(piece, dice).plus(int(piece.stats.get("init", 0)), "init")
         roll = Roll(thrown.faces, f"{thrown.working} = {thrown.total}")
         return Initiative(thrown.total, thrown.total - sum(thrown.faces), roll)
-
-
-def _passage(*, flies: bool, floats: bool, step: int) -> Passage:
-    return Passage("fly") if flies else Passage("float" if floats else "walk", step)

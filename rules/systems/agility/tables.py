@@ -71,8 +71,7 @@ BAND_CELLS = HouseRule(
 )
 G_FORCE = switch_rule("g_force", False, "Hard turns at speed cause critical hits")
 PUSH_CRASH = switch_rule("push_crash", True, "An Exceptional Failure to push a turn is a crash")
-BOATS = switch_rule("boats_keep_to_water", True, "A boat keeps to water, where there is any")
-_OTHERS = (G_FORCE, PUSH_CRASH, BOATS)
+_OTHERS = (G_FORCE, PUSH_CRASH)
 HOUSE_RULES = (*_OTHERS, BAND_CELLS, *RATE_RULES.values())
 
 

@@ -105,6 +105,8 @@ class Creature(Pilot[Helm]):
     def _pivot(self, helm: Helm, to: int) -> Step | Refused:
         if not self.pivots:
             return Refused("a flier without hover cannot turn on the spot; it turns by stepping in a new direction")
+        if to == helm.heading:
+            return Step(helm)
         cost = 0 if self._hovers else self.pivot_cost
         if helm.left < cost:
             return Refused(self._too_dear(helm, "a pivot", cost))
@@ -231,7 +233,7 @@ class Creature(Pilot[Helm]):
             return [GO[to]] * (term.count or 1)
         if start and start.grounded and not self.pivots:
             return [LINE_UP[to]] if to < _LEVEL else Refused("a flier lines up on one of the eight level directions")
-        return [FACE[to]] * (to != helm.heading)
+        return [FACE[to]] * (self.pivots or to != helm.heading)
 
     def _aim(self, helm: Helm, term: Term) -> str:
         if term.detail or term.verb in ("up", "down"):

@@ -259,6 +259,10 @@ class Skyship(Pilot[Helm]):
         }
         return tuple(badge for badge, applies in badges.items() if applies)
 
+    def aside(self, before: Helm, after: Helm) -> str:
+        old, new = (self._mv(helm.facing, helm.sail) for helm in (before, after))
+        return f"MV {old} becomes {new}" * (old != new)
+
     def pointed(self, helm: Helm, facing: str) -> Helm:
         return helm._replace(facing=HEX.facings.index(facing), run=LONG_RUN)
 

@@ -205,14 +205,17 @@ class Vehicle(Pilot[Helm]):
     def _jump(self, helm: Helm, squares: int, rough: bool) -> Step | Refused:
         if self.handling.jump is None:
             return Refused(f"{self._who} cannot jump")
+        cleared = squares + squares // 2 * (helm.facing & 1)
+        check = Check("Jump", 1, 20, self.skill + self.handling.jump, self.jump_check * cleared, "")
+        if check.target > check.sides + check.modifier:
+            best = check.sides + check.modifier
+            return Refused(f"clearing {cleared * SQUARE_FEET} ft needs {check.target}, and its best roll is {best}")
         after, distance = helm, squares + self.space
         for square in range(1, distance + 1):
             stride = self._stride(after, "forward", rough and square == distance)
             if isinstance(stride, Refused):
                 return Refused(f"a jump pays for all {distance} squares, and it has {helm.left / 2:g} ft left")
             after = stride.helm
-        cleared = squares + squares // 2 * (helm.facing & 1)
-        check = Check("Jump", 1, 20, self.skill + self.handling.jump, self.jump_check * cleared, "")
         return Step(after, self._leap(helm, squares), helm.left - after.left, check=check)
 
     def _leap(self, helm: Helm, squares: int) -> tuple[Leg, ...]:
@@ -249,7 +252,8 @@ class Vehicle(Pilot[Helm]):
             most = 4 if handling.maximum_turn is None else (handling.maximum_turn - helm.turned) // 45
             words = words + self._turns[max(0, min(most, 4))]
         if handling.jump is not None:
-            words = words + [Word("jump", squares) for squares in range(1, min(helm.left, 4 * self.mode.speed) // 10)]
+            longest = min((20 + self.skill + handling.jump) // self.jump_check, 2 * self.mode.speed // SQUARE_FEET)
+            words = words + [Word("jump", squares) for squares in range(1, longest + 1)]
         return [*words, Word("scale")] if helm.phase == FRESH and handling.climb is not None else words
 
     def ending(self, helm: Helm) -> Ending:
@@ -325,6 +329,9 @@ class Vehicle(Pilot[Helm]):
 
     def badges(self, helm: Helm) -> tuple[str, ...]:
         return ("stalled",) if helm.fallen else ("prone",) if helm.phase == PRONE else ()
+
+    def aside(self, before: Helm, after: Helm) -> str:
+        return f"paying {(before.left - after.left) / 2:g} ft" * (before.left > after.left)
 
     def pointed(self, helm: Helm, facing: str) -> Helm:
         return helm._replace(facing=SQUARE.facings.index(facing), run=LONG_RUN)
