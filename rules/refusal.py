@@ -13,6 +13,7 @@ Code = Literal[
     "not_found",
     "stale",
     "limit",
+    "fault",  # ours, not the player's
 ]
 
 

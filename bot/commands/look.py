@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from bot.commands import choosing
+from bot.commands import choosing, times
 from bot.commands.options import Public, one_unit, units_and_places
 from bot.referee import history, wording
 from bot.referee.asking import Asking
@@ -72,6 +72,8 @@ async def status(table: Table) -> Reply:
 def _board(view: View) -> str:
     board, system = view.board, view.system
     facts = [f"GM {listed(map(named, view.gms), most=5) or 'nobody'}", f"turns: {view.options.turns}"]
+    if view.options.deadline:
+        facts.append(f"deadline {times.spelled(view.options.deadline)}")
     if not system.has_zones:
         facts.append(f"{board.width} × {board.height} {'hexes' if board.grid == 'hex' else 'squares'}")
         facts.append(f"ceiling {board.ceiling}{' ft' if system.altitude_unit == 'ft' else ''}")

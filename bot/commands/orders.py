@@ -149,5 +149,10 @@ async def _seal(table: Table, judged: Judged, typed: str | None, say: str, facts
         lines.append(f"🔒 {bold(unit.name)}: {code(order or 'hold')}, to end {ending}.")
         await table.breathe()
     table.emit(TakebackSet(table.person.id, None))
+    if not table.public_view.waiting and table.public_view.due:
+        table.story = []  # the flights say it all
+        await flow.resolve(table)
+        flown = wording.facts_of(table.view, (table.view.unit(course.piece.id) for course in judged.courses))
+        return table.done(judged.left_out(), facts={**facts, **flown})
     lines += [judged.left_out(), "You may change it until the last order is in."]
     return Reply("\n".join(filter(None, lines)), facts={**facts, "sealed": True})

@@ -32,4 +32,4 @@ def _frames(error: BaseException) -> str:
 
 def apology(error: BaseException) -> Reply:
     text = report(error)
-    return Reply(text, refusal=Refusal("illegal", text), facts={"fault": True})
+    return Reply(text, refusal=Refusal("fault", text), facts={"fault": True})

@@ -77,7 +77,9 @@ async def test_sealed_orders_fly_together_and_may_be_changed(game):
 
 async def test_sealed_orders_into_one_cell_stop_short(game):
     await game(begun("simultaneous", "/gm place unit:Imp at:F10"))
-    result = await game("@bob /move order:e 1\n/move order:w 1\n/gm resolve\n/status")
+    last = await game("@ann /hold\n@bob /move order:e 1\n/move order:w 1")
+    assert (last["unit"]["at"], "For the GM" in last.posted) == ("F10", True)
+    result = await game("/status")
     assert [unit["at"] for unit in result["units"]] == ["B10", "D10", "F10"]
 
 
