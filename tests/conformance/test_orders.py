@@ -3,7 +3,7 @@
 from dataclasses import replace
 from types import SimpleNamespace
 
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from rules.refusal import Refusal
@@ -17,6 +17,7 @@ def test_a_canonical_order_reads_back_the_same(system, data):
     field, piece = data.draw(recipes(system, pace=5, side=7)).build()
     order = data.draw(orders(system, field, piece, most=6))
     course = system.plan(field, piece, order, finish=False)
+    assume(course.complete)  # it is not, while on an ally's cell
     again = system.plan(field, piece, course.order, finish=False)
     assert (again.order, again.path, again.end, again.left) == (course.order, course.path, course.end, course.left)
 
@@ -35,7 +36,7 @@ def verdict(system, field, piece, order):
 def test_a_mirrored_order_gets_the_same_verdict_in_the_mirrored_battle(system, data):
     recipe = data.draw(recipes(system, pace=5, side=7))
     field, piece = recipe.build()
-    # Legal for a unit without the terrain, and so often refused with it.
+    # Legal without the thin walls and the other units, and so sometimes refused with them.
     order = data.draw(orders(system, replace(field, board=replace(field.board, thin_walls=()), pieces=()), piece))
     assert verdict(system, *recipe.mirrored().build(), mirror(order)) == verdict(system, field, piece, order)
 
