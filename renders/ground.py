@@ -52,14 +52,14 @@ def _blank(layout: Layout, colour: Colour, *, ruled: bool, named: bool) -> Image
         sheet.paste(colour, layout.inner)
     if named:
         _name_cells(sheet, layout, over_art=False)
-    _draw_rulers(sheet, layout)
+    draw_rulers(sheet, layout)
     return sheet
 
 
 def finish(sheet: Image.Image, layout: Layout, ground: Ground) -> None:
     """The top of the base layer, which is drawn again over a reach that would hide its walls."""
     draw_thin_walls(sheet, layout, ground)
-    _draw_rulers(sheet, layout)
+    draw_rulers(sheet, layout)
 
 
 def paper(ground: Ground) -> Colour:
@@ -157,7 +157,7 @@ def _name_size(layout: Layout) -> int:
     return max(11, min(16, round(layout.cell * 0.24)))
 
 
-def _draw_rulers(sheet: Image.Image, layout: Layout) -> None:
+def draw_rulers(sheet: Image.Image, layout: Layout) -> None:
     """They also cover whatever part of a wall or zone lies outside the frame."""
     frame, (left, top, right, bottom) = layout.frame, layout.inner
     width, height = layout.size
@@ -165,7 +165,7 @@ def _draw_rulers(sheet: Image.Image, layout: Layout) -> None:
         sheet.paste(palette.SLATE, margin)
     sheet.paste(palette.SLATE, (right + 2, 0, width, height))
     size = min(layout.px(19), max(layout.px(14), round(layout.pitch * 0.55)))
-    every = next(step for step in (1, 2, 5, 10) if step * layout.pitch >= size * (1.6 if frame.right >= 26 else 1.1))
+    every = next(step for step in (1, 2, 5, 10) if step * layout.pitch >= size * (1.75 if frame.right >= 26 else 1.1))
     for column in range(frame.left + -frame.left % every, frame.right + 1, every):
         for y in (top / 2, bottom + top / 2):
             stamp(sheet, lettering.text(column_name(column), size, palette.MUTED), (layout.at((column, 0))[0], y))

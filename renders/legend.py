@@ -32,8 +32,12 @@ class Entry:
 def legend_band(scene: Scene, layout: Layout, unnamed: Sequence[Token]) -> Image.Image | None:
     px = layout.px
     size, gap, pitch = px(26), px(20), px(32)
-    needed = chain(_overlays(scene, size), (Entry(None, each) for each in scene.remarks), _roster(unnamed, size))
-    optional = chain(_marks(scene.tokens, size), _ground(scene, size))
+    needed = chain(
+        _overlays(scene, size, layout.cell), (Entry(None, each) for each in scene.remarks), _roster(unnamed, size)
+    )
+    optional = chain(
+        _marks([each for each in scene.tokens if scene.frame.holds(each.point)], size), _ground(scene, size)
+    )
     rows, right = 0, layout.size[0] - gap
     left = right
     stamps: list[tuple[Image.Image, XY]] = []
@@ -58,9 +62,9 @@ def legend_band(scene: Scene, layout: Layout, unnamed: Sequence[Token]) -> Image
     return band
 
 
-def _overlays(scene: Scene, size: int) -> Iterator[Entry]:
+def _overlays(scene: Scene, size: int, cell: int) -> Iterator[Entry]:
     if scene.reach:
-        yield from _reach(scene.reach, size)
+        yield from _reach(scene.reach, size, cell)
     if scene.threats:
         most = max([*scene.threats.cells.values(), *scene.threats.spots.values()], default=0)
         if scene.threats.spots:
@@ -73,7 +77,7 @@ def _overlays(scene: Scene, size: int) -> Iterator[Entry]:
         yield Entry(tokens.cross(size - 4, palette.DANGER), "if it goes wrong")
 
 
-def _reach(shading: Shading, size: int) -> Iterator[Entry]:
+def _reach(shading: Shading, size: int, cell: int) -> Iterator[Entry]:
     if shading.spots:
         yield Entry(pill("1", size - 8, palette.SAFE_INK, palette.SAFE), "moves to get there")
     if shading.safe:
@@ -83,7 +87,7 @@ def _reach(shading: Shading, size: int) -> Iterator[Entry]:
     endings = [*shading.safe.values(), *shading.risky.values()]
     if any(each.facings for each in endings):
         yield Entry(_arrow(size, palette.SAFE_INK), "facing")
-    if any(each.altitudes for each in endings):
+    if cell >= reach.ALTITUDES_FROM and any(each.altitudes for each in endings):
         yield Entry(pill("2–5", size - 9, INK, palette.SAFE), "altitudes")
     if shading.tails:
         yield Entry(_arrow(size, palette.TAIL), "behind an enemy, facing it")

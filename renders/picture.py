@@ -7,7 +7,7 @@ from io import BytesIO
 from PIL import Image
 
 from renders import reach
-from renders.ground import base, finish
+from renders.ground import base, draw_rulers, finish
 from renders.header import header_band
 from renders.layout import Layout, lay_out
 from renders.legend import legend_band
@@ -56,6 +56,8 @@ def draw_map(scene: Scene, layout: Layout, *, tags: bool = True) -> tuple[Image.
     if scene.reach:
         reach.mark_reach(sheet, layout, scene.reach)
     draw_paths(sheet, layout, scene.paths, room, in_zones=bool(ground.areas))
+    if not all(scene.frame.holds(point) for path in scene.paths for point in path.points):
+        draw_rulers(sheet, layout)
     placed = place(scene.tokens, layout, ground.areas)
     draw_beneath(sheet, layout, placed, room)
     spots = reach.spot_marks(layout, scene.reach.spots if scene.reach else (), room, counter)

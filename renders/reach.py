@@ -10,13 +10,13 @@ from renders.layout import Layout, neighbours, outline
 from renders.palette import INK, WHITE, faded, mix
 from renders.pen import XY, Pen, around, barb, between, dot, pill, stamp, stroke
 from renders.room import FAINT, LINE, SOLID, Room
-from renders.scene import Endings, Shading, Threats
+from renders.scene import VERTICAL, Endings, Shading, Threats
 from rules.answers import Spot
 from rules.field import Cell, Grid
 from rules.geometry import cell_name
 
 _ARROWS_FROM = 14  # pixels to a cell
-_ALTITUDES_FROM = 30
+ALTITUDES_FROM = 30
 _NAMES_FROM = 64
 _NONE = Endings()
 
@@ -42,7 +42,7 @@ def mark_reach(sheet: Image.Image, layout: Layout, reach: Shading) -> None:
         safe, risky = reach.safe.get(cell), reach.risky.get(cell)
         facings = (safe or _NONE).facings, (risky or _NONE).facings
         stamp(sheet, arrows(layout.cell, *facings, reach.tails.get(cell)), layout.at(cell))
-        if layout.cell >= _ALTITUDES_FROM:
+        if layout.cell >= ALTITUDES_FROM:
             _letter(sheet, layout, cell, safe, risky)
     for cell in filter(layout.frame.holds, reach.tails):
         x, y = layout.at(cell)
@@ -104,7 +104,9 @@ def arrows(size: int, safe: tuple[int, ...], risky: tuple[int, ...], tail: int |
     pen = Pen(size * 1.3)
     for angle in sorted({*safe, *risky, *([] if tail is None else [tail])}):
         out = size * (0.1 if angle % 90 == 45 else 0)  # a square's corners are farther off
-        if angle == tail:
+        if angle == VERTICAL:
+            pen.disc((0, -size * 0.37), size * 0.07, palette.SAFE_INK if angle in safe else palette.RISKY_INK)
+        elif angle == tail:
             pen.polygon(barb(angle, size * 0.25 + out, size * 0.53 + out, size * 0.4), palette.TAIL, WHITE, 1)
         elif angle in safe:
             pen.polygon(barb(angle, size * 0.27 + out, size * 0.47 + out, size * 0.3), palette.SAFE_INK)

@@ -14,6 +14,8 @@ Colour = tuple[int, int, int]
 Shape = Literal["circle", "square", "hexagon", "diamond", "flower", "cog", "shield"]
 PathKind = Literal["past", "moved", "plan", "failure"]
 
+VERTICAL = -1  # in place of an angle: pointing straight up or down
+
 
 @dataclass(frozen=True)
 class Livery:

@@ -11,7 +11,7 @@ from renders.labels import series
 from renders.layout import Layout
 from renders.palette import INK, WHITE, faded, mix
 from renders.pen import XY, around, dot, plate, stamp, write
-from renders.room import Room
+from renders.room import LINE, Room
 from renders.scene import Colour, Frame, Ground, Scene, Token
 from renders.terrain import COLOURS, kind_of
 from renders.units import Placed
@@ -49,15 +49,17 @@ def _name(sheet: Image.Image, layout: Layout, placed: Placed, room: Room) -> boo
         return True
     if series(token.name)[1] and not notes and not token.featured:
         return False  # G3 says it already
-    return _tag(sheet, placed, _tag_image(fonts.brief(token.name, 20), notes, layout.px(19)), room)
+    tolerated = LINE * 1.4 if token.featured and layout.cell < 40 else _TOLERATED  # or it is lost in a wide reach
+    return _tag(sheet, placed, _tag_image(fonts.brief(token.name, 20), notes, layout.px(19)), room, tolerated)
 
 
-def _tag(sheet: Image.Image, placed: Placed, image: Image.Image, room: Room) -> bool:
+def _tag(sheet: Image.Image, placed: Placed, image: Image.Image, room: Room, tolerated: float = _TOLERATED) -> bool:
     centre, cost = room.best(_beside(placed, image.size), image.size)
-    if cost <= _TOLERATED:
+    fits = cost <= tolerated
+    if fits:
         stamp(sheet, image, centre)
         room.take(around(centre, image.width + 6, image.height + 4))
-    return cost <= _TOLERATED
+    return fits
 
 
 def _beside(placed: Placed, size: XY) -> Iterator[XY]:
@@ -88,24 +90,30 @@ def draw_inset(sheet: Image.Image, layout: Layout, scene: Scene, room: Room) -> 
     if frame == Frame(0, 0, ground.width - 1, ground.height - 1) or (corners and all(map(frame.holds, corners))):
         return
     left, top, right, bottom = layout.inner
-    image = _whole_board(ground, min(layout.px(_INSET), (right - left) // 3, (bottom - top) // 3)).copy()
-    first, last = (frame.left - 0.5, frame.top - 0.5), (frame.right + 0.5, frame.bottom + 0.5)
-    window = (_on_inset(first, ground, image), _on_inset(last, ground, image))
-    ImageDraw.Draw(image, "RGBA").rectangle(window, faded(WHITE, 0.55), INK, 2)
+    for side in (layout.px(_INSET), _INSET * 2 // 3):
+        image = _whole_board(ground, min(side, (right - left) // 3, (bottom - top) // 3))
+        size = (image.width + 8, image.height + 8)
+        xs, ys = (right - size[0] / 2, left + size[0] / 2), (bottom - size[1] / 2, top + size[1] / 2)
+        spots = [(x, y) for y in (*ys, (top + bottom) / 2) for x in xs] + [((left + right) / 2, y) for y in ys]
+        centre, cost = room.best(spots, size)
+        if cost <= _TOLERATED:
+            break
+    if cost < LINE * 0.6 or not scene.reach:  # the endings under it would matter more
+        room.take(around(centre, *size))
+        stamp(sheet, plate(*size, palette.SLATE, radius=4), centre)
+        corner = (round(centre[0]) - image.width // 2, round(centre[1]) - image.height // 2)
+        sheet.paste(_marked(image.copy(), scene), corner)
+
+
+def _marked(inset: Image.Image, scene: Scene) -> Image.Image:
+    ground, frame = scene.ground, scene.frame
+    window = [(frame.left - 0.5, frame.top - 0.5), (frame.right + 0.5, frame.bottom + 0.5)]
+    corners = [_on_inset(each, ground, inset) for each in window]
+    ImageDraw.Draw(inset, "RGBA").rectangle(corners, faded(WHITE, 0.55), INK, 2)
+    radius = max(2, round(inset.width / (38 if len(scene.tokens) < 40 else 70)))
     for token in (token for token in scene.tokens if not token.ghost):
-        stamp(
-            image,
-            dot(layout.px(3.5 if len(scene.tokens) < 40 else 2), token.livery.colour, WHITE, 1),
-            _on_inset(token.point, ground, image),
-        )
-    width, height = image.width + 8, image.height + 8
-    xs, ys = (right - width / 2, left + width / 2), (bottom - height / 2, top + height / 2)
-    spots = [(x, y) for y in (*ys, (top + bottom) / 2) for x in xs] + [((left + right) / 2, y) for y in ys]
-    centre, cost = room.best(spots, (width, height))
-    if cost < 4 * _TOLERATED or not scene.reach:
-        room.take(around(centre, width, height))
-        stamp(sheet, plate(width, height, palette.SLATE, radius=4), centre)
-        sheet.paste(image, (round(centre[0]) - image.width // 2, round(centre[1]) - image.height // 2))
+        stamp(inset, dot(radius, token.livery.colour, WHITE, 1), _on_inset(token.point, ground, inset))
+    return inset
 
 
 def _on_inset(point: Point, ground: Ground, image: Image.Image) -> XY:

@@ -196,13 +196,15 @@ def _draw_transit(sheet: Image.Image, layout: Layout, placed: Placed, room: Room
     goal, progress = placed.token.transit
     start, end = placed.centre, layout.at(goal)
     angle = bearing(start, end)
-    length = max(dist(start, end) - layout.px(8), placed.size * 0.9)
+    length = max(dist(start, end) - layout.px(8), placed.size * 1.05)
     end, colour = toward(angle, length, start), line_colour(placed.token.livery.colour)
     stroke(sheet, [start, end], WHITE, layout.px(7))
     stroke(sheet, [start, end], colour, layout.px(4))
     stamp(sheet, dart(angle, layout.px(18), colour, WHITE), end)
     made = pill(progress, layout.px(17), WHITE, colour, WHITE)
     middle = between(start, end, 0.5 + placed.size * 0.18 / length)
+    if length < placed.size + made.width:  # on so short an arrow it would hide the head
+        middle = toward(angle - 90, made.width * 0.75, end)
     stamp(sheet, made, middle)
     room.take_line([start, end])
     room.take(around(middle, *made.size))

@@ -1,15 +1,15 @@
 """A map of zones: their ground, and their names, which move aside for the counters."""
 
 from collections.abc import Sequence
-from math import dist
-from statistics import median
+from math import cos, dist, radians
+from statistics import mean, median
 
 from PIL import Image, ImageDraw
 
 from renders import fonts, lettering, palette
 from renders.layout import Layout
 from renders.palette import BORDER, INK, WHITE, faded, mix
-from renders.pen import XY, between, dot, pill, stamp, stroke
+from renders.pen import XY, bearing, between, dot, pill, stamp, stroke, toward
 from renders.room import Room
 from renders.scene import Colour
 from rules.answers import Area, Border
@@ -68,8 +68,15 @@ def _draw_border(sheet: Image.Image, layout: Layout, border: Border) -> None:
 
 def _mark_corner(sheet: Image.Image, layout: Layout, area: Area, corner: tuple[float, float]) -> None:
     """Just inside its own zone, since a corner may be marked for one zone and not for its neighbour."""
-    at, centre = layout.at(corner), layout.at(area.centre)
-    inside = between(at, centre, min(0.3, layout.px(15) / max(1, dist(at, centre))))
+    at = layout.at(corner)
+    ends = [
+        border.end if border.start == corner else border.start
+        for border in area.borders
+        if corner in (border.start, border.end)
+    ]
+    halfway = mean(bearing(at, layout.at(end)) for end in ends)
+    inward = cos(radians(halfway - bearing(at, layout.at(area.centre)))) >= 0
+    inside = toward(halfway if inward else halfway + 180, layout.px(15), at)
     stamp(sheet, dot(layout.px(4.5), BORDER, WHITE, 1.5), inside)
 
 

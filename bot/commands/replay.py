@@ -25,15 +25,13 @@ async def show_replay(
     if not 1 <= rounds <= limits.REPLAY_ROUNDS:
         raise Refusal("limit", f"A replay shows 1 to {limits.REPLAY_ROUNDS} rounds, not {rounds}.")
     view = table.public_view if public else table.view
-    unplayed = len(await history.recent_views(table, 1, public=public)) < 2
-    views = await history.recent_views(table, rounds + unplayed, public=public)
+    views = await history.recent_views(table, rounds + 1, public=public)  # the present round may have no move yet
     if len(views) < 2:
-        raise Refusal(
-            "not_found", "Nothing has moved in those rounds, so there is nothing to replay. /map shows the board."
-        )
-    last = view.round - unplayed
-    first = max(1, last - rounds + 1)
-    text = f"{bold(view.name)} · replay of {f'rounds {first} to {last}' if first < last else f'round {first}'}"
+        raise Refusal("not_found", "Nothing has moved lately, so there is nothing to replay. /map shows the board.")
+    last = views[-2].round  # a move belongs to the round of the view before it
+    views = [each for each in views if each.round > last - rounds]
+    told = f"rounds {views[0].round} to {last}" if views[0].round < last else f"round {last}"
+    text = f"{bold(view.name)} · replay of {'the moves so far' if view.options.turns == 'free' else told}"
     most = min(_LARGEST, table.caller.attachment_limit)
     film = await replay(views, table.image, most) if table.services.pictures else None
     if public:

@@ -36,7 +36,8 @@ class Cast:
         self.liveries = liveries(view.sides)
         self.units = {unit.id: unit for unit in view.units if not unit.exited}
         self.standings = {id: view.standing(unit) for id, unit in self.units.items()}
-        self.labels = dict(zip((each.id for each in view.units), labels([u.name for u in view.units]), strict=True))
+        named = sorted(view.units, key=lambda unit: unit.hidden)  # so that the channel and the GM see the same labels
+        self.labels = dict(zip((unit.id for unit in named), labels([unit.name for unit in named]), strict=True))
         self.tokens = {id: self._token(unit, art.get(unit.art or "")) for id, unit in self.units.items()}
         for id, unit in self.units.items():
             if unit.riding in self.tokens:

@@ -39,7 +39,7 @@ def frame_for(cast: Cast, ground: Ground, action: Sequence[Point]) -> Frame:
     if not (action or units) or (not close and board.width <= most[0] and board.height <= most[1]):
         return whole(board)
     kept = _with_nearest(action, units, (most[0] - 2, most[1] - 2)) if action else [p for each in units for p in each]
-    return fitted(board, kept, 1 if close else 2, _SMALLEST_CLOSE if close else _SMALLEST)
+    return fitted(board, kept, close=close)
 
 
 def corners(token: Token) -> list[Point]:
@@ -47,12 +47,13 @@ def corners(token: Token) -> list[Point]:
     return [(x - half, y - half), (x + half, y + half)]
 
 
-def fitted(board: Board, points: Iterable[Point], margin: int, least: tuple[int, int] = _SMALLEST) -> Frame:
-    """The points with a margin, widened towards the shape of the preview, and within the board."""
+def fitted(board: Board, points: Iterable[Point], *, close: bool = False) -> Frame:
+    """The points with a margin, within the board. Widened to suit the preview, but less so if it is `close`."""
     box = _box(points)
+    margin, least, wide = (1, _SMALLEST_CLOSE, 1) if close else (2, _SMALLEST, _WIDE)
     rows = max(least[1], box.rows + 2 * margin)
     pitch = 0.866 if board.grid == "hex" else 1
-    columns = max(least[0], box.columns + 2 * margin, min(_READABLE[0], int(min(rows, board.height) * _WIDE / pitch)))
+    columns = max(least[0], box.columns + 2 * margin, min(_READABLE[0], int(min(rows, board.height) * wide / pitch)))
     left, right = _span(box.left, box.right, columns, board.width)
     top, bottom = _span(box.top, box.bottom, rows, board.height)
     return Frame(left, top, right, bottom)
@@ -120,9 +121,9 @@ def _focused(cast: Cast, ground: Ground, focus: str) -> Frame:
         if away := next((unit for unit in cast.view.units if unit.exited and fold(unit.name) == fold(focus)), None):
             raise Refusal("not_found", f"{away.name} has left the board.")
         if cells := _cells(board, focus, named):
-            return fitted(board, cells, 2) if len(set(cells)) == 1 else _tight(board, cells)
+            return fitted(board, cells) if len(set(cells)) == 1 else _tight(board, cells)
     try:
-        return fitted(board, named[pick(focus, named, "unit")], 2)
+        return fitted(board, named[pick(focus, named, "unit")])
     except Refusal as refusal:
         if refusal.code != "not_found":
             raise

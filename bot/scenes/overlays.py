@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import groupby, product
 
 from bot.scenes.cast import Cast, angle_of
-from renders.scene import Endings, Profile, Shading, Threats
+from renders.scene import VERTICAL, Endings, Profile, Shading, Threats
 from rules.answers import Reach, Standing
-from rules.field import Cell
+from rules.field import Cell, Grid
 from rules.geometry import cell_name, lattice_of
 
 Layer = Mapping[Cell, Mapping[str, Sequence[int]]]
@@ -44,7 +44,17 @@ def _in_a_cell(altitudes: frozenset[int], step: int) -> str:
     runs = _runs(altitudes, step)
     if len(runs) > 2:
         return f"{min(altitudes)}{_SOME_OF}{max(altitudes)}"
-    return runs[0].replace("to ", "to\n") if len(runs) == 1 else "\n".join(reversed(runs))
+    if len(runs) == 1 and len(runs[0]) > 5:
+        return runs[0].replace("to ", "to\n").replace("–", "–\n")
+    return "\n".join(reversed(runs))
+
+
+def _angles(grid: Grid, facings: tuple[str, ...]) -> tuple[int, ...]:
+    """None where every facing can be had, since a full ring of arrows in each cell would hide the rest."""
+    angles = sorted({angle for facing in facings if (angle := angle_of(facing, grid)) is not None})
+    if "any" in facings or len(angles) == len(lattice_of(grid).facings):
+        return ()
+    return tuple(angles) or (VERTICAL,)
 
 
 class ReachLayers:
@@ -62,32 +72,48 @@ class ReachLayers:
             for layer in (self.safe, self.risky)
         )
         self.altitudes: frozenset[int] = union(frozenset([*self._safe_levels.values(), *self._risky_levels.values()]))
-        self._alike = {*self._safe_levels.values(), *self._risky_levels.values()} == {self.altitudes}
+        # What most cells share is told once, which leaves them room for their names.
+        [(usual, cells)] = Counter(self._safe_levels.values()).most_common(1) or [(frozenset(), 0)]
+        self._usual = usual if 3 * cells >= 2 * len(self._safe_levels) else frozenset()
+        self._angles = cache(partial(_angles, cast.view.board.grid))
         self.tails = tuple(self._tails())
 
     def shading(self) -> Shading:
-        grid = self.cast.view.board.grid
-        angles = cache(lambda names: tuple(sorted({a for name in names if (a := angle_of(name, grid)) is not None})))
-        words = cache(lambda levels: _in_a_cell(levels, self.step) * (not self._alike))
+        grid, angles = self.cast.view.board.grid, self._angles
+        words = cache(
+            lambda levels: _in_a_cell(levels, self.step) * (levels != self._usual and len(self.altitudes) > 1)
+        )
         safe = {cell: Endings(angles(tuple(self.safe[cell])), words(each)) for cell, each in self._safe_levels.items()}
         risky = {
-            cell: Endings(angles(tuple(self.risky[cell])), words(each - self._safe_levels.get(cell, frozenset())))
+            cell: Endings(self._risky_angles(cell), words(each - self._safe_levels.get(cell, frozenset())))
             for cell, each in self._risky_levels.items()
         }
         return Shading(safe, risky, {tail.cell: angle_of(tail.facing, grid) or 0 for tail in self.tails}, self.spots)
+
+    def _risky_angles(self, cell: Cell) -> tuple[int, ...]:
+        """Beside safe arrows, the risky ones must all be drawn; where any facing is safe, none need be."""
+        if cell not in self.safe:
+            return self._angles(tuple(self.risky[cell]))
+        if not self._angles(tuple(self.safe[cell])):
+            return ()
+        notch = lattice_of(self.cast.view.board.grid).notch
+        return self._angles(tuple(self.risky[cell])) or tuple(range(0, 360, notch))
 
     def remarks(self) -> Iterator[str]:
         """What the legend adds in words."""
         shot, subject = self.cast.shot, self.cast.standings.get(self.cast.shot.subject or "")
         feet = " ft" if self.cast.view.system.altitude_unit == "ft" else ""
+        marked = {*self._safe_levels.values(), *self._risky_levels.values()} - {self._usual}
         if shot.altitude is not None:
             yield f"only altitude {shot.altitude}{feet} is shown"
-        elif self._alike and self.altitudes != {0}:
-            yield f"altitude {spans(self.altitudes, self.step)}{feet} in every cell"
-        elif any(_SOME_OF in _in_a_cell(each, self.step) for each in set(self._safe_levels.values())):
+        elif self._usual and self.altitudes != {0}:
+            where = "unless marked" if marked else "in every cell"
+            yield f"altitude {spans(self._usual, self.step)}{feet} {where}"
+        if any(_SOME_OF in _in_a_cell(each, self.step) for each in marked):
             yield f"{_SOME_OF} skips some altitudes"
-        if any("any" in facings for facings in self.safe.values()):
-            yield "may end facing any way"
+        arrows = {bool(self._angles(tuple(each))) for each in {**self.risky, **self.safe}.values()}
+        if False in arrows:
+            yield "no arrows: any facing" if True in arrows else "may end facing any way"
         if subject and subject.space > 1:
             yield "cells are for its top left corner"
         if not (self.safe or self.risky or self.spots):

@@ -10,7 +10,7 @@ from bot.scenes.overlays import ReachLayers, profile_of, threats_of
 from bot.scenes.shot import Shot
 from renders.scene import Art, Backdrop, Ground, Scene
 from rules.battle.view import View
-from rules.field import Point
+from rules.field import Cell, Point
 
 _FAR_OFF = 8  # cells
 
@@ -23,7 +23,7 @@ def stage(view: View, shot: Shot, art: Mapping[str, Art]) -> tuple[Scene, str]:
     action: list[Point] = [point for path in paths if path.kind != "past" for point in path.points]
     action += [point for id in (shot.subject, *shot.moved) if id in cast.tokens for point in corners(cast.tokens[id])]
     if shading:
-        action += [*shading.safe, *shading.risky, *(spot.point for spot in shading.spots)]
+        action += [*_worth_framing(shot, [*shading.safe, *shading.risky]), *(spot.point for spot in shading.spots)]
     if threats:
         action += [] if shading else [*threats.cells, *threats.spots]
         action += _nearest_enemy(cast, action)
@@ -39,6 +39,14 @@ def stage(view: View, shot: Shot, art: Mapping[str, Art]) -> tuple[Scene, str]:
         remarks=(*(reach.remarks() if reach else ()), *(["numbers mark the end of each round"] if shot.route else [])),
     )
     return scene, alt_text(cast, scene, reach)
+
+
+def _worth_framing(shot: Shot, cells: list[Cell]) -> list[Cell]:
+    """At the helm the path matters most, so a wide reach runs off the picture rather than shrink it."""
+    if shot.course is None:
+        return cells
+    x, y = shot.course.end.cell
+    return [cell for cell in cells if abs(cell[0] - x) <= _FAR_OFF and abs(cell[1] - y) < _FAR_OFF - 1]
 
 
 def _nearest_enemy(cast: Cast, action: list[Point]) -> list[Point]:

@@ -148,7 +148,7 @@ async def test_a_reach_answers_behind_him_facing_him_and_how_high(game):
     assert {altitude for column, altitude in scene.profile.safe if column == 12} == {3, 4, 5, 6, 7}
     assert scene.reach.risky[10, 10] == Endings((90,), "0")  # staying put is a fall
     top, _ = with_reach(view, "Hawk", altitude=7)
-    assert (scene.reach.safe[12, 10].altitudes, top.reach.safe[12, 10].altitudes) == ("3–7", "")
+    assert "altitude 3–7 unless marked" in scene.remarks
     assert not top.reach.risky
     assert "only altitude 7 is shown" in top.remarks
 
