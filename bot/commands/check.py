@@ -65,9 +65,9 @@ def _roll(table: Table, id: str, request: CheckRequest, others: list[Unit]) -> C
         table.change(unit, choices=result.choices)
     if rolled_on := tuple(each.person for each in table.battle.takebacks if id in each.ends and result.rolls):
         table.emit(TakebacksBarred(rolled_on, "the unit has rolled a check since"))
-    table.tell(f"🎲 {bold(unit.name)}", unit, *others)
-    for line in result.lines:
-        table.tell(plain(line), unit, *others)
+    opponent = f" against {bold(others[0].name)}" if others else ""
+    for line in (f"🎲 {bold(unit.name)} checks{opponent}.", *map(plain, result.lines)):
+        table.tell(line, unit, *others)
     return result
 
 

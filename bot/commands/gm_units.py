@@ -1,6 +1,8 @@
 """The GM's hand on the units: /gm place, force, hide and reveal. None of them spends a turn."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from itertools import groupby
 from typing import Annotated
 
 from bot.commands import choosing, roster
@@ -15,35 +17,48 @@ from bot.referee.values import within
 from rules import limits
 from rules.battle.events import UnitsSet
 from rules.battle.units import Unit
-from rules.field import Pose
+from rules.battle.view import View
+from rules.field import Field
 from rules.refusal import Refusal
+from rules.system import System
 
 
 @command("gm place", "unit:Bat at:T20 altitude:3", Who.GM)
 async def place(table: Table, unit: Units, at: At, facing: Facing = None, altitude: Altitude = None) -> Reply:
     """Put a unit anywhere. A group lands on the nearest free cells."""
     units = choosing.named(table.view, unit)
-    for index, each in enumerate(units):
-        pose = _pose(table, each, units[index:], at, facing, altitude, crowd=len(units) > 1)
-        real = table.battle.unit(each.id)
-        roster.enter(table, [replace(real, pose=pose, trail=(), riding=None, carried=False, exited=False)])
-        table.announce(
-            f"{bold(each.name)} is placed {plain(wording.place(table.view, table.view.unit(each.id)))}.", each
-        )
-    return table.done(facts=wording.facts_of(table.view, units))
+    ids, system = {each.id for each in units}, table.system
+    field = replace(table.view.field, pieces=tuple(piece for piece in table.view.field.pieces if piece.id not in ids))
+    placed = []
+    for (stats, height), alike in groupby(units, lambda each: _kind(table.view, each, altitude)):
+        group = list(alike)
+        spots = [at] if len(units) == 1 else _free_places(system, field, group, stats, at, height)
+        for each, spot in zip(group, spots, strict=False):
+            (pose,) = system.place(field, each.stats, spot, facing=facing, altitude=altitude, moving=each.piece)
+            placed.append(
+                replace(table.battle.unit(each.id), pose=pose, trail=(), riding=None, carried=False, exited=False)
+            )
+            await table.breathe()
+        field = replace(field, pieces=(*field.pieces, *(each.piece for each in placed[-len(group) :] if each.active)))
+    roster.enter(table, placed)
+    view = table.view
+    for each in placed:
+        table.announce(f"{bold(each.name)} is placed {plain(wording.place(view, each))}.", each)
+    return table.done(facts=wording.facts_of(view, units))
 
 
-def _pose(
-    table: Table, unit: Unit, unplaced: list[Unit], at: str, facing: str | None, altitude: str | None, *, crowd: bool
-) -> Pose:
-    view, system = table.view, table.system
-    field = replace(view.field, pieces=tuple(p for p in view.field.pieces if all(p.id != u.id for u in unplaced)))
-    if crowd:
-        standing = view.standing(unit)
-        height = altitude or (str(standing.altitude) if standing.airborne else None)
-        free = system.place(field, system.present_stats(unit.piece), at, altitude=height, count=2)[0]
-        at = system.standing(field, replace(unit.piece, pose=free, riding=None)).at
-    return system.place(field, unit.stats, at, facing=facing, altitude=altitude, moving=unit.piece)[0]
+def _kind(view: View, unit: Unit, altitude: str | None) -> tuple[Mapping[str, str], str | None]:
+    """Units of one kind, at one height, are found places in one search."""
+    standing = view.standing(unit)
+    return view.system.present_stats(unit.piece), altitude or (str(standing.altitude) if standing.airborne else None)
+
+
+def _free_places(
+    system: System, field: Field, units: list[Unit], stats: Mapping[str, str], at: str, altitude: str | None
+) -> list[str]:
+    """At least two are asked for, since a single unit goes exactly where it is told or is refused."""
+    poses = system.place(field, stats, at, altitude=altitude, count=max(len(units), 2))
+    return [system.standing(field, replace(units[0].piece, pose=pose, riding=None)).at for pose in poses]
 
 
 @command("gm force", "unit:Wind Thorn order:r3 f2", Who.GM)

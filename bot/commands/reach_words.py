@@ -66,7 +66,7 @@ def describe(view: View, units: Sequence[Unit], reach: Reach, altitude: int | No
     if risky:
         lines.append(f"🎲 With a risk, other endings in: {_spans(risky)}.")
     if len(safe) > _ONE_BY_ONE:
-        lines.append(f"To ask about one cell, try /plan order:to {cell_name(next(iter(safe)))} facing N.")
+        lines.append(f"To ask about one cell, try /plan order:to {cell_name(sorted(safe)[len(safe) // 2])}.")
     return "\n".join(lines)
 
 

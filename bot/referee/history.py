@@ -80,13 +80,15 @@ async def recent_views(table: Table, rounds: int, *, public: bool = False) -> li
 
     def views() -> list[View]:
         kept: list[View] = []
+        seen: list[object] = []
         for _, battle in _states(entries):
-            view = view_of(battle, viewer) if _round(battle) >= first - 1 else None
-            if view is None or _round(battle) < max(first, 1):
-                kept = [view] if view else []
-            elif not kept or _positions(view) != _positions(kept[-1]):
-                again = next((i for i, old in enumerate(kept) if _positions(old) == _positions(view)), len(kept))
-                kept[again:] = kept[again : again + 1] or [view]
+            if _round(battle) < max(first, 1):
+                kept, seen = [], []
+            if _round(battle) >= first - 1:
+                view = view_of(battle, viewer)
+                positions = _positions(view)
+                again = seen.index(positions) if positions in seen else len(seen)
+                kept[again:], seen[again:] = [view], [positions]
         return kept
 
     return await asyncio.to_thread(views)

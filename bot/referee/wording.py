@@ -117,9 +117,10 @@ def sentence(text: str) -> str:
 
 def flown(view: View, unit: Unit, flight: Flight) -> list[str]:
     """The story of one move. `view` and `unit` are from just after it."""
-    order = f" {code(flight.order)}" if flight.order else ""
+    still = flight.order == "stay" and len(flight.path) < 2
+    outcome = "" if still else f" Now {plain(place(view, unit))}." + (f" {code(flight.order)}" if flight.order else "")
     return [
-        f"{bold(unit.name)} {plain(sentence(flight.words))} Now {plain(place(view, unit))}.{order}",
+        f"{bold(unit.name)} {plain(sentence(flight.words))}{outcome}",
         *(f"🎲 {plain(roll.working)}" for roll in flight.rolls),
         *(plain(sentence(note)) for note in flight.notes),
         *(f"⚠️ For the GM: {plain(sentence(note))}" for note in flight.for_gm),

@@ -25,6 +25,13 @@ async def test_overrides_are_announced_logged_and_spend_no_turn(game):
     await game('@bob /log\n#= {"says": ["placed at H5", "forced"]}')
 
 
+async def test_a_group_is_placed_on_the_nearest_free_cells(game):
+    await game(begun("sides", "/unit edit unit:Bat stats:speed=5"))
+    placed = await game("/gm place unit:blue at:P10")
+    assert len({"P10", *(unit["at"] for unit in placed["units"])}) == 3
+    assert all(re.fullmatch("[OPQ](9|10|11)", unit["at"]) for unit in placed["units"])
+
+
 async def test_skip_and_turn(game):
     await game(f"""{begun()}
         /gm skip unit:Bat
