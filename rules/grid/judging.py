@@ -28,7 +28,7 @@ def plan(start: Track, order: Order, dialect: Dialect, *, finish: bool) -> Cours
         if order.terms and not order.goes_on:
             raise _refusal(order.terms[-1], snag, dialect, finish)
         course = course_of(Run(track), dialect, plot, mended(snag, dialect, finish=finish))
-        return replace(course, complete=False, lacking=f"{capital(snag.stop.why)}.")
+        return replace(course, order=f"{course.order} …", complete=False, lacking=f"{capital(snag.stop.why)}.")
     offers = finished(track, dialect) if kind in ("short", "grounded") else ()
     return course_of(Run(track), dialect, plot, offers or ("hold",) * (kind == "short"))
 

@@ -160,6 +160,8 @@ class _Reader:
             return Refusal("unreadable", f"The bracket at {quoted(word)} is never closed.")
         if re.match(r"[-+.⁄]?[0-9]", word):
             return Refusal("unreadable", f"A count must be a whole number from 1 up, not {quoted(word)}.")
+        if re.fullmatch("one|two|three|four|five|six|seven|eight|nine|ten", word):
+            return Refusal("unreadable", f"Write a count in digits, like “forward 2”, not as {quoted(word)}.")
         known = sorted((COMMON_VERBS | self.dialect.verbs | _SPELLED_OUT) - {"head"})
         near = process.extractOne(word, known, scorer=fuzz.ratio, score_cutoff=75)
         hint = f"An order looks like “{self.dialect.example}” or “to D7”, and /help lists the words."

@@ -7,7 +7,7 @@ from rules.answers import Waypoint
 from rules.field import Piece, Pose
 from rules.geometry import cell_name
 from rules.grid.pilot import Fall
-from rules.grid.poses import pose_after
+from rules.grid.poses import MOVE, pose_after
 from rules.grid.steps import Word
 from rules.grid.telling import sentence, tell, trail, waypoint
 from rules.grid.terms import Dialect
@@ -104,6 +104,7 @@ def conclude(stopped: Run, dialect: Dialect, *, finish: bool) -> Outcome:
         path.append(waypoint(position, track.facing))
         phrases.append(fall.words)
     end = pose_after(track, helm, position, finish=finish or track.exited, over=bool(met) and not track.forced)
-    words = sentence(phrases) or f"stays {'aboard' if track.riding else 'at ' + cell_name(position.cell)}"
+    idle = "ends its move" if MOVE in track.piece.pose.carry else "stays"
+    words = sentence(phrases) or f"{idle} {'aboard' if track.riding else 'at ' + cell_name(position.cell)}"
     left = 0 if met or (track.over and not track.exited) else pilot.left(track.helm)
     return Outcome(end, tuple(path), words, left, fall, collision, harm)

@@ -74,6 +74,9 @@ def read_pairs(text: str, rules: Sequence[StatRule]) -> dict[str, str]:
         raise Refusal("limit", f"Stats may have {limits.STATS_LENGTH} characters; these have {len(text)}.")
     by_name = {rule.stat.name: rule for rule in rules}
     typed = fold(text).replace('"', " ")
+    if not re.search("[=:]", typed):  # speed 6 maneuver poor
+        valued = "|".join(name for name in (*by_name, *_KEY_ALIASES) if name not in by_name or not by_name[name].flag)
+        typed = re.sub(rf"\b({valued}) (\S+)", r"\1=\2", typed)
     flags = "|".join(name for name, rule in by_name.items() if rule.flag) or "(?!)"
     typed = re.sub(rf"(?<![=:])\b({flags})\b(?! ?[=:])", r"\1=yes", typed)
     spaced = "|".join(name.replace("_", "[ -]") for name in by_name if "_" in name) or "(?!)"

@@ -9,7 +9,7 @@ import pytest
 from rules.field import Pose, ThinWall
 from rules.geometry import cell_name
 from rules.refusal import Refusal
-from tests.rules.grid_battles import Battle, Faces, where
+from tests.rules.grid_battles import Battle, Faces, Ones, where
 
 STIRGE = "speed=6 maneuver=hover"
 
@@ -55,6 +55,18 @@ def test_a_hidden_unit_cuts_a_move_short_at_the_last_free_cell():
     battle.add("drone", "K17", altitude=50, name="Lurker", side="red")
     flight = battle.fly(battle.system.plan(battle.without("Lurker"), battle.piece(), "f6 r"))
     assert (where(flight), flight.met, flight.cut_short, flight.left) == (("K19", 50, "N"), ("lurker",), True, 0)
+
+
+@pytest.mark.parametrize(
+    ("order", "at", "altitude", "met"),
+    [("f", "K19", 0, True), ("f", "K19", 5, False), ("f4", "K17", 15, True), ("f4", "K15", 15, False)],
+)
+def test_a_flight_names_a_hidden_unit_only_if_it_met_it(order, at, altitude, met):
+    battle = Battle("vehicles").add("ornithopter", altitude=15)
+    battle.add("drone", at, altitude=altitude, name="Lurker", side="red")
+    course = battle.system.plan(battle.without("Lurker"), battle.piece(), order)
+    [flight] = battle.system.fly(battle.field, [course], Ones())
+    assert ("Lurker" in repr(flight), flight.met) == (met, ("lurker",) * met)
 
 
 def test_no_dice_are_rolled_for_a_check_that_is_never_reached():

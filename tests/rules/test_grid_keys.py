@@ -47,7 +47,7 @@ def test_taking_off_by_keys():
 
 def test_keys_lead_through_an_ally():
     battle = Battle("vehicles").add("go-kart").add("person", "K19", name="Pal")
-    assert not pressed(battle, "Forward").complete
+    assert not battle.plan(pressed(battle, "Forward").order).complete
     assert where(pressed(battle, "Forward", "Forward"))[0] == "K18"
     assert pressed(battle, "Board Pal").boards == "pal"
 
@@ -96,4 +96,4 @@ def test_every_key_is_an_order_that_is_accepted(preset, at, presses):
         assert len({key.label for key in keys}) == len(keys)
         if keys:
             order, shift = keys[press % len(keys)].order, keys[press % len(keys)].shift
-            assert battle.plan(order).order == (order.removesuffix(" …") or "stay")
+            assert battle.plan(order).order.removesuffix(" …") == (order.removesuffix(" …") or "stay")
