@@ -18,6 +18,7 @@ _MOST_SEARCHED = 1000
 _TIMESTAMP = re.compile(r"<t:\d+:\w>")
 
 _MISSING_PERMISSIONS = 50013
+_TOO_MANY_DMS = 40003
 _TOO_LARGE = 413
 _AUTOMOD = (
     "This server's AutoMod refuses Wingover's posts. Exempt its role or this channel in Server Settings, AutoMod."
@@ -97,7 +98,7 @@ def _meaning(error: discord.HTTPException) -> Exception:
         kind, cause = _TO_MEND[error.code]
         return kind(cause)
     cause = f"Discord refuses Wingover's posts here (status {error.status}, code {error.code})."
-    if error.status in (400, _TOO_LARGE):
+    if error.status in (400, _TOO_LARGE) and error.code != _TOO_MANY_DMS:
         return WordsRefused(cause)
     # A refusal with no code is from a proxy in front of Discord, and says nothing about this channel.
     if error.status in (403, 404) and error.code:

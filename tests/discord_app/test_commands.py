@@ -116,9 +116,9 @@ async def test_an_upload_is_fetched_and_a_download_attached(club):
     await duel(club)
     await club.slash("gm", "battle background", file=("cave.png", red.getvalue()))
     exported = (await club.slash("gm", "battle export")).response
-    thread = club.server.create_text_channel("elsewhere")
-    await club.slash("gm", "battle import", thread, file=(exported.attachments[0].filename, club.download(exported)))
-    picture = club.picture((await club.slash("ann", "map", thread)).response).convert("RGB")
+    there = club.server.create_text_channel("elsewhere")
+    await club.slash("gm", "battle import", there, file=(exported.attachments[0].filename, club.download(exported)))
+    picture = club.picture((await club.slash("ann", "map", there)).response).convert("RGB")
     r, g, b = picture.resize((1, 1), Image.Resampling.BOX).getpixel((0, 0))
     assert r > 1.5 * max(g, b)
 
@@ -142,6 +142,24 @@ async def test_a_new_battle_names_the_permissions_that_the_bot_lacks(club):
     channel = club.server.create_text_channel("quiet", overwrites={club.env.bot.user: denied})
     text = said(await club.slash("gm", "battle new", channel, system="cubes"))
     assert ["Send Messages" in text, "Attach Files" in text, "View Channel" in text] == [True, True, False]
+
+
+async def test_a_thread_has_its_own_battle_and_needs_its_own_permission(club):
+    async def thread_in(channel):
+        await club.env.settle()
+        await club.env.bot.get_channel(channel.id).create_thread(name="fight", type=discord.ChannelType.public_thread)
+        return channel.threads[0]
+
+    thread = await thread_in(club.channel)
+    await duel(club)
+    await duel(club, thread)
+    await club.slash("ann", "move", thread, order="n 2")
+    assert "B8" in club.posts(thread)[-1].content
+    assert "B10" in said(await club.slash("ann", "unit show"))
+
+    denied = discord.PermissionOverwrite(send_messages_in_threads=False)
+    mute = await thread_in(club.server.create_text_channel("mute", overwrites={club.env.bot.user: denied}))
+    assert "Send Messages in Threads" in said(await club.slash("gm", "battle new", mute, system="cubes"))
 
 
 async def test_a_long_reply_is_split_with_its_picture_and_buttons_last(club):
@@ -264,6 +282,15 @@ async def test_closed_dms_cost_one_try_and_not_the_ping(club):
     await club.wait(hours=1)
     assert (len(club.posts()), club["ann"].user.dm_channel.history()) == (1, [])
     assert await club.host.store.outbox.backlog() == (0, None)
+
+
+async def test_a_dm_that_discord_finds_too_hasty_goes_later(club):
+    await club.slash("ann", "my settings", dm=True)
+    club.env.inject_error("POST", "/users/@me/channels", status=400, code=40003)
+    await duel(club)
+    await club.wait(minutes=1)
+    [dm] = club["ann"].user.dm_channel.history()
+    assert club.channel.mention in dm.content
 
 
 async def test_one_table_is_answered_while_another_waits_for_a_heavy_search(club):
