@@ -28,7 +28,17 @@ class Edge(NamedTuple):
     to: "Node"
     stride: Stride
     word: Word
-    fuss: int  # to choose between ways of one cost: turns count most, and then steps backward
+    turns: int
+
+    @property
+    def is_odd(self) -> bool:
+        """Whether a player would wonder at it where a plain step would do."""
+        return self.stride.vertical or self.word.verb == "back"
+
+    @property
+    def fuss(self) -> int:
+        """To choose between ways of one cost: turns count most."""
+        return self.turns * _A_TURN + self.is_odd
 
 
 class Launch(NamedTuple):
@@ -77,6 +87,13 @@ class Node:
         free, paid = self.edges()
         return free + paid
 
+    def tidiest_after(self, path: list[Edge]) -> list[Edge]:
+        """Its edges, those that read best first: level ones, and among those the last word again."""
+        last = path[-1].word if path else None
+        return sorted(
+            self.all_edges(), key=lambda edge: (edge.stride.vertical, edge.word != last, not edge.stride.legs)
+        )
+
 
 class Graph:
     """Grows as searches ask. Threads may share one: it is only added to, and each key is set once."""
@@ -108,7 +125,7 @@ class Graph:
                         to,
                         self._stride(step.legs, rough),
                         word,
-                        step.turns * _A_TURN + (word.verb == "back"),
+                        step.turns,
                     )
                 if not any(leg.passage.way in ("walk", "float") for leg in step.legs):
                     break

@@ -80,7 +80,7 @@ class Move:
                 survey.cost = max(survey.cost, cost)
                 if watch:
                     watch(layer)
-                if hit := _hits(layer, target):
+                if hit := hits(layer, target):
                     survey.hits = [*(survey.hits if paid + cost == least else ()), Hit(seeds, cost, hit)]
                     least = paid + cost
                     break
@@ -150,5 +150,5 @@ def union(sets: Iterable[Places]) -> int:
     return bits
 
 
-def _hits(layer: Layer, target: Target | None) -> Layer:
+def hits(layer: Layer, target: Target | None) -> Layer:
     return {node: hit for node, places in layer.items() if (hit := target(node, places))[1]} if target else {}

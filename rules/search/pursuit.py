@@ -9,10 +9,11 @@ import numpy as np
 from rules import limits
 from rules.grid.steps import Word
 from rules.ground import Body, Box, Ground
-from rules.search.bitboards import Stencil
+from rules.search.bitboards import Places, Stencil, whole
 from rules.search.bounds import box_around, farthest, move_box
 from rules.search.goal import Numbers, gap
-from rules.search.moves import Move, Origin, Survey, union
+from rules.search.helms import Node
+from rules.search.moves import Move, Origin, Path, Survey, union
 from rules.search.outset import Outset
 
 # A system's range, from the gaps along x, y and z. On hexes the first is the hex distance and the second 0.
@@ -37,12 +38,32 @@ def pursue(
     def from_best(mark: int) -> Move:
         return following.only_from(Stencil(frame.pack(ranks <= mark)))
 
-    origin = _viable(marks, from_best)
-    if origin is None:
-        origin = from_best(marks[0]).origins[0]
-        origin = origin._replace(places=frame.first(origin.places))
-    start, edges = move.path_to(origin, survey)
-    return outset.spell([(start.launch.words, edges)])[0]
+    viable = _viable(marks, from_best)
+    mark = ranks[frame.unpack(whole(viable.places))].item() if viable else marks[0]
+    path = _plainest(move, survey, frame.pack(ranks == mark))
+    if viable and not _has_move_after(move, path):
+        path = move.path_to(viable, survey)
+    return outset.spell([(path.origin.launch.words, path.edges)])[0]
+
+
+def _plainest(move: Move, whole_move: Survey, positions: int) -> Path:
+    """The cheapest path to any of them, with no change of sail, band or mode if it can do without."""
+    stencil, corridor = Stencil(positions), move.corridor(positions, whole_move)
+
+    def target(node: Node, places: Places) -> Places:
+        return move.arena.safe(node, stencil.of(places))
+
+    unchanged = Move(move.arena, move.helms, move.origins[:1])
+    if (survey := unchanged.survey(target, corridor)).hits:
+        return unchanged.trace(survey)
+    return move.trace(move.survey(target, corridor))
+
+
+def _has_move_after(move: Move, path: Path) -> bool:
+    node, place = path.origin.launch.node, path.origin.places
+    for edge in path.edges:
+        node, place = edge.to, move.arena.frame.paged(next(move.arena.after(edge.stride, place)))
+    return bool(move.following({node: place}).survey(move.arena.safe).hits)
 
 
 def _viable(marks: list[int], from_best: Callable[[int], Move]) -> Origin | None:

@@ -5,7 +5,8 @@ dear, so the first try keeps between the unit's altitude and the goal's. Later t
 for fewer rounds. The route is proven fastest once a try with all the height there is has run to its end.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from math import prod
 from typing import NamedTuple
 
@@ -19,13 +20,16 @@ from rules.search.bitboards import Places, add_new
 from rules.search.bounds import ground_levels, top_level, walks, whole_board
 from rules.search.goal import Aim, Goal
 from rules.search.helms import Node
-from rules.search.moves import Move, Survey, union
+from rules.search.moves import Move, Path, Survey, hits, union
 from rules.search.outset import Outset
+from rules.search.smoothing import Round, Smoother
 from rules.search.sweep import Layer
 from rules.search.ways import closed_to_it
 
 # Work is counted in steps on small sets, never by a clock, so a route is the same on every machine.
 _WORK = 4_000_000
+_SMOOTHING = 1_000_000
+_KEPT_BITS = 1_200_000_000
 _BITS_A_STEP = 20_000
 _NEW_HELM = 6  # steps' worth, for each of its edges
 
@@ -44,8 +48,8 @@ class _Spent(Exception):
 class _Progress:
     """The work that is left, and the cell nearest the goal at which any round has ended."""
 
-    def __init__(self) -> None:
-        self.work = _WORK
+    def __init__(self, work: int) -> None:
+        self.work = work
         self.nearest: tuple[int, Cell] | None = None
         self._known: set[Node] = set()
 
@@ -70,7 +74,7 @@ def route(outset: Outset, goal: Goal) -> Voyage:
     if _there(outset, goal):
         return Voyage((), True)
     best: tuple[tuple[Word, ...], ...] = ()
-    progress, proven = _Progress(), True
+    progress, proven = _Progress(_WORK), True
     try:
         for box in _boxes(outset, goal):
             best = _fastest(outset, goal, box, len(best) - 1 if best else limits.ROUTE_ROUNDS, progress) or best
@@ -138,19 +142,20 @@ def _fastest(outset: Outset, goal: Goal, box: Box, rounds: int, progress: _Progr
     aim = Aim(move.arena, goal, outset.cube[2])
     if not aim.positions(None):
         return ()
-    arrives = aim.target(None)
-    earlier: list[tuple[Move, Survey]] = []
+    arrives, kept = aim.target(None), 0
+    swept: list[tuple[Move, Survey]] = []
     begun: dict[tuple[Node, float], Places] = {}
     for _ in range(rounds):
         move = _without_repeats(move, begun)
         survey = move.survey(None, watch=progress.charge)
-        if any(arrives(node, places)[1] for node, places in survey.reached.items()):
-            return _traced(outset, aim, move, survey, earlier)
-        following = move.following(survey.reached)
-        progress.note(aim, following)
-        survey.reached = dict.fromkeys(survey.reached, (0, 0))  # a corridor needs only the helms
-        earlier.append((move, survey))
-        move = following
+        swept.append((move, survey))
+        if hits(survey.reached, arrives):
+            return outset.spell((origin.launch.words, edges) for origin, edges in _paths(aim, swept))
+        kept += sum(bits.bit_length() for _, bits in survey.reached.values())
+        if kept > _KEPT_BITS:
+            raise _Spent
+        move = move.following(survey.reached)
+        progress.note(aim, move)
     return ()
 
 
@@ -163,11 +168,15 @@ def _without_repeats(move: Move, begun: dict[tuple[Node, float], Places]) -> Mov
     return Move(move.arena, move.helms, origins)
 
 
-def _traced(
-    outset: Outset, aim: Aim, last: Move, survey: Survey, earlier: list[tuple[Move, Survey]]
-) -> tuple[tuple[Word, ...], ...]:
+def _paths(aim: Aim, swept: list[tuple[Move, Survey]]) -> Sequence[Path]:
+    """The plainest course; but for a single move, or if that is too much work, the cheapest of each round."""
+    *earlier, (last, survey) = swept
     miss = min(aim.misses(survey.reached).values())
+    if earlier:
+        with suppress(_Spent):
+            rounds = [Round(move, each.reached) for move, each in swept]
+            return Smoother(rounds, hits(survey.reached, aim.target(miss)), _Progress(_SMOOTHING).charge).paths()
     paths = [last.trace(last.survey(aim.target(miss), last.corridor(aim.positions(miss), survey)))]
     for move, whole_move in reversed(earlier):
         paths.append(move.path_to(paths[-1].origin, whole_move))
-    return outset.spell((origin.launch.words, edges) for origin, edges in reversed(paths))
+    return paths[::-1]

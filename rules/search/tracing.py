@@ -104,7 +104,7 @@ class Tracer:
         }
 
     def walk(self, node: Node, place: Places, fuss: int) -> list[Edge]:
-        """One of the best paths, chosen to read well: level where it can be, and with the same word repeated."""
+        """One of the best paths, chosen to read well."""
         stack: list[tuple[int, float, Node, Places, list[Edge]]] = [(fuss, 0, node, place, [])]
         tried = set()
         while True:  # free steps can go round in a circle, so this may have to back up
@@ -114,9 +114,7 @@ class Tracer:
             tried.add((node, cost, place))
             if cost == self._seeds.budget and common(place, self._hit.get(node, NOWHERE))[1]:
                 return path
-            last = path[-1].word if path else None
-            edges = sorted(node.all_edges(), key=lambda edge: (edge.stride.vertical, edge.word != last))
-            for edge in reversed(edges):
+            for edge in reversed(node.tidiest_after(path)):
                 key = fuss - edge.fuss, cost + edge.cost, edge.to
                 if key in self._on_course:
                     places = map(self._arena.frame.paged, self._arena.after(edge.stride, place))

@@ -211,3 +211,17 @@ def test_past_the_limit_a_search_is_refused_and_typed_orders_still_work():
 def test_a_slow_unit_is_a_light_search():
     field = field_of(SKYSHIP)
     assert SKYSHIP.effort(field, unit(SKYSHIP, field, "class=D drive=engine speed=3", "M13", altitude=5)) == "light"
+
+
+def test_a_route_makes_no_needless_turn_climb_or_change_of_sail():
+    """With MV 9 on a beam reach, 27 hexes straight ahead are three plain moves but for a wall one level too high."""
+    field = replace(field_of(SKYSHIP, ("wall", "A15", "AD15", 6)), wind=Wind("E", 4))
+    ship = unit(SKYSHIP, field, "class=A drive=sail rig=1/5/5/4", "M29", altitude=5)
+    words = " ".join(course.order for course in SKYSHIP.route(field, ship, "M2").courses).split()
+    assert [word for word in words if not word.startswith("f")] == ["up", "down"]
+
+
+def test_a_route_on_open_ground_turns_once_and_keeps_its_short_move_for_last():
+    field = field_of(VEHICLES)
+    route = VEHICLES.route(field, unit(VEHICLES, field, "mode=land speed=50 maneuver=good", "A5"), "Z5")
+    assert [course.order for course in route.courses] == ["r2 f10", "f10", "f5"]
