@@ -1,4 +1,4 @@
-"""Load on one bot process: python -m benchmarks.load [--battles N] [--seconds N] [--rate N] [--db URL]
+"""Load on one bot process: python -m benchmarks.load [--battles N] [--seconds N] [--rate N]
 
 Moves go through the real referee, database, courier and drawing. Only Discord is a stand-in.
 """
@@ -18,7 +18,7 @@ from statistics import median, quantiles
 import click
 import psutil
 
-from benchmarks.crowd import CHANNELS, Seat, crowd, seat, set_up
+from benchmarks.load.crowd import CHANNELS, Seat, crowd, seat, set_up
 from bot.courier import Courier
 from bot.referee import Referee
 from bot.referee.documents import RECORD
@@ -155,6 +155,7 @@ async def measure_load(store: Store, battles: int, rate: float, seconds: float) 
     with Workers() as workers:
         bot = Bot(store, workers, DISCORD_TAKES)
         await asyncio.gather(*(bot.move(table, search=True) for table in tables[-8:]))  # starts the workers
+        await bot.courier.deliver()
         await sustain(bot, tables, rate, WARM_UP)
         cpu = cpu_seconds()
         waits, peak = await sustain(bot, tables, rate, seconds)
@@ -181,12 +182,12 @@ async def measure_growth(store: Store, small: Store, battles: int) -> None:
     row(f"A move in a new battle, and after {events:,} events", measured, "1.5 times", long <= 1.5 * fresh)
 
 
-async def measure(folder: Path, url: str | None, battles: int, rate: float, seconds: float) -> None:
+async def measure(folder: Path, battles: int, rate: float, seconds: float) -> None:
     importlib.import_module("bot.discord_app.client")  # the real process has discord.py in memory too
-    database = url or str(folder / "load.db")
+    database = str(folder / "load.db")
     await crowd(database, battles)
     await crowd(str(folder / "few.db"), FEW)
-    print(f"\n{battles:,} stored battles in {'PostgreSQL' if url else 'SQLite'}, on {os.cpu_count()} cores.\n")
+    print(f"\n{battles:,} stored battles in SQLite, on {os.cpu_count()} cores.\n")
     print("| | Measured | Target |\n|---|---|---|")
     async with await Store.open(database) as store, await Store.open(folder / "few.db") as small:
         await measure_load(store, battles, rate, seconds)
@@ -194,12 +195,12 @@ async def measure(folder: Path, url: str | None, battles: int, rate: float, seco
 
 
 @click.command()
-@click.option("--battles", default=10_000, type=click.IntRange(FEW))
+@click.option("--battles", default=10_000, type=click.IntRange(1_000))
 @click.option("--seconds", default=60.0)
 @click.option("--rate", default=25.0)
 def main(battles: int, seconds: float, rate: float) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        asyncio.run(measure(Path(folder), None, battles, rate, seconds))
+        asyncio.run(measure(Path(folder), battles, rate, seconds))
 
 
 if __name__ == "__main__":
