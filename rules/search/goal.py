@@ -18,6 +18,8 @@ from rules.search.moves import Target
 
 Numbers = NDArray[np.int64]
 
+_ANY_LEVEL = "a level way"
+
 
 @dataclass(frozen=True)
 class Goal:
@@ -95,10 +97,11 @@ class Aim:
             places = stencil.of(places)
             if not places[1]:
                 return NOWHERE
-            if node.facing not in facings:
-                turn = self._turn(node.facing)
-                facings[node.facing] = turn == (miss.facing, miss.pitch) if miss else not turn[0]
-            return self._ends(node, places) if facings[node.facing] else NOWHERE
+            facing = _facing(node)
+            if facing not in facings:
+                turn = self._turn(facing)
+                facings[facing] = turn == (miss.facing, miss.pitch) if miss else not turn[0]
+            return self._ends(node, places) if facings[facing] else NOWHERE
 
         return hit
 
@@ -112,7 +115,7 @@ class Aim:
         ends: dict[str, Places] = {}
         for node, places in reached.items():
             if (found := self._ends(node, places))[1]:
-                add(ends, node.facing, *found)
+                add(ends, _facing(node), *found)
         return {facing: self._least(facing, places) for facing, places in ends.items()}
 
     def nearest(self, positions: int) -> tuple[int, Cell]:
@@ -136,7 +139,7 @@ class Aim:
     def _turn(self, facing: str) -> tuple[int, int]:
         """The notches from a facing to the goal's, and whether it differs in pitch alone."""
         wanted, lattice = self._goal.facing, self._arena.ground.lattice
-        if wanted is None or facing in (wanted, "any"):
+        if wanted is None or facing in (wanted, "any") or (facing == _ANY_LEVEL and wanted in lattice.facings):
             return 0, 0
         level, wanted_level = facing.partition("+")[0], wanted.partition("+")[0]
         if level == wanted_level:
@@ -169,6 +172,11 @@ class Aim:
             return -(-abs(z * ground.altitude_step - goal.altitude) // ground.altitude_step), z * 0
         level = self._level if goal.beside is None else goal.beside.piece.pose.altitude // ground.altitude_step
         return z * 0, abs(z - level)
+
+
+def _facing(node: Node) -> str:
+    """A unit on the ground may face any way for nothing, and still not upward."""
+    return _ANY_LEVEL if node.facing == "any" and node.graph.mover.passage.way == "walk" else node.facing
 
 
 def gap(at: Numbers, space: int, other: int, other_space: int) -> Numbers:

@@ -16,7 +16,7 @@ from rules.geometry import cell_name
 from rules.grid.steps import Word
 from rules.ground import Box
 from rules.refusal import Refusal
-from rules.search.bitboards import Places, add_new
+from rules.search.bitboards import NOWHERE, Places, add_new
 from rules.search.bounds import ground_levels, top_level, walks, whole_board
 from rules.search.goal import Aim, Goal
 from rules.search.helms import Node
@@ -27,9 +27,9 @@ from rules.search.sweep import Layer
 from rules.search.ways import closed_to_it
 
 # Work is counted in steps on small sets, never by a clock, so a route is the same on every machine.
-_WORK = 4_000_000
+_WORK = 3_000_000
 _SMOOTHING = 1_000_000
-_KEPT_BITS = 1_200_000_000
+_KEPT_BITS = 800_000_000  # of what the rounds reached, which smoothing needs
 _BITS_A_STEP = 20_000
 _NEW_HELM = 6  # steps' worth, for each of its edges
 
@@ -150,12 +150,13 @@ def _fastest(outset: Outset, goal: Goal, box: Box, rounds: int, progress: _Progr
         survey = move.survey(None, watch=progress.charge)
         swept.append((move, survey))
         if hits(survey.reached, arrives):
-            return outset.spell((origin.launch.words, edges) for origin, edges in _paths(aim, swept))
-        kept += sum(bits.bit_length() for _, bits in survey.reached.values())
-        if kept > _KEPT_BITS:
-            raise _Spent
+            paths = _paths(aim, swept, smooth=0 < kept <= _KEPT_BITS)
+            return outset.spell((origin.launch.words, edges) for origin, edges in paths)
         move = move.following(survey.reached)
         progress.note(aim, move)
+        kept += sum(bits.bit_length() for _, bits in survey.reached.values())
+        for _, each in swept if kept > _KEPT_BITS else ():
+            each.reached = dict.fromkeys(each.reached, NOWHERE)  # tracing round by round needs only the helms
     return ()
 
 
@@ -168,11 +169,11 @@ def _without_repeats(move: Move, begun: dict[tuple[Node, float], Places]) -> Mov
     return Move(move.arena, move.helms, origins)
 
 
-def _paths(aim: Aim, swept: list[tuple[Move, Survey]]) -> Sequence[Path]:
+def _paths(aim: Aim, swept: list[tuple[Move, Survey]], *, smooth: bool) -> Sequence[Path]:
     """The plainest course; but for a single move, or if that is too much work, the cheapest of each round."""
     *earlier, (last, survey) = swept
     miss = min(aim.misses(survey.reached).values())
-    if earlier:
+    if smooth:
         with suppress(_Spent):
             rounds = [Round(move, each.reached) for move, each in swept]
             return Smoother(rounds, hits(survey.reached, aim.target(miss)), _Progress(_SMOOTHING).charge).paths()

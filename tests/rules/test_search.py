@@ -225,3 +225,25 @@ def test_a_route_on_open_ground_turns_once_and_keeps_its_short_move_for_last():
     field = field_of(VEHICLES)
     route = VEHICLES.route(field, unit(VEHICLES, field, "mode=land speed=50 maneuver=good", "A5"), "Z5")
     assert [course.order for course in route.courses] == ["r2 f10", "f10", "f5"]
+
+
+def test_a_pitched_facing_is_not_met_by_a_walker_that_faces_any_way():
+    field = field_of(CUBES)
+    griffon = unit(CUBES, field, "land=4/hover fly=4/good", "M13")
+    assert where(CUBES.plan(field, griffon, "to M11 facing n+down altitude 0")) == ("M11", "N+down", 0)
+
+
+def test_a_route_too_big_to_smooth_is_traced_round_by_round(monkeypatch):
+    monkeypatch.setattr("rules.search.routes._KEPT_BITS", 1)
+    field = field_of(VEHICLES, ("wall", "M1", "M9"))
+    route = VEHICLES.route(field, unit(VEHICLES, field, "mode=land speed=50 maneuver=good", "A5"), "Z5")
+    assert (len(route.courses), where(route.courses[-1])[0]) == (3, "Z5")  # 125 ft, and 25 more for ten diagonals
+
+
+def test_a_chasing_ship_leaves_its_sail_alone_when_it_can():
+    field = replace(field_of(SKYSHIP), wind=Wind("E", 2))
+    ship = unit(SKYSHIP, field, "class=A drive=sail rig=1/4/4/3", "M21", altitude=5)
+    prey = unit(SKYSHIP, field, "drive=oars speed=3", "M17", altitude=5, name="Bo", side="red")
+    field = replace(field, pieces=(ship, prey))
+    course = SKYSHIP.pursue(field, ship, prey)
+    assert (course.end.carry["sail"], course.end.altitude in (4, 6)) == ("full", True)
