@@ -41,7 +41,7 @@ async def check(
     against: Annotated[str | None, About("The other unit in a dogfight", one_unit)] = None,
 ) -> Reply:
     """Roll one of the rule system's own checks, with the working shown."""
-    units = choosing.commanded(table.view, unit)
+    units = choosing.commanded(table.view, unit, any_time=True)
     others = [read_unit(against, table.view.units)] if against else []
     request = CheckRequest(kind, difficulty, duration, hurry, minor_actions)
     table.aloud, table.with_map = True, False

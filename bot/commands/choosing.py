@@ -29,16 +29,19 @@ def looked_at(view: View, text: str | None) -> list[Unit]:
     return list(units)
 
 
-def commanded(view: View, text: str | None, *, all_too: bool = False) -> list[Unit]:
-    """Units that the viewer may order. Of a whole side, that means those of theirs that can act, if any can."""
+def commanded(view: View, text: str | None, *, all_too: bool = False, any_time: bool = False) -> list[Unit]:
+    """Units that the viewer may order. Of a whole side, that means those of theirs that can act, if any can.
+
+    For a command that works at `any_time`, whose turn it is does not say which unit is meant.
+    """
     if text is None:
-        return [_implied(view, all_too=all_too)]
+        return [_implied(view, all_too=all_too, any_time=any_time)]
     group = named_group(view, text)
     units = list(group.units)
     if group.loose:
         units = [unit for unit in units if view.commands(unit)] or units
         units = [unit for unit in units if unit.active] or units
-        units = [unit for unit in units if unit.id in view.due] or units
+        units = [unit for unit in units if any_time or unit.id in view.due] or units
     for unit in units:
         require_command(view, unit)
     return units
@@ -50,13 +53,13 @@ def require_command(view: View, unit: Unit) -> None:
         raise Refusal("forbidden", f"{unit.name} is {whose}. Only its owner or a GM may do that.")
 
 
-def _implied(view: View, *, all_too: bool = False) -> Unit:
+def _implied(view: View, *, all_too: bool = False, any_time: bool = False) -> Unit:
     own = [unit for unit in view.units if unit.id in view.mine]
     units = [unit for unit in own or filter(view.commands, view.units) if unit.active] or own
     if not units:
         hint = "Take one with /unit claim." if any(unit.claimable for unit in view.units) else "See /unit add."
         raise Refusal("not_found", f"You have no unit in this battle. {hint}")
-    for able in (view.waiting, view.due):
+    for able in () if any_time else (view.waiting, view.due):
         if narrowed := [unit for unit in units if unit.id in able]:
             units = narrowed
             break

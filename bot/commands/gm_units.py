@@ -74,6 +74,8 @@ async def force(
             moving.require_in_play(each)
         course = await table.think(view.system.force, view.field, view.unit(each.id).piece, order)
         moving.carry_out(table, [Move(course, table.person, order, reason=f"⚖️ forced by GM {named(table.person)}")])
+        if each.sealed:  # an override spends no turn, so the order stands
+            table.change(each, sealed=each.sealed)
     table.edited = True
     return table.done(facts=wording.facts_of(table.view, units))
 

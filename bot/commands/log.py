@@ -17,6 +17,8 @@ from rules.refusal import Refusal
 
 _PAGE = 8
 _CATCH_UP = 40
+# Coming back, rolling or marking damage is not acting: people do those before they catch up.
+_TURN_TAKING = ("move", "hold", "done", "confirm", "undo")
 
 
 @command("log", "unit:Dragon", needs=Needs.ANY_BATTLE)
@@ -45,9 +47,13 @@ async def log(
 async def catchup(table: Table) -> Reply:
     """Hear and see what has happened since you last acted."""
     view = table.view
-    found = await history.told(table, lambda _: True, _CATCH_UP + 1, lambda entry: entry.by == table.person.id)
-    entries = [entry for entry in found[:_CATCH_UP] if entry.by != table.person.id]
-    if found and found[-1].by == table.person.id and found[-1].then:
+
+    def acted(entry: Told) -> bool:
+        return entry.by == table.person.id and entry.command in _TURN_TAKING
+
+    found = await history.told(table, lambda _: True, _CATCH_UP + 1, acted)
+    entries = [entry for entry in found[:_CATCH_UP] if not acted(entry)]
+    if found and acted(found[-1]) and found[-1].then:
         entries.append(replace(found[-1], lines=found[-1].then))
     concerned = dict.fromkeys(id for entry in entries for line in entry.lines for id in line.units)
     table.shot = Shot(moved=tuple(id for id in concerned if view.sees(id)))

@@ -37,7 +37,10 @@ async def move(
         return await _preview(table, drafts.new_plan(table, units, order, words, finish=finish), units, judged, "move")
     reply = await orders.make(table, judged, order, words, finish=finish)
     if offers := judged.courses[0].offers:
-        return replace(reply, text=f"{reply.text}\nIf you meant the cell, /undo and send {code(offers[0])}.")
+        undoable = any(each.person == table.person.id and not each.barred for each in table.battle.takebacks)
+        if undoable or reply.facts.get("sealed"):
+            advice = f"If you meant the cell, {'/undo and ' if undoable else ''}send {code(offers[0])}."
+            return replace(reply, text=f"{reply.text}\n{advice}")
     return reply
 
 

@@ -12,7 +12,7 @@ from bot.referee.moving import Move
 from bot.referee.table import Table
 from bot.referee.text import bold, code, plain
 from rules.answers import Course, Flight
-from rules.battle.events import AttendanceSet, TakebackSet
+from rules.battle.events import TakebackSet
 from rules.battle.state import Battle, Takeback
 from rules.battle.units import Sealed, Unit
 from rules.battle.view import View
@@ -36,7 +36,7 @@ class Judged:
         return hashlib.sha256(repr(shown).encode()).hexdigest()[:16]
 
     def left_out(self) -> str:
-        return "\n".join(f"✖️ {bold(unit.name)}: {wording.refused(why).text}" for unit, why in self.refused)
+        return wording.left_out(self.refused)
 
 
 async def judge(table: Table, units: Sequence[Unit], order: str, *, finish: bool, now: bool) -> Judged:
@@ -87,7 +87,7 @@ async def make(table: Table, judged: Judged, typed: str | None, say: str, *, fin
     facts, before = facts_of(table.view, judged), table.battle
     units = [before.unit(course.piece.id) for course in judged.courses]
     if any(not unit.hidden for unit in units):
-        _count_as_present(table)
+        moving.count_as_present(table, table.person)
     if before.options.turns == "simultaneous":
         return await _seal(table, judged, typed, say, facts)
     flights: list[Flight] = []
@@ -107,12 +107,6 @@ async def make(table: Table, judged: Judged, typed: str | None, say: str, *, fin
     if not finish and len(flights) == 1 and not flights[0].exited:
         hints.append(f"{wording.budget(table.view, flights[0].left)}. Move again, or end the turn with /done.")
     return table.done("\n".join(filter(None, hints)), facts=facts)
-
-
-def _count_as_present(table: Table) -> None:
-    battle = table.battle
-    if table.person.id in battle.misses:
-        table.emit(AttendanceSet(battle.absences, {id: n for id, n in battle.misses.items() if id != table.person.id}))
 
 
 def _takeback(table: Table, before: Battle, flights: Sequence[Flight]) -> Takeback:
@@ -136,6 +130,7 @@ def _takeback(table: Table, before: Battle, flights: Sequence[Flight]) -> Takeba
 async def _seal(table: Table, judged: Judged, typed: str | None, say: str, facts: dict[str, Any]) -> Reply:
     """Only who has ordered is public, so a change of order posts nothing."""
     table.with_map, lines = False, []
+    dropped = wording.dropped(table.view.unit(course.piece.id) for course in judged.courses)
     for course in judged.courses:
         unit = table.battle.unit(course.piece.id)
         words = say if course is judged.courses[-1] else ""
@@ -154,5 +149,5 @@ async def _seal(table: Table, judged: Judged, typed: str | None, say: str, facts
         await flow.resolve(table)
         flown = wording.facts_of(table.view, (table.view.unit(course.piece.id) for course in judged.courses))
         return table.done(judged.left_out(), facts={**facts, **flown})
-    lines += [judged.left_out(), "You may change it until the last order is in."]
+    lines += [dropped, judged.left_out(), "You may change it until the last order is in."]
     return Reply("\n".join(filter(None, lines)), facts={**facts, "sealed": True})

@@ -63,19 +63,24 @@ async def queue(
         raise Refusal("illegal", "This battle has no turns, so there is nothing to wait for. Use /move.")
     within(order, limits.ORDER_LENGTH, "order")
     lines, refused = [], []
-    for each in choosing.commanded(view, unit):
+    for each in choosing.commanded(view, unit, all_too=True, any_time=True):
         try:
             lines.append(await _leave(table, each, order, _read_unless(view, unless or "")))
         except Refusal as refusal:
             refused.append((each, refusal))
     if not lines:
         raise refused[0][1]
-    return Reply("\n".join([*lines, *(f"✖️ {bold(u.name)}: {wording.refused(why).text}" for u, why in refused)]))
+    return Reply("\n".join([*lines, wording.left_out(refused)]).strip())
 
 
 async def _leave(table: Table, unit: Unit, order: str, unless: Queued) -> str:
-    view = table.view
-    queued = replace(unless, order=order)
+    """An order sealed for this round stands, and this one is for the next. A standing order's seal goes with it."""
+    view, queued = table.view, replace(unless, order=order)
+    standing = unit.queued and unit.sealed and unit.sealed.typed == unit.queued.order
+    sealed = unit.sealed if unit.sealed and unit.sealed.by and not standing else None
+    if sealed:
+        unit = wording.at_end(view, (await flow.unsealed(table, unit)).course)
+        view = replace(view, units=tuple(unit if each.id == unit.id else each for each in view.units))
     if pursuit := _PURSUIT.fullmatch(order):
         quarry = read_unit(pursuit["name"], [other for other in view.units if other.active and other.id != unit.id])
         queued = replace(queued, quarry=quarry.id, flee=fold(pursuit["verb"]).startswith("flee"))
@@ -90,10 +95,12 @@ async def _leave(table: Table, unit: Unit, order: str, unless: Queued) -> str:
             raise
         queued = replace(queued, goal=None)  # a destination with more steps after it
         course, stands = await queues.next_course(table, view, unit, queued)
-    table.change(unit, queued=queued, cancelled="", sealed=None)
+    table.change(unit, queued=queued, cancelled="", sealed=sealed)
     if not unit.hidden:
         flow.human_acted(table)
     when = "now" if unit.id in view.due and view.status == "running" else "when its turn comes"
+    if sealed:
+        when = "next round, after the order that is sealed"
     ending = plain(wording.place(view, wording.at_end(view, course)))
     return (
         f"{_described(unit, queued)} It runs {when}{', and again each round' if stands else ''}. "
@@ -143,7 +150,9 @@ def _show(units: list[Unit]) -> Reply:
 
 def _clear(table: Table, units: list[Unit]) -> Reply:
     cleared = [table.change(unit, queued=None) for unit in units if unit.queued]
-    return Reply(f"Cleared the queued order of {wording.names(cleared)}." if cleared else "You have nothing queued.")
+    text = f"Cleared the queued order of {wording.names(cleared)}." if cleared else "You have nothing queued."
+    sealed = any(unit.sealed and unit.sealed.by for unit in units)
+    return Reply(text + (" This round's order is already sealed: /undo withdraws it." if sealed else ""))
 
 
 @press("why")

@@ -15,7 +15,7 @@ from bot.referee.table import Table
 from bot.referee.text import bold, code, plain
 from rules.battle import takeback, turns
 from rules.battle.events import BoardSet, RulesSet, TurnsSet, UnitsSet
-from rules.battle.state import TurnMode, joined
+from rules.battle.state import Options, TurnMode, joined
 from rules.battle.view import View
 from rules.house import HouseRule
 from rules.names import fold, new_name, pick, quoted
@@ -32,6 +32,7 @@ class Setting:
     shown: Callable[[View], str]
     change: Callable[[Table, str], None]
     examples: Callable[[View, Caller], Suggestions] = lambda *_: ()
+    default: str = ""
 
 
 def _set(table: Table, **changes: Any) -> None:
@@ -131,16 +132,22 @@ def _fixed(*examples: str) -> Callable[[View, Caller], Suggestions]:
 
 
 _OPTIONS = (
-    Setting("turns", "How turns go", lambda v: v.options.turns, _turns, _fixed(*get_args(TurnMode))),
+    Setting("turns", "How turns go", lambda v: v.options.turns, _turns, _fixed(*get_args(TurnMode)), Options.turns),
     Setting(
         "deadline",
         "Time for a turn before a player's units hold",
         lambda v: _span(v.options.deadline),
         _deadline,
         _fixed("24h", "36h", "2 days", "off"),
+        _span(Options.deadline),
     ),
     Setting(
-        "remind", "Time between reminders", lambda v: _span(v.options.remind), _remind, _fixed("12h", "24h", "off")
+        "remind",
+        "Time between reminders",
+        lambda v: _span(v.options.remind),
+        _remind,
+        _fixed("12h", "24h", "off"),
+        _span(Options.remind),
     ),
     Setting(
         "end_turn",
@@ -148,6 +155,7 @@ _OPTIONS = (
         lambda v: "manual" if v.options.manual_end else "move",
         _end_turn,
         _fixed("move", "manual"),
+        "move",
     ),
     Setting(
         "side_order",
@@ -162,6 +170,7 @@ _OPTIONS = (
         lambda v: f"role {v.options.gm_role}" if v.options.gm_role else "off",
         _gm_role,
         lambda _, caller: [*caller.roles.values(), "off"],
+        "off",
     ),
     Setting("name", "The battle's name", lambda v: v.name, lambda table, text: _set(table, name=new_name(text))),
 )
@@ -230,7 +239,7 @@ async def set_option(
     """Change an option, a house rule or a table cell for this battle."""
     setting = _find(table.view, option)
     was = setting.shown(table.public_view)
-    setting.change(table, value)
+    setting.change(table, setting.default if fold(value) in _DEFAULT and setting.default else value)
     now, role = setting.shown(table.public_view), table.view.options.gm_role
     if setting.name == "gm_role" and role:
         now, was = table.caller.roles.get(role, now), ""

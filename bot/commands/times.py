@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import UTC, datetime, time, timedelta
+from difflib import get_close_matches
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -20,12 +21,27 @@ OFF = frozenset({"off", "none", "no", "never", "0"})
 
 _OFFSET = re.compile(r"(?:utc|gmt)? ?(?P<sign>[+-]) ?(?P<hours>\d{1,2})(?::?00)?")
 _HOUR = re.compile(r"(?P<hour>\d{1,2})(?:[:.h]?(?P<minute>\d\d))?h? ?(?:(?P<half>[ap])\.?m\.?)?")
+_COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+# What people call their zone. Those who say EST keep summer time too, so each name stands for a city.
+_ZONE_NAMES = {
+    "America/New_York": ("et", "est", "edt"),
+    "America/Chicago": ("ct", "cdt"),
+    "America/Denver": ("mt", "mst", "mdt"),
+    "America/Los_Angeles": ("pt", "pst", "pdt"),
+    "Europe/London": ("uk", "bst"),
+    "Europe/Berlin": ("cet", "cest"),
+    "Europe/Athens": ("eet", "eest"),
+    "Asia/Kolkata": ("india", "utc+5:30", "gmt+5:30"),
+    "Asia/Tokyo": ("japan", "jst"),
+    "Australia/Sydney": ("aest", "aedt"),
+}
 _STAMP = re.compile(r"<t:(\d{1,11})(?::\w)?>")
 
 
 def _duration(text: str) -> timedelta | None:
     typed = re.sub(r"^(?:in|for|every) ", "", fold(text))
-    typed = re.sub(r"(?<=\d),(?=\d\d?(?!\d))", ".", re.sub(r"\b(?:an?|one) ", "1 ", typed).replace(" and ", " "))
+    typed = re.sub(r"(?<=\d),(?=\d\d?(?!\d))", ".", re.sub(r"\ban? ", "1 ", typed).replace(" and ", " "))
+    typed = " ".join(str(_COUNTS.index(word) + 1) if word in _COUNTS else word for word in typed.split())
     if ":" in typed or not re.search(r"[a-z]", typed):  # 1:30 could be hours or minutes, and 36 anything
         return None
     seconds = pytimeparse2.parse(typed)
@@ -65,9 +81,11 @@ def read_moment(text: str, now: datetime, timezone: str) -> datetime:
 
 def _date(text: str, now: datetime) -> datetime:
     """Where day-first and month-first readings differ, the player is asked."""
-    typed = re.sub(r"^(?:until|till|next|on) ", "", fold(text))
-    for word, days in (("tomorrow", 1), ("week", 7)):
-        typed = re.sub(rf"^{word}\b", f"{now + timedelta(days):%d %B %Y}", typed)
+    typed = re.sub(r"^(?:(?:until|till|next|this|on|the) )+", "", fold(text))
+    for word, later in (("tomorrow", timedelta(1)), ("week", timedelta(7)), ("month", relativedelta(months=1, day=1))):
+        typed = re.sub(rf"^{word}\b", f"{now + later:%d %B %Y}", typed)
+    if parser.parserinfo().month(typed):
+        typed = f"1 {typed}"
     typed = re.sub(r"^(\d\d?)\.(\d\d?)\.?$", r"\1/\2", typed)
     readings = set()
     for day_first in () if typed.isdigit() else (False,) if re.match(r"\d{4}", typed) else (True, False):
@@ -82,9 +100,9 @@ def _date(text: str, now: datetime) -> datetime:
 
 
 def _next_such(typed: str, now: datetime, *, day_first: bool) -> datetime:
-    """Whatever was left unsaid (the day, the week or the year) is the next that puts the date in the future."""
+    """Whatever was left unsaid (the day, week, month or year) is the next that puts the date in the future."""
     today = now.replace(hour=0, minute=0, second=0, microsecond=0)
-    starts = (today, today + timedelta(days=1), today + relativedelta(years=1))
+    starts = (today, today + timedelta(days=1), today + relativedelta(months=1), today + relativedelta(years=1))
     readings = [parser.parse(typed, default=start, dayfirst=day_first) for start in starts]
     return next((each for each in readings if each > now), readings[0]).astimezone(UTC).astimezone(now.tzinfo)
 
@@ -99,6 +117,8 @@ def read_timezone(text: str) -> str:
     typed = fold(text).replace(" ", "_")
     if typed in ("utc", "gmt", "z"):
         return "UTC"
+    if usual := next((zone for zone, names in _ZONE_NAMES.items() if typed.replace("_", "") in names), None):
+        return usual
     if offset := _OFFSET.fullmatch(fold(text)):  # the Etc zones count westwards
         typed = f"etc/gmt{'-' if offset['sign'] == '+' else '+'}{int(offset['hours'])}"
     if exact := [name for name in timezones() if typed == fold(name)]:
@@ -106,12 +126,17 @@ def read_timezone(text: str) -> str:
     cities = [name for name in timezones() if typed == fold(name.rpartition("/")[2])]
     if len({ZoneInfo(name).utcoffset(datetime(2025, 1, 1)) for name in cities}) == 1:  # noqa: DTZ001
         return cities[0]
-    return pick(text, cities or timezones(), "time zone")
+    if cities or any(fold(name).startswith(typed) for name in timezones()):
+        return pick(typed, cities or timezones(), "time zone")
+    near = get_close_matches(typed, {fold(name.rpartition("/")[2]) for name in timezones()}, 1, 0.8)
+    hint = f"Did you mean {near[0].replace('_', ' ').title()}?" if near else "Try your nearest big city, or UTC+2."
+    raise Refusal("not_found", f"I know no time zone called {quoted(text)}. {hint}")
 
 
 def read_hours(text: str) -> tuple[time, time]:
     """`22-7`, `22:30 to 07:00` or `10pm-7am`."""
-    ends = [_HOUR.fullmatch(part) for part in re.split(r" ?(?:-|to|until|till) ?", fold(text).removeprefix("from "))]
+    typed = fold(text).removeprefix("from ").replace("midnight", "12am").replace("noon", "12pm")
+    ends = [_HOUR.fullmatch(part) for part in re.split(r" ?(?:-|to|until|till) ?", typed)]
     unreadable = Refusal("unreadable", f"Quiet hours look like 22-7 or 10pm to 7am, not {quoted(text)}.")
     if len(ends) != 2 or ends[0] is None or ends[1] is None:
         raise unreadable

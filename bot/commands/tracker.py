@@ -14,7 +14,7 @@ _SET = re.compile(r"(?P<current>-?\d{1,6}) ?(?:/|of) ?(?P<maximum>\d{1,6})")
 _CHANGE = re.compile(r"(?P<sign>[+=-]?) ?(?P<amount>\d{1,6})")
 _CONDITION = re.compile(
     r"(?P<drop>(?:[-–—−]|remove\s|not\s|no longer\s)\s*)?\+?\s*(?P<name>.+?)"
-    r"(?:(?:\s*[:=(]\s*|\s+for\s+|\s+)(?P<rounds>\d{1,4})\s*(?:r|rds?|rounds?|turns?)?\s*\)?)?",
+    r"(?:(?:\s*[:=(]\s*|\s+for\s+|(?<!level)\s+)(?P<rounds>\d{1,4})\s*(?:r|rds?|rounds?|turns?)?\s*\)?)?",
     re.IGNORECASE,
 )
 
@@ -48,12 +48,12 @@ def _hit_points(current: int, maximum: int) -> HitPoints:
 
 
 def read_conditions(text: str, old: tuple[Condition, ...], now: Moment) -> tuple[Condition, ...]:
-    """`prone, stunned 2 rounds` adds, `-prone` removes, and `none` clears."""
+    """`prone, stunned 2 rounds` adds, `-prone` removes, and `none` clears all but `down`."""
     conditions = {fold(each.name): each for each in old}
     for part in filter(None, (part.strip() for part in re.split(r"[,;]", text))):
         found = _CONDITION.fullmatch(part)
         if found is None or fold(part) in _NONE:
-            conditions = {}
+            conditions = {name: each for name, each in conditions.items() if name == DOWN}
         elif found["drop"]:
             del conditions[fold(pick(found["name"], conditions.values(), "condition", lambda each: each.name).name)]
         else:
@@ -64,6 +64,8 @@ def read_conditions(text: str, old: tuple[Condition, ...], now: Moment) -> tuple
 
 
 def _condition(name: str, rounds: str | None, now: Moment) -> Condition:
+    if re.search(r"\brounds?\b", fold(name)):
+        raise Refusal("unreadable", f"I cannot tell how long {quoted(name)} lasts. Write it like stunned 2 rounds.")
     if rounds is None:
         return Condition(new_name(name, "condition"))
     if fold(name) == DOWN:

@@ -52,21 +52,25 @@ def _last(table: Table) -> Takeback | None:
 
 
 def _unseal(table: Table, units: list[Unit]) -> Reply:
+    """A queued order goes too, or it would be sealed at once in the other's place."""
+    if table.view.status == "paused":
+        raise takeback.cannot_undo("the battle is paused")
     table.with_map = False
     for unit in units:
-        table.change(unit, sealed=None)
+        table.change(unit, sealed=None, queued=None)
         table.tell(f"↩️ {bold(unit.name)} has withdrawn its order.", unit)
-    return table.done()
+    return table.done(wording.dropped(units))
 
 
 def _undo_move(table: Table, last: Takeback, then: Turns) -> Reply:
+    dropped = wording.dropped(unit for unit in table.view.units if unit.id in last.ends)
     table.emit(*takeback.undo_move(table.battle, table.view, last, then))
     view = table.view
     units = [view.unit(id) for id in last.ends]
     for unit in units:
         back = plain(wording.place(view, unit))
         table.tell(f"↩️ {named(table.person)} takes back the move: {bold(unit.name)} is {back} again.", unit)
-    return table.done(facts=wording.facts_of(view, units))
+    return table.done(dropped, facts=wording.facts_of(view, units))
 
 
 async def _undo_edit(table: Table, entry: int) -> Reply:
@@ -75,10 +79,11 @@ async def _undo_edit(table: Table, entry: int) -> Reply:
     before, after = await history.around(table, entry)
     (made,) = await table.store.battles.entries(table.stored.id, first=entry, last=entry)
     table.emit(Restored(takeback.undo_edit(before, after, table.battle)))
-    lines = RECORD.read(made.document).lines
+    lines = [line for line in RECORD.read(made.document).lines if not line.followed]
     for line in [line for line in lines if line.secret is None][:1] or lines[:1]:
         what = line.text.partition(">: ")[2] or line.text
-        table.tell(f"↩️ {named(table.person)} takes back the edit: {what}", secret=line.secret)
+        speaker = table.person if line.speaker else None
+        table.tell(f"↩️ {named(table.person)} takes back the edit: {what}", secret=line.secret, speaker=speaker)
     return table.done()
 
 

@@ -21,6 +21,8 @@ from rules.battle.view import View
 from rules.names import fold
 from rules.refusal import Refusal
 
+_NO_CHANGE = Refusal("incomplete", "That changes nothing. Give something to change, like hp:-5 or conditions:prone.")
+
 
 @command("unit edit", "unit:Goblin 2 hp:-5 conditions:stunned 2 rounds")
 async def edit(
@@ -41,7 +43,7 @@ async def edit(
 ) -> Reply:
     """Change a unit. After the start, players change only their own hit points, conditions and art."""
     view = table.view
-    units = choosing.named(view, unit) if unit else choosing.commanded(view, None)
+    units = choosing.named(view, unit) if unit else choosing.commanded(view, None, any_time=True)
     for each in units:
         choosing.require_command(view, each)
     if not table.is_gm and (owner or claimable is not None):
@@ -50,17 +52,22 @@ async def edit(
         raise Refusal("forbidden", "Once the battle has begun, players change only hit points, conditions and art.")
     names = roster.names_for(table, name, len(units), units) if name else [each.name for each in units]
     art = {"art": table.keep_image(await read_token_art(image))} if image else {"art": None} if no_image else {}
-    edited = []
+    edited, refused = [], []
     for each, new_name in zip(units, names, strict=True):
-        new = replace(table.battle.unit(each.id), name=new_name, **art)
-        new = _tracked(view, _restatted(view, new, preset, stats), hp, conditions, down, notes)
-        edited.append(_handed(table, new, owner, side, claimable))
-    if edited == [table.battle.unit(each.id) for each in units]:
-        raise Refusal("incomplete", "That changes nothing. Give something to change, like hp:-5 or conditions:prone.")
+        try:
+            new = replace(table.battle.unit(each.id), name=new_name, **art)
+            new = _tracked(view, _restatted(view, new, preset, stats), hp, conditions, down, notes)
+            edited.append(_handed(table, new, owner, side, claimable))
+        except Refusal as refusal:
+            if name:  # its old name may be among the group's new ones
+                raise
+            refused.append((each, refusal))
+    if all(each == table.battle.unit(each.id) for each in edited):
+        raise refused[0][1] if refused else _NO_CHANGE
     roster.enter(table, edited)
     for old in units:
         _tell(table, old, table.battle.unit(old.id))
-    return table.done(facts=wording.facts_of(table.view, units))
+    return table.done(wording.left_out(refused), facts=wording.facts_of(table.view, units))
 
 
 def _restatted(view: View, unit: Unit, preset: str | None, stats: str | None) -> Unit:

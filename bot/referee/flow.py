@@ -82,14 +82,15 @@ def hold(sitting: Sitting, unit: Unit, reason: str) -> None:
 
 async def resolve(sitting: Sitting) -> None:
     """Fly the sealed orders together. A unit without one holds."""
-    moves = [await _unsealed(sitting, unit) for unit in turns.due(sitting.battle)]
+    moves = [await unsealed(sitting, unit) for unit in turns.due(sitting.battle)]
     sitting.emit(takeback.bar_all(sitting.battle, "the orders have been flown"))
     sitting.tell(f"**Round {sitting.battle.turns.round}: the orders are flown.**")
     moving.fly(sitting, moves)
     sitting.with_map = True
 
 
-async def _unsealed(sitting: Sitting, unit: Unit) -> Move:
+async def unsealed(sitting: Sitting, unit: Unit) -> Move:
+    """What the unit would do if the orders were flown now."""
     sealed = unit.sealed or Sealed(None)
     await sitting.breathe()
     if sealed.order is None:
@@ -119,13 +120,16 @@ def _tell_ended_conditions(sitting: Sitting, was: Moment) -> None:
 
 
 def _announce(sitting: Sitting) -> None:
-    """Start the clock of each player who is newly waited for, and ping them once."""
+    """Start the clock of each player who is newly waited for, and ping them once.
+
+    A clock is dropped once its player owes nothing, so an undo or a new unit never finds their time already gone.
+    """
     state = sitting.battle.turns
     awaited = turns.awaited(sitting.battle)
-    timed = {clock.person for clock in state.clocks}
+    timed = {clock.person: clock for clock in state.clocks}
     fresh = [person for person in awaited if (*state.moment, person.id) not in state.pinged]
     sitting.change_turns(
-        clocks=(*state.clocks, *(Clock(person.id, sitting.now) for person in awaited if person.id not in timed)),
+        clocks=tuple(timed.get(person.id, Clock(person.id, sitting.now)) for person in awaited),
         pinged=(*state.pinged, *((*state.moment, person.id) for person in fresh)),
     )
     sitting.announced += fresh

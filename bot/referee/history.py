@@ -29,6 +29,7 @@ class Told:
     round: int
     at: datetime
     by: int | None
+    command: str
     lines: tuple[Line, ...]
     then: tuple[Line, ...]
 
@@ -107,7 +108,8 @@ async def told(table: Table, keep: Callable[[Told], bool], most: int, until: Cal
             record = RECORD.read(entry.document)
             lines = tuple(line for line in record.lines if line.shown_in(view))
             then = tuple(line for line in lines if line.followed)
-            each = Told(entry.number, entry.round, entry.at, record.by.id if record.by else None, lines, then)
+            by = record.by.id if record.by else None
+            each = Told(entry.number, entry.round, entry.at, by, record.command, lines, then)
             if lines and keep(each):
                 found.append(each)
             if len(found) == most or (lines and until(each)):

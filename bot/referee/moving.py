@@ -10,7 +10,7 @@ from bot.referee.values import within
 from rules import limits
 from rules.answers import Course, Flight
 from rules.battle import takeback, turns
-from rules.battle.events import Moved, TurnsSet, UnitsSet
+from rules.battle.events import AttendanceSet, Moved, TurnsSet, UnitsSet
 from rules.battle.state import joined
 from rules.battle.units import Person, Unit
 from rules.battle.view import View
@@ -81,6 +81,13 @@ def fly(sitting: Sitting, moves: Sequence[Move], *, finish: bool = True) -> list
     if fresh_round:
         rounds.roll_for_round(sitting)
     return flights
+
+
+def count_as_present(sitting: Sitting, player: Person) -> None:
+    """An order given in time ends a run of missed deadlines."""
+    battle = sitting.battle
+    if player.id in battle.misses:
+        sitting.emit(AttendanceSet(battle.absences, {id: n for id, n in battle.misses.items() if id != player.id}))
 
 
 def carry_out(sitting: Sitting, moves: Sequence[Move]) -> list[Flight]:

@@ -58,6 +58,8 @@ async def perform(table: Table, name: str, values: Mapping[str, Value]) -> Reply
         return await command.handler(table, **read_values(command, values))
     except WhichUnit as question:
         typed = {key: value for key, value in values.items() if isinstance(value, str | int)}
+        if len(typed) < len(values):  # a button cannot carry a person or a file, and must not drop one
+            raise Refusal("ambiguous", f"{question.message} Send the command again, with unit.") from None
         groups = [(unit.name, [unit]) for unit in question.units[: _MOST_BUTTONS - 1]]
         if question.all_too:
             groups.append(("All of them", list(question.units)))
@@ -113,4 +115,5 @@ async def run_shortcut(table: Table, draft_id: str, index: str) -> Reply:
         raise MOVED_ON
     if any(not table.view.sees(id) or table.view.unit(id).moves != moves for id, moves in choice.moves.items()):
         raise MOVED_ON
+    table.command = choice.command
     return await perform(table, choice.command, choice.values)

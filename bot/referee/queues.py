@@ -26,6 +26,8 @@ async def run(sitting: Sitting, unit: Unit) -> None:
     except Refusal as refusal:
         _cancel(sitting, unit, player.id, f"Its order, {queued.order}, was cancelled. {refusal.message}")
         return
+    if not unit.hidden:
+        moving.count_as_present(sitting, player)
     if not stands:
         sitting.change(unit, queued=None)
     if sitting.battle.options.turns == "simultaneous":

@@ -134,7 +134,7 @@ class Referee:
             if caller.interaction and await table.store.applied(caller.interaction):
                 raise Repeated
             return wording.with_standing(reply, await self._table(caller) if table.events else table)
-        await saving.conclude(table, name)
+        await saving.conclude(table, table.command or name)
         if table.shot and not reply.picture:
             try:
                 reply = replace(reply, picture=await table.picture(table.shot))

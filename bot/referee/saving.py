@@ -8,7 +8,7 @@ from bot.referee.sitting import Sitting
 from bot.referee.table import Table
 from rules.battle import clocks
 from rules.battle.events import RulesSet, TakebackSet
-from rules.battle.log import Record
+from rules.battle.log import Line, Record, Secret
 from rules.battle.state import Takeback
 from rules.battle.units import Person
 from storage import Change, NewEntry, NewPost
@@ -36,6 +36,13 @@ def _note_role(table: Table) -> None:
         table.emit(RulesSet(battle.name, options, battle.house, battle.sides))
 
 
+def _logged(sitting: Sitting, by: Person | None) -> tuple[Line, ...]:
+    """Set-up is private in the log too, which would otherwise tell of a unit that was hidden after it was added."""
+    if sitting.battle.status != "setup" or sitting.aloud or sitting.letters or by is None:
+        return tuple(sitting.lines)
+    return tuple(replace(line, secret=line.secret or Secret(people=(by.id,))) for line in sitting.lines)
+
+
 async def save(sitting: Sitting, command: str, by: Person | None = None) -> None:
     """Raises Conflict if the battle has changed since the sitting read it."""
     letters = [*await posting.letters(sitting), *sitting.letters]
@@ -48,7 +55,7 @@ async def save(sitting: Sitting, command: str, by: Person | None = None) -> None
     )
     if sitting.events or sitting.lines:
         battle = sitting.battle
-        record = Record(by, command, tuple(sitting.events), tuple(sitting.lines))
+        record = Record(by, command, tuple(sitting.events), _logged(sitting, by))
         change = replace(
             change,
             state=BATTLE.write(battle),

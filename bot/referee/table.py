@@ -25,6 +25,7 @@ class Table(Sitting):
         self.person = caller.person
         self.shot: scenes.Shot | None = None  # drawn for the reply, once the change is saved
         self.edited = False
+        self.command = ""  # the one that a button stood for
         self.images: dict[str, bytes] = {}
         self.copy_images: dict[int, Collection[str]] = {}
         self.earlier_entries: Sequence[NewEntry] = ()

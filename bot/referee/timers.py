@@ -13,6 +13,7 @@ from rules.battle.events import AttendanceSet
 from rules.battle.log import Secret
 from rules.battle.state import Absence, Clock
 from rules.battle.units import Person
+from rules.battle.view import Viewer, is_known
 from rules.names import listed
 from storage import Conflict, Shards, StoredBattle
 
@@ -59,7 +60,7 @@ def set_absence(sitting: Sitting, person: Person, absence: Absence | None, prefa
     misses = {id: count for id, count in battle.misses.items() if id != person.id}
     sitting.emit(AttendanceSet(tuple(filter(None, [*others, absence])), misses))
     sitting.change_turns(clocks=tuple(clock for clock in battle.turns.clocks if clock.person != person.id))
-    known = battle.is_gm(person.id) or any(unit.owner.id == person.id for unit in sitting.public_view.units)
+    known = is_known(battle, person, Viewer(), sitting.public_view.units)
     sitting.tell(
         preface + (wording.absence(absence) if absence else f"{named(person)} is back."),
         secret=None if known else Secret(people=(person.id,)),

@@ -28,6 +28,11 @@ def refused(refusal: Refusal) -> Reply:
     return Reply(plain(refusal.message) + offers, refusal=refusal)
 
 
+def left_out(refusals: Iterable[tuple[Unit, Refusal]]) -> str:
+    """The units of a group that could not obey."""
+    return "\n".join(f"✖️ {bold(unit.name)}: {refused(why).text}" for unit, why in refusals)
+
+
 def with_standing(reply: Reply, table: "Table") -> Reply:
     """Add the round and who is waited for. No post may say that a hidden unit can move, so the reply does."""
     if not table.has_battle:
@@ -43,6 +48,12 @@ def with_standing(reply: Reply, table: "Table") -> Reply:
 
 def names(units: Iterable[Unit]) -> str:
     return listed((bold(unit.name) for unit in units), most=_NAMES_SHOWN)
+
+
+def dropped(units: Iterable[Unit]) -> str:
+    """For units, as they were, that have lost any queued order."""
+    queued = [unit for unit in units if unit.queued]
+    return f"The queued order of {names(queued)} is dropped." if queued else ""
 
 
 def height(view: View, altitude: int) -> str:

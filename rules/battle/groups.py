@@ -39,6 +39,8 @@ def read_group(text: str, units: Sequence[Unit]) -> Group:
             named = list(exact.units)
         elif numbered and stem:
             named = _numbered(stem, int(numbered["first"]), int(numbered["last"] or numbered["first"]), units)
+        elif family := _family(part, units):
+            named = family
         else:
             named = [read_unit(text if len(parts) == 1 else part, units)]
         found.update((unit.id, unit) for unit in named)
@@ -56,6 +58,12 @@ def _exactly(wanted: str, units: Sequence[Unit]) -> Group | None:
         return Group(named[:1])
     side = tuple(unit for unit in units if wanted in (fold(unit.side), f"{fold(unit.side)} side", "all"))
     return Group(side, loose=True) if side else None
+
+
+def _family(plural: str, units: Sequence[Unit]) -> list[Unit]:
+    """`Goblins` are Goblin 1, 2 and 3."""
+    split = ((fold(unit.name).rpartition(" "), unit) for unit in units)
+    return [unit for (name, _, number), unit in split if number.isdigit() and plural in (f"{name}s", f"{name}es")]
 
 
 def _numbered(stem: str, first: int, last: int, units: Sequence[Unit]) -> list[Unit]:

@@ -175,12 +175,19 @@ class Battle:
         return {each.id for each in (*self.gms, *(unit.owner for unit in self.units), *stand_ins, *absent)}
 
     def with_units(self, *changed: Unit) -> "Battle":
-        """These units in place of those with their ids, or added. Riders go wherever their mounts are."""
+        """These units in place of those with their ids, or added. Riders go wherever their mounts are.
+
+        A side whose last unit is hidden before the battle begins has never been seen, and becomes a secret.
+        """
         units = {unit.id: unit for unit in (*self.units, *changed)}
         battle = replace(self, units=tuple(_seated(unit, units) for unit in units.values()))
         for unit in changed:
             battle = battle._with_side(unit)
-        return battle
+        if self.status != "setup":
+            return battle
+        unseen = {old.side for old in self.units if not old.hidden and units[old.id].hidden}
+        unseen -= {unit.side for unit in battle.units if not unit.hidden}
+        return replace(battle, secret_sides=joined(battle.secret_sides, sorted(unseen)))
 
     def _with_side(self, unit: Unit) -> "Battle":
         """A side takes its place in the order when it is first seen, so that a hidden unit never shifts the order."""

@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 from typing import TypeVar
 
 from rules.battle.events import BoardSet, Event, TakebacksBarred, TurnsSet, UnitsSet, WindSet, with_doors
-from rules.battle.state import Battle, Takeback, Turns, joined, without
+from rules.battle.state import Battle, Clock, Takeback, Turns, joined, without
 from rules.battle.units import Unit
 from rules.battle.view import View
 from rules.refusal import Refusal
@@ -71,6 +71,7 @@ def _put_back(battle: Battle, view: View, old: Unit, takeback: Takeback) -> Unit
     if (now.pose, now.stats, now.hidden) != (takeback.ends[old.id], old.stats, old.hidden):
         raise cannot_undo(f"{now.name} has been moved or changed since")
     unit = replace(now, pose=old.pose, trail=old.trail, riding=old.riding, carried=old.carried, exited=old.exited)
+    unit = replace(unit, queued=None)  # it was meant for the next turn, and would spend this one at once
     if old.riding is not None:
         if not view.sees(old.riding) or view.unit(old.riding).pose.cell != old.pose.cell:
             raise cannot_undo("its mount has moved on")
@@ -118,6 +119,7 @@ def _turns_back(battle: Battle, then: Turns, units: Sequence[Unit]) -> Turns:
         undone=now.undone,
         initiative={**now.initiative, **then.initiative} if then.round != now.round else now.initiative,
         dice=now.dice,
+        clocks=(),
         pinged=now.pinged,
     )
 
@@ -127,11 +129,25 @@ def undo_edit(before: Battle, after: Battle, now: Battle) -> Battle:
     battle = _reverted(before, after, now, _EDITABLE)
     if (before.sides, before.secret_sides) != (after.sides, after.secret_sides) == (now.sides, now.secret_sides):
         battle = replace(battle, sides=before.sides, secret_sides=before.secret_sides)
+    turns = now.turns
     if _order(before.turns) != _order(after.turns):
         if _order(now.turns) != _order(after.turns):
             raise cannot_undo("the turn has moved on")
-        battle = replace(battle, turns=replace(before.turns, dice=now.turns.dice, pinged=now.turns.pinged))
-    return replace(battle, units=()).with_units(*_units_reverted(before, after, now))
+        turns = replace(before.turns, dice=turns.dice, pinged=turns.pinged)
+    clocks = _clocks_reverted(before.turns, after.turns, now.turns) if turns.moment == now.turns.moment else ()
+    battle = replace(battle, turns=replace(turns, clocks=clocks), units=())
+    return battle.with_units(*_units_reverted(before, after, now))
+
+
+def _clocks_reverted(before: Turns, after: Turns, now: Turns) -> tuple[Clock, ...]:
+    """The clocks as they run now, less any time that the edit gave."""
+    old, edited = ({clock.person: clock.extension for clock in each.clocks} for each in (before, after))
+    return tuple(
+        replace(clock, extension=old[clock.person])
+        if clock.person in old and clock.extension == edited.get(clock.person)
+        else clock
+        for clock in now.clocks
+    )
 
 
 def _order(turns: Turns) -> object:

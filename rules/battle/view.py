@@ -132,7 +132,7 @@ def view_of(battle: Battle, viewer: Viewer = Viewer()) -> View:
         },
         players={unit.id: player for unit in units if (player := battle.player(unit))},
         deadlines=clocks.deadlines(battle),
-        absences=tuple(away for away in battle.absences if _is_known(battle, away.person, viewer, units)),
+        absences=tuple(away for away in battle.absences if is_known(battle, away.person, viewer, units)),
         mine=tuple(unit.id for unit in mine),
         my_sides=my_sides,
     )
@@ -143,8 +143,11 @@ def _plays(battle: Battle, unit: Unit, person: int | None) -> bool:
     return person == unit.owner.id or (player is not None and person == player.id)
 
 
-def _is_known(battle: Battle, person: Person, viewer: Viewer, units: tuple[Unit, ...]) -> bool:
-    return person.id == viewer.person or battle.is_gm(person.id) or any(unit.owner.id == person.id for unit in units)
+def is_known(battle: Battle, person: Person, viewer: Viewer, units: tuple[Unit, ...]) -> bool:
+    """Whether someone who sees these units knows that the person plays, as an owner or a stand-in."""
+    owners = {unit.owner.id for unit in units}
+    stand_ins = {away.stand_in.id for away in battle.absences if away.stand_in and away.person.id in owners}
+    return person.id in (viewer.person, *owners, *stand_ins) or battle.is_gm(person.id)
 
 
 def _as_known(unit: Unit, now: Moment, *, friend: bool, player: bool) -> Unit:

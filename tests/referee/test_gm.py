@@ -159,3 +159,57 @@ async def test_the_units_of_a_gm_by_role_wait_at_the_deadline(game):
     await game(begun("sides", option("deadline", "24h"), option("gm_role", "<@&55>")))
     await game.send("@ann /unit edit hp:5", held_roles=frozenset({55}))
     assert (await game("!wait 25h"))["waiting"] == ["Owl"]
+
+
+async def test_a_forced_move_leaves_the_sealed_order(game):
+    await game(f"""{begun("simultaneous")}
+        @ann /move order:n 2
+        /gm force unit:Owl order:s 4
+        #= {{"waiting": ["Bat", "Imp"]}}
+        /gm resolve
+        #= {{"says": ["B12"]}}""")
+
+
+@pytest.mark.parametrize("command", ["/unit edit hp:5", "/queue order:n", "/check"])
+async def test_whose_turn_it_is_does_not_choose_the_unit_to_edit(game, command):
+    await game(begun("sides", f"/unit add name:Hawk at:F10 owner:ann {HOVER}") + "\n@ann /hold unit:Owl")
+    await game.refused(f"@ann {command}", "ambiguous")
+
+
+async def test_a_button_never_drops_part_of_the_command(game):
+    await game(begun("sides", f"/unit add name:Hawk at:F10 {HOVER}"))
+    assert not (await game.refused("/unit edit hp:5 owner:bob", "ambiguous")).reply.buttons
+
+
+async def test_a_group_edit_lists_those_it_does_not_fit(game):
+    await game(f"""{begun("sides", f"/unit add name:Goblin at:M3 count:3 {HOVER}")}
+        /unit edit unit:Goblin 1-2 conditions:prone
+        /unit edit unit:Goblin 1 down:true
+        /unit edit unit:goblins conditions:-prone
+        #= {{"says": ["✖️ **Goblin 3**"]}}
+        /unit edit unit:Goblin 2 conditions:exhaustion level 2
+        #= {{"says": ["exhaustion level 2"], "absent": ["rounds"]}}
+        /unit edit unit:Goblin 2 conditions:stunned for two rounds
+        #= {{"error": {{"code": "unreadable"}}}}
+        /unit edit unit:goblins conditions:none
+        /status
+        #= {{"says": ["down"], "absent": ["prone", "exhaustion"]}}""")
+
+
+async def test_undoing_a_hidden_edit_tells_the_table_nothing_of_it(game):
+    await game("""/battle new system:skyship turns:initiative
+        /unit add name:Owl at:C15 altitude:3 preset:clipper owner:ann
+        /unit add name:Imp at:M15 altitude:3 preset:clipper
+        /gm initiative unit:Owl value:5
+        /gm initiative unit:Imp value:5
+        /battle begin
+        @ann /hold
+        /gm hide unit:Imp""")
+    undone = await game("/undo")
+    assert ("now hidden" in undone.text, "takes back" in undone.posted) == (True, False)
+
+
+async def test_default_puts_an_option_back(game):
+    await game(begun("free", option("remind", "off"), option("deadline", "1d")))
+    for name, value in (("remind", "12 hours"), ("deadline", "off"), ("turns", "sides")):
+        assert f"is now **{value}**" in (await game(option(name, "default"))).text

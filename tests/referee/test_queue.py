@@ -94,3 +94,40 @@ async def test_a_queued_order_is_sealed_in_simultaneous_turns(game):
         /gm resolve
         /unit show unit:Owl
         #= {{"unit": {{"at": "B2"}}}}""")
+
+
+async def test_an_undo_is_not_spent_at_once_by_the_next_turns_order(game):
+    await game(f"""{begun()}
+        @ann /move order:n 2
+        @ann /queue order:n 3
+        @ann /undo
+        #= {{"unit": {{"at": "B10"}}, "waiting": ["Owl", "Bat"], "says": ["is dropped"]}}""")
+
+
+async def test_withdrawing_a_standing_order_withdraws_it(game):
+    await game(f"""{begun("simultaneous")}
+        @ann /queue order:chase Imp
+        @ann /undo
+        #= {{"waiting": ["Owl", "Bat", "Imp"]}}""")
+
+
+async def test_an_order_queued_after_a_sealed_one_is_for_the_next_round(game):
+    await game(f"""{begun("simultaneous")}
+        @ann /move order:n 2
+        @ann /queue order:n 3
+        #= {{"says": ["next round", "B5"]}}
+        @bob /hold
+        /hold
+        #= {{"says": ["B8"], "pings": ["bob", "gm"]}}
+        @bob /hold
+        /hold
+        #= {{"says": ["B5"], "pings": ["ann", "bob", "gm"]}}""")
+
+
+async def test_a_new_standing_order_replaces_this_rounds_too(game):
+    await game(f"""{begun("simultaneous")}
+        @ann /queue order:chase Imp
+        @ann /queue order:n 3
+        @bob /hold
+        /hold
+        #= {{"says": ["B7"]}}""")

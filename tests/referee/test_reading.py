@@ -56,6 +56,10 @@ def test_durations_that_are_refused(text, code):
         ("1 Feb", (2027, 1, 31, 23)),
         ("10 days", (2026, 3, 12, 12)),
         ("a week", (2026, 3, 9, 12)),
+        ("two weeks", (2026, 3, 16, 12)),
+        ("the 1st", (2026, 3, 31, 22)),
+        ("April", (2026, 3, 31, 22)),
+        ("next month", (2026, 3, 31, 22)),
     ],
 )
 def test_dates_are_in_the_players_time_zone(text, moment):
@@ -81,12 +85,23 @@ def test_quiet_hours(text):
     assert times.read_hours(text) == (time(22), time(7))
 
 
+def test_quiet_hours_from_midnight():
+    assert times.read_hours("midnight to 8am") == (time(0), time(8))
+
+
 def test_quiet_hours_that_could_be_day_or_night():
     assert refusal(times.read_hours, "11-7") == "ambiguous"
 
 
 @pytest.mark.parametrize(
-    ("text", "zone"), [("new york", "America/New_York"), ("UTC+2", "Etc/GMT-2"), ("asia/tokyo", "Asia/Tokyo")]
+    ("text", "zone"),
+    [
+        ("new york", "America/New_York"),
+        ("UTC+2", "Etc/GMT-2"),
+        ("asia/tokyo", "Asia/Tokyo"),
+        ("EST", "America/New_York"),
+        ("UTC +5:30", "Asia/Kolkata"),
+    ],
 )
 def test_time_zones(text, zone):
     assert times.read_timezone(text) == zone

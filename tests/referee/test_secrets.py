@@ -4,11 +4,13 @@ import asyncio
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rules.battle.view import view_of
 from tests.harness import Game
-from tests.referee.skirmish import HOVER, begun, labels, option, setup
+from tests.referee.skirmish import HOVER, battle_of, begun, labels, option, setup
 
 FILLER = "/status"  # takes the secret line's place, so that both clocks agree
 LOOKS = [
@@ -164,3 +166,18 @@ async def test_notes_and_exact_hit_points_stay_with_the_side(game):
     assert "41" not in edit.posted
     for look in ("/status", "/unit show unit:all", "/log", "/catchup"):
         await game(f'@bob {look}\n#= {{"says": ["37/83"], "absent": ["41/97", "iron"]}}')
+
+
+@pytest.mark.parametrize("hiding", ["/gm hide unit:Lurker", f"/undo\n/unit add name:Lurker at:B7 hidden:true {HOVER}"])
+async def test_a_unit_hidden_during_set_up_was_never_there(game, hiding):
+    await game(begun("sides", f"/unit add name:Lurker at:B7 side:green {HOVER}", hiding))
+    for look in ("/log", "/catchup", "/map round:0"):
+        assert "Lurker" not in str(await game(f"@ann {look}"))
+    assert "Lurker" in (await game("/log")).text
+    assert "green" not in view_of(await battle_of(game)).sides
+
+
+async def test_the_undo_hint_is_given_only_where_undo_works(game):
+    await game(begun("sides", f"/unit add name:Lurker at:B8 hidden:true {HOVER}"))
+    await game('@ann /move order:f3\n#= {"says": ["revealed"], "absent": ["/undo"]}')
+    await game('@bob /move order:f3\n#= {"says": ["/undo and send"]}')

@@ -1,7 +1,9 @@
 from datetime import timedelta
 
+import pytest
+
 from tests.harness import START
-from tests.referee.skirmish import begun, option
+from tests.referee.skirmish import HOVER, begun, option
 
 
 async def test_three_reminders_go_to_those_who_owe_and_the_last_tells_the_gm(game):
@@ -122,3 +124,57 @@ async def test_my_turns_and_away_across_a_servers_battles(game):
     back = await game("@ann /my back")
     assert "First" in back.text
     assert "Second" in back.text
+
+
+@pytest.mark.parametrize(
+    ("turns", "script"),
+    [
+        ("sides", "@ann /hold\n!wait 30h\n@ann /undo"),
+        ("sides", "@bob /hold\n@ann /hold\n!wait 30h\n@ann /undo"),
+        ("sides", "/gm skip\n!wait 30h\n/undo"),
+        ("sides", f"@ann /hold\n!wait 30h\n/unit add name:Owl 2 at:F10 owner:ann {HOVER}"),
+        ("simultaneous", "@ann /hold\n!wait 30h\n@ann /undo"),
+    ],
+)
+async def test_a_turn_that_comes_back_is_not_already_late(game, turns, script):
+    await game(begun(turns, option("deadline", "24h")) + f"\n/gm extend by:10 days player:bob\n{script}")
+    assert "deadline has passed for ann" not in (await game("!wait 23h")).posted
+    assert "deadline has passed for ann" in (await game("!wait 2h")).posted
+
+
+@pytest.mark.parametrize("edit", ["/gm extend by:3 days", option("deadline", "2 days")])
+async def test_undoing_more_time_brings_the_old_deadline_back(game, edit):
+    await game(begun("sides", option("deadline", "24h")) + f"\n!wait 20h\n{edit}\n/undo")
+    assert "deadline has passed for ann" in (await game("!wait 5h")).posted
+
+
+async def test_a_queued_move_ends_a_run_of_misses(game):
+    await game(f"""{begun("sides", option("deadline", "24h"))}
+        @bob /hold
+        !wait 25h
+        @ann /queue order:n
+        /hold
+        @bob /hold
+        /hold
+        @bob /hold
+        !wait 25h
+        #= {{"says": ["deadline has passed for ann"], "absent": ["away"]}}""")
+
+
+async def test_the_table_is_told_when_a_stand_in_goes_away_too(game):
+    await game(begun() + "\n@ann /my away stand_in:cy")
+    assert "cy is away" in (await game("@cy /my away")).posted
+    assert "cy is away" in (await game("@bob /status")).text
+
+
+async def test_catching_up_after_coming_back_tells_what_was_missed(game):
+    await game(f"""{begun()}
+        @ann /move order:n 2
+        @ann /my away
+        @bob /move order:n 3
+        /move order:s 1
+        @ann /my back
+        @ann /roll dice:d20
+        @ann /unit edit hp:9
+        @ann /catchup
+        #= {{"says": ["D7", "P11"], "absent": ["`n 2`"]}}""")
