@@ -49,21 +49,28 @@ def known_battle(battle: Battle, viewer: Viewer) -> Battle:
 
 def known_log(entries: Iterable[Entry], now: View) -> Iterator[Entry]:
     """An entry for each that showed the viewer something, numbered afresh, since a gap would show a secret."""
-    battle: Battle | None = None
     known: Battle | None = None
     numbers = count(1)
-    for entry in entries:
-        record = RECORD.read(entry.document)
-        for event in record.events:
-            battle = event.battle if isinstance(event, Restored) else battle and event.apply(battle)
-        if battle is None:
-            continue
+    for entry, record, battle in _played(entries):
         was, known = known, known_battle(battle, now.viewer)
         seen = {unit.id for unit in (*known.units, *(was.units if was else ()))}
         lines = tuple(_known_line(line, seen) for line in record.lines if line.shown_in(now))
         if lines or known != was:
             shown = Record(record.by if lines else None, "seen", _difference(was, known), lines)
             yield replace(entry, number=next(numbers), document=RECORD.write(shown))
+
+
+def _played(entries: Iterable[Entry]) -> Iterator[tuple[Entry, Record, Battle]]:
+    """Each entry with the battle after it. Set-up is private, so it shows only as it stood when the battle began."""
+    battle: Battle | None = None
+    for entry in entries:
+        record, before = RECORD.read(entry.document), battle
+        for event in record.events:
+            battle = event.battle if isinstance(event, Restored) else battle and event.apply(battle)
+        if battle and battle.status != "setup":
+            if before and before.status == "setup":
+                yield entry, Record(None, "", (), ()), before
+            yield entry, record, battle
 
 
 def _known_line(line: Line, seen: set[str]) -> Line:

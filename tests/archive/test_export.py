@@ -177,3 +177,11 @@ async def test_an_import_never_replaces_a_battle(game):
     before = await game.stored()
     assert "already has a battle" in (await imported(game, await exported(game), "table")).text
     assert await game.stored() == before
+
+
+async def test_a_player_s_export_has_nothing_that_was_hidden_during_set_up(game):
+    lurker = "/unit add name:Lurker at:H3 stats:speed=4\n/gm hide unit:Lurker\n/battle begin"
+    await game(SECRETS.replace("/battle begin", lurker))
+    data = await exported(game, "annika")
+    assert not any(b"Lurker" in member for member in unzipped(data).values())
+    assert (await imported(game, data))["ok"]
