@@ -63,7 +63,9 @@ async def end(table: Table) -> Reply:
     table.emit(StatusSet("ended", table.now))
     after = "" if view.status == "setup" else f" in round {view.round}"
     table.tell(f"🏁 {named(table.person)} has ended {bold(view.name)}{after}.")
-    reply = table.done("/battle new from:last starts the next fight with the same party. /gm rewind takes this back.")
+    hint = "/battle new from:last starts the next fight, and its keep option brings the party along."
+    back = f" To take this back, use /gm rewind entry:{table.stored.entries}." if table.stored else ""
+    reply = table.done(hint + back if table.is_gm else "")
     if view.status == "setup":
         table.story = []
     return reply

@@ -35,10 +35,11 @@ async def skip(
     _require_turns(table)
     view, battle = table.view, table.battle
     left = {*view.due, *(each.id for each in turns.uncalled(battle))}
-    chosen = choosing.named(view, unit) if unit else [view.unit(id) for id in table.public_view.waiting]
+    chosen = choosing.looked_at(view, unit) if unit else [view.unit(id) for id in table.public_view.waiting]
     units = [each for each in chosen if each.id in left]
     if not units:
-        raise Refusal("illegal", "There is no turn to skip: it has had its turn in this round.")
+        why = f"{listed((each.name for each in chosen), most=5)} had a turn in this round already"
+        raise Refusal("illegal", f"There is no turn to skip: {why if chosen else 'nobody is waited for'}.")
     ids = tuple(each.id for each in units)
     table.emit(*takeback.bars(battle, units))
     table.emit(UnitsSet(tuple(replace(battle.unit(id), sealed=None) for id in ids if battle.unit(id).sealed)))

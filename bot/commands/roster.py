@@ -51,10 +51,10 @@ def enter(table: Table, units: Sequence[Unit]) -> None:
     playing = {unit.id for unit in table.battle.units if unit.active}
     _step_aside(table, units)
     table.emit(UnitsSet(tuple(units)))
-    for unit in units:
-        ranked = table.battle.options.turns == "sides" or unit.id in table.battle.turns.initiative
-        if unit.active and unit.id not in playing and ranked:
-            table.emit(TurnsSet(turns.arrive(table.battle, unit)))
+    battle = table.battle
+    ranked = (unit for unit in units if battle.options.turns == "sides" or unit.id in battle.turns.initiative)
+    if new := [unit for unit in ranked if unit.active and unit.id not in playing]:
+        table.emit(TurnsSet(turns.arrive(battle, new)))
 
 
 def _step_aside(table: Table, units: Sequence[Unit]) -> None:

@@ -238,11 +238,13 @@ async def set_option(
 ) -> Reply:
     """Change an option, a house rule or a table cell for this battle."""
     setting = _find(table.view, option)
-    was = setting.shown(table.public_view)
+    was, sealed = setting.shown(table.public_view), any(unit.sealed for unit in table.public_view.units)
     setting.change(table, setting.default if fold(value) in _DEFAULT and setting.default else value)
     now, role = setting.shown(table.public_view), table.view.options.gm_role
     if setting.name == "gm_role" and role:
         now, was = table.caller.roles.get(role, now), ""
     table.announce(f"{code(setting.name)} is now {bold(now)}{f' (it was {plain(was)})' if was and was != now else ''}.")
+    if sealed and table.view.options.turns != "simultaneous":
+        table.tell("The orders that were sealed are dropped, and must be given again.")
     table.with_map = setting in _HEIGHTS
     return table.done()

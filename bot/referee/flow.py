@@ -26,8 +26,8 @@ async def advance(sitting: Sitting) -> None:
         return
     sitting.following = True
     if sitting.battle.options.turns != "free":
-        for unit in rounds.roll_initiative(sitting):
-            sitting.emit(TurnsSet(turns.arrive(sitting.battle, unit)))
+        if rolled := rounds.roll_initiative(sitting):
+            sitting.emit(TurnsSet(turns.arrive(sitting.battle, rolled)))
         while sitting.battle.status == "running" and await _step(sitting):
             await sitting.breathe()
     _tell_ended_conditions(sitting, sitting.turns_at_start.moment)

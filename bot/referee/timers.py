@@ -12,7 +12,7 @@ from rules.battle import clocks, turns
 from rules.battle.events import AttendanceSet
 from rules.battle.log import Secret
 from rules.battle.state import Absence, Clock
-from rules.battle.units import Person
+from rules.battle.units import Person, Sealed
 from rules.battle.view import Viewer, is_known
 from rules.names import listed
 from storage import Conflict, Shards, StoredBattle
@@ -60,6 +60,9 @@ def set_absence(sitting: Sitting, person: Person, absence: Absence | None, prefa
     misses = {id: count for id, count in battle.misses.items() if id != person.id}
     sitting.emit(AttendanceSet(tuple(filter(None, [*others, absence])), misses))
     sitting.change_turns(clocks=tuple(clock for clock in battle.turns.clocks if clock.person != person.id))
+    for unit in battle.units:  # a hold that was sealed for want of a player is theirs to give again
+        if unit.sealed == Sealed(None) and not battle.player(unit) and sitting.battle.player(unit):
+            sitting.change(unit, sealed=None)
     known = is_known(battle, person, Viewer(), sitting.public_view.units)
     sitting.tell(
         preface + (wording.absence(absence) if absence else f"{named(person)} is back."),

@@ -101,6 +101,8 @@ def _turns_back(battle: Battle, then: Turns, units: Sequence[Unit]) -> Turns:
     underway = joined(without(now.underway, ids), (id for id in ids if id in then.underway))
     now = replace(now, underway=underway, undone=joined(now.undone, ids))
     if battle.options.turns == "free":
+        if now.round == then.round + 1 and not without(now.called, ids):  # this move alone began the round
+            return replace(then, underway=underway, undone=now.undone, dice=now.dice)
         return replace(now, called=without(now.called, without(ids, underway)))
     if then.moment == now.moment or all(unit.hidden for unit in units):
         return replace(now, due=joined(now.due, ids))

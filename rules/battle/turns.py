@@ -4,7 +4,7 @@ Hidden units never hold a turn, or others could tell that they exist. One falls 
 reached or passed, and stays due, alongside whoever is acting, until it moves or its next turn comes.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
@@ -125,14 +125,19 @@ def end_turn(turns: Turns, ids: Iterable[str]) -> Turns:
     )
 
 
-def arrive(battle: Battle, unit: Unit) -> Turns:
-    """A unit that enters play after its place in the order has gone by waits for the next round."""
-    turns = battle.turns
+def arrive(battle: Battle, units: Sequence[Unit]) -> Turns:
+    """A unit that enters play after its place in the order has gone by waits for the next round.
+
+    A turn that the GM gave out of order does not move the order on past those who are still to come.
+    """
+    turns, ids = battle.turns, {unit.id for unit in units}
+    present = turns.rank
     if battle.options.turns == "sides":
-        passed = turns.side in battle.sides and rank(battle, unit) < (battle.sides.index(turns.side), 0)
-    else:
-        passed = turns.rank is not None and rank(battle, unit) < turns.rank
-    return replace(turns, called=joined(turns.called, [unit.id])) if passed else turns
+        present = (battle.sides.index(turns.side), 0) if turns.side in battle.sides else None
+    if present is None:
+        return turns
+    reached = min([present, *(rank(battle, u) for u in uncalled(battle) if not u.hidden and u.id not in ids)])
+    return replace(turns, called=joined(turns.called, (unit.id for unit in units if rank(battle, unit) < reached)))
 
 
 def reopen(battle: Battle) -> Turns:

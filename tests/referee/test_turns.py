@@ -1,3 +1,5 @@
+import pytest
+
 from tests.referee.skirmish import HOVER, begun, labels, option, press, setup
 
 
@@ -188,3 +190,28 @@ async def test_commands_a_minute(game):
     await game("@ann /status\n" * 3)
     await game.refused("@ann /status", "limit")
     await game("@bob /status\n!wait 1m\n@ann /status")
+
+
+@pytest.mark.parametrize("turns", ["sides", "initiative"])
+async def test_a_turn_given_out_of_order_costs_a_newcomer_nothing(game, turns):
+    await game(f"""!dice 20 10 5 12
+        {begun(turns)}
+        /gm turn unit:Imp
+        /unit add name:Cat at:H3 owner:cy {HOVER}
+        /hold
+        @ann /hold
+        @cy /hold
+        #= {{"round": 1, "waiting": ["Bat"]}}""")
+
+
+async def test_a_player_who_is_back_before_the_orders_are_flown_is_waited_for(game):
+    await game(f"""{begun("simultaneous")}
+        @ann /my away
+        #= {{"waiting": ["Bat", "Imp"]}}
+        @ann /my back
+        #= {{"waiting": ["Owl", "Bat", "Imp"]}}""")
+
+
+async def test_dropping_the_sealed_orders_is_announced(game):
+    await game(begun("simultaneous") + "\n@ann /hold")
+    assert "dropped" in (await game(option("turns", "sides"))).posted

@@ -137,3 +137,22 @@ async def test_past_rounds_pages_and_catching_up(game):
     assert "Bat" not in (await game("@ann /log unit:Owl")).text
     await game("""@ann /catchup
         #= {"says": ["D6", "Imp"], "absent": ["D7", "B6"]}""")
+
+
+async def test_with_no_turns_an_undo_takes_back_the_round_that_the_move_began(game):
+    await game(f"""{begun("free")}
+        @ann /move order:n 2
+        /unit edit unit:Bat conditions:dazed 1 round
+        @ann /move order:n 2
+        #= {{"round": 2}}
+        @ann /undo
+        #= {{"round": 1, "unit": {{"at": "B8"}}}}
+        /status
+        #= {{"says": ["dazed"]}}
+        @ann /move order:n 1
+        #= {{"round": 2}}""")
+
+
+async def test_the_end_of_a_battle_says_how_to_take_it_back(game):
+    ended = await game(begun() + "\n@ann /hold\n/battle end")
+    await game(ended.text[ended.text.index("/gm rewind") :].rstrip(".") + '\n#= {"waiting": ["Bat"]}')
