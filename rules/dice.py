@@ -23,6 +23,7 @@ NUMBER: /[0-9]{1,9}(?![0-9])/
 %ignore " "
 """
 _EXAMPLES = "Write dice like 2d6+1, d20, 2d20kh1 (keep the highest), 4dF, d% or 2D."
+_D66 = "d6 x 10 + d6"  # Traveller's tables read two dice as tens and units
 _FATE_FACES = {-1: "−", 0: "0", 1: "+"}
 
 
@@ -122,7 +123,7 @@ def read_dice(text: str) -> Formula:
     if len(text) > limits.DICE_LENGTH:
         raise Refusal("limit", f"A roll may have {limits.DICE_LENGTH} characters; this one has {len(text)}.")
     try:
-        parts: list[Any] = _parser().parse(fold(text)).children
+        parts: list[Any] = _parser().parse(_D66 if fold(text) in ("d66", "1d66") else fold(text)).children
     except UnexpectedInput:
         raise Refusal("unreadable", f"{quoted(text)} is not a roll. {_EXAMPLES}") from None
     formula = Formula(tuple(_term(sign, term) for sign, term in zip(parts[::2], parts[1::2], strict=True)))

@@ -1,16 +1,18 @@
 """Flying courses in the real battle: rolling their dice, and cutting them short where they meet something."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from rules.answers import Course, Flight, Roll
 from rules.dice import Dice
+from rules.field import Piece
 from rules.grid.courses import dice_name, signed
 from rules.grid.outcome import Outcome, Run, conclude, run
 from rules.grid.terms import Dialect
 from rules.grid.together import untangled
 from rules.grid.track import Track
-from rules.ground import Position
+from rules.ground import Body, Position
 from rules.names import listed
 
 
@@ -52,19 +54,34 @@ def fly(starts: Sequence[Track], courses: Sequence[Course], dialect: Dialect, di
     runs = untangled(
         [run(starts[index], courses[index].plot.words, rolled) for index, rolled in zip(order, rolls, strict=True)]
     )
+    outcomes = [
+        conclude(stopped, dialect, finish=courses[index].plot.finish)
+        for index, stopped in zip(order, runs, strict=True)
+    ]
+    ended = tuple(
+        Body(replace(track.piece, pose=outcome.end, riding=track.riding), track.ground.space)
+        for (track, _), outcome in zip(runs, outcomes, strict=True)
+        if not track.exited
+    )
     flights = {
-        index: _flight(courses[index], stopped, rolled, dialect)
-        for index, stopped, rolled in zip(order, runs, rolls, strict=True)
+        index: _flight(courses[index], stopped, outcome, rolled, _fallen_on(stopped.track, outcome, ended))
+        for index, stopped, outcome, rolled in zip(order, runs, outcomes, rolls, strict=True)
     }
     return [flights[index] for index in range(len(courses))]
 
 
-def _flight(course: Course, stopped: Run, rolled: _Rolls, dialect: Dialect) -> Flight:
+def _fallen_on(track: Track, outcome: Outcome, ended: tuple[Body, ...]) -> list[Piece]:
+    """Those in the space that a fall ends in, counting the others that moved or fell at the same time."""
+    if not outcome.fall:
+        return []
+    ground = replace(track.ground, bodies=(*track.ground.bodies, *ended))
+    return ground.overlapping(Position(outcome.end.cell, outcome.end.altitude))
+
+
+def _flight(course: Course, stopped: Run, outcome: Outcome, rolled: _Rolls, fallen_on: Sequence[Piece]) -> Flight:
     track, met = stopped
-    outcome = conclude(stopped, dialect, finish=course.plot.finish)
     checks = rolled.reached(track)
     damage = _damage(outcome, rolled.dice)
-    fallen_on = track.ground.overlapping(Position(outcome.end.cell, outcome.end.altitude)) if outcome.fall else []
     reports = [outcome.collision, outcome.harm]
     if outcome.fall and (damage or outcome.fall.for_gm):
         reports.append(f"takes {sum(damage[0].faces)} falling damage" if damage else outcome.fall.words)

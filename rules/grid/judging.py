@@ -47,7 +47,7 @@ def follow(track: Track, terms: Sequence[Term], dialect: Dialect, *, finish: boo
             continue
         words = words_of(track, term)
         if isinstance(words, Refused):
-            raise _refusal(term, Snag(track, Stop(words.why)), dialect, finish)
+            raise _refusal(term, Snag(track, Stop(words.why), words.nearest, rest), dialect, finish)
         for done, word in enumerate(words):
             taken = track.take(word)
             if isinstance(taken, Stop):
@@ -62,7 +62,7 @@ def _in_context(why: str, term: Term, repeats: int, dialect: Dialect) -> str:
     count = term.count or 0
     looks_like_feet = dialect.altitude_step > 1 and count > 10 and count % 5 == 0 and not term.feet
     hint = f". A bare number counts squares; for feet, write {count}ft" * (looks_like_feet and bool(repeats))
-    return f"after {repeats} of them, " * bool(repeats) + why + hint
+    return f"it can do only {repeats} of those, because " * bool(repeats) + why + hint
 
 
 def _refusal(term: Term, snag: Snag, dialect: Dialect, finish: bool) -> Refusal:

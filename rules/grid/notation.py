@@ -18,6 +18,8 @@ _END = r"(?![a-z])"
 _NUMBER = r"[0-9]{1,9}(?![0-9]|[.⁄][0-9])"
 _UNIT = rf"(?: ?(?:feet|foot|ft|'|squares?|sq|hexes|hex|cubes?|cells?|spaces?|levels|(?<=\b1 )level(?! ?[0-9f])){_END})"
 _COUNT = rf"(?:(?! [0-9]+{COMPASS}{_END})(?: ?[x×])? ?(?P<count>{_NUMBER})(?P<unit>{_UNIT})?)?"
+_NUMBER_WORDS = "one|two|three|four|five|six|seven|eight|nine|ten"
+_ODD_COUNT = rf"[-+.⁄][0-9]|[0-9]+[.⁄][0-9]|(?:{_NUMBER_WORDS}){_END}"
 _DISTANCES = {
     "forward": r"forwards?|fwd|ahead|straight(?: ahead| on)?|f",
     "back": r"back(?:wards?)?|reverse",
@@ -160,7 +162,7 @@ class _Reader:
             return Refusal("unreadable", f"The bracket at {quoted(word)} is never closed.")
         if re.match(r"[-+.⁄]?[0-9]", word):
             return Refusal("unreadable", f"A count must be a whole number from 1 up, not {quoted(word)}.")
-        if re.fullmatch("one|two|three|four|five|six|seven|eight|nine|ten", word):
+        if re.fullmatch(_NUMBER_WORDS, word):
             return Refusal("unreadable", f"Write a count in digits, like “forward 2”, not as {quoted(word)}.")
         known = sorted((COMMON_VERBS | self.dialect.verbs | _SPELLED_OUT) - {"head"})
         near = process.extractOne(word, known, scorer=fuzz.ratio, score_cutoff=75)
@@ -189,7 +191,8 @@ class _Reader:
     def _turn(self) -> Term | None:
         if self._take(rf"(?:turn around|about[ -]?face){_END}"):
             return Term("turn", label="turn around", notches=len(self.lattice.facings) // 2)
-        tight = self._take(rf"tight(?: turn)?[ -]?{_SIDE}(?P<drop>,? ?drop{_END}{_COUNT})?")
+        # A tight turn is one hexside, so a number after it is a distance, unless it is joined on or is in degrees.
+        tight = self._take(rf"tight(?: turn)?[ -]?{_SIDE}(?:(?: (?=[0-9]+ ?(?:°|deg|hexside)))?{_ANGLE})?")
         found = (
             tight
             or self._take(rf"turn {_ANGLE} (?:to )?(?:the )?{_SIDE}")
@@ -198,11 +201,12 @@ class _Reader:
         if not found:
             return None
         way, side = (-1, "left") if found["side"][0] in "lp" else (1, "right")
-        if tight:
-            drop = (self._cells(tight["count"], tight["unit"]) or 1) if tight["drop"] else None
-            return Term("tight", label=f"tight turn {side}", notches=way, count=drop)
         notches = self._notches(int(found["angle"] or 1), found["unit"])
         label = f"turn {side}" + f" {notches * self.lattice.notch}°" * (notches > 1)
+        if tight:
+            drop = self._take(rf",? ?drop{_END}{_COUNT}")
+            levels = (self._cells(drop["count"], drop["unit"]) or 1) if drop else None
+            return Term("tight", label=f"tight {label}", notches=way * notches, count=levels)
         return Term("turn", label=label, notches=way * notches)
 
     def _notches(self, angle: int, unit: str | None) -> int:
@@ -228,8 +232,13 @@ class _Reader:
         if not glued and not chain:
             return None
         if chain and not (glued or found["unit"] or re.fullmatch(_DISTANCES["forward"], found["word"])):
-            before, after, count = self.text[: self.at], self.text[chain.end() :], found["count"]
-            swapped = re.sub(pair, r"\g<word> \g<count>\g<unit>,", chain[0]).rstrip(", ")
+            # The first reading settles every such pair that follows in a list: `2 north, 3 east`.
+            pairs = re.compile(rf"(?:{pair}(?![ x×]*[0-9]+(?! ?(?:{_DISTANCE}){_END}))[ ,]*)+").match(
+                self.text, self.at
+            )
+            listed = pairs or chain
+            before, after, count = self.text[: self.at], self.text[listed.end() :].lstrip(", "), found["count"]
+            swapped = ", ".join(each.expand(r"\g<word> \g<count>\g<unit>") for each in re.finditer(pair, listed[0]))
             raise Refusal(
                 "ambiguous",
                 f"{quoted(found[0])} could mean {found['word']} {count}, or forward {count} and then {found['word']}."
@@ -241,6 +250,8 @@ class _Reader:
 
     def _distance(self) -> Term | None:
         if found := self._take(rf"(?P<word>{_DISTANCE}){_END}{_COUNT}"):
+            if not found["count"] and (odd := self._take(rf" ?(?={_ODD_COUNT})")):
+                raise self._unknown(odd.end())
             return self._stride(found["word"], found)
         found = self._take(rf"(?P<count>{_NUMBER})(?P<unit>{_UNIT})?")
         return self._stride("f", found) if found else None

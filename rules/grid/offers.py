@@ -37,7 +37,8 @@ def words_of(track: Track, term: Term) -> Sequence[Word] | Refused:
 
 def mended(snag: Snag, dialect: Dialect, *, finish: bool) -> tuple[str, ...]:
     """Those that keep most of what was asked for come first, and among them those that roll no dice."""
-    ranked = [(0, completed(snag.track, finish=finish))]
+    already_risky = snag.track.ending().kind == "risky" and not snag.track.crowding()
+    ranked = [(0, snag.track if already_risky else None), (0, completed(snag.track, finish=finish))]
     for track, replaced in _repairs(snag):
         track, kept = _as_far_as(track, snag.words[replaced:], snag.terms)
         whole = completed(track, finish=finish)
@@ -61,7 +62,7 @@ def _repairs(snag: Snag) -> Iterator[tuple[Track, int]]:
     track, pilot, word = snag.track, snag.track.pilot, snag.words[0]
     repeats = snag.words.count(word)
     run_ups = (track.follow([pilot.ahead(track.helm)] * cells + [word]) for cells in range(1, _LONGEST_RUN_UP + 1))
-    tried: list[tuple[Track | Stop, int]] = []
+    tried: list[tuple[Track | Stop, int]] = [(track.take(word), 1)]  # legal if it only stands in for what was typed
     if not snag.stop.blocked:
         tried += islice(((each, 1) for each in run_ups if isinstance(each, Track)), 1)
     for words in pilot.instead(track.helm, word):

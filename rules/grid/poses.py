@@ -43,6 +43,22 @@ def resumed(track: Track) -> Track:
     )
 
 
+def refitted(track: Track, was: Any) -> Track:
+    """A move under way, after the piece's stats changed. `was` is the helm that its old stats would start one with.
+
+    What the move has spent stays spent. `track` is a fresh one for the new stats, on a piece that holds the move.
+    """
+    changed = {name: new for name, old, new in zip(was._fields, was, track.helm, strict=True) if new != old}
+    gained = track.helm.left - was.left
+
+    def refit(helm: Any) -> Any:
+        return helm._replace(**changed | {"left": max(helm.left + gained, 0)})
+
+    going = resumed(track)
+    turning = going.turning and going.turning._replace(helm=refit(going.turning.helm))
+    return replace(going, helm=refit(going.helm), turning=turning)
+
+
 def restored(fresh: Any, stored: Mapping[str, int]) -> Any:
     return fresh._replace(**{name: stored[name] for name in fresh._fields if name in stored})
 

@@ -18,13 +18,18 @@ def mount_to_board(ground: Ground, position: Position, bodies: Sequence[Body], n
         return Refused(f"{name} is itself riding")
     if any(body.piece.riding == ground.id for body in bodies):
         return Refused("it is carrying a rider of its own")
+    return out_of_reach(ground, position, mount) or mount.piece
+
+
+def out_of_reach(ground: Ground, position: Position, mount: Body) -> Refused | None:
+    """Why a unit cannot board from there."""
     across, rise = _apart(ground, position, mount)
     if max(across, rise) > 1:
         unit = "ft" if ground.altitude_step > 1 else "levels"
         away = ground.lattice.counted(across) if across > 1 else f"{rise * ground.altitude_step} {unit} up or down"
-        return Refused(f"it must be next to {name}, which is {away} away")
+        return Refused(f"it must be next to {mount.piece.name}, which is {away} away")
     wall = _wall_between(ground, position, mount)
-    return Refused(wall.why) if wall else mount.piece
+    return Refused(wall.why) if wall else None
 
 
 def way_off(ground: Ground, passage: Passage, mount: Body, cell: Cell) -> Position | Refused | Blocked:

@@ -2,17 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import dist
 from typing import Any
 
 from rules import search
 from rules.answers import Reach, Spot
 from rules.field import Cell, Piece
 from rules.geometry import cell_name
+from rules.grid import riders
 from rules.grid.compass import level_facing
 from rules.grid.offers import words_of
 from rules.grid.steps import Refused, Word
 from rules.grid.telling import spell
-from rules.grid.terms import Dialect, Target, Term
+from rules.grid.terms import Dialect, Term
 from rules.grid.track import Stop, Track
 from rules.ground import Body
 from rules.refusal import Refusal
@@ -80,29 +82,67 @@ def _lowered(sentence: str, track: Track) -> str:
     return sentence if is_name and first != "A" else sentence[:1].lower() + sentence[1:]
 
 
-def _leave_for(track: Track, term: Term, dialect: Dialect, finish: bool) -> Track:
-    """A rider gets off on the side nearest its target that gives a way there."""
+def ways_off(track: Track, term: Term) -> list[Track]:
+    """A rider after each way of getting off, the nearest to its target first. There is at least one."""
     target, lattice = term.target, track.ground.lattice
     aim = target.piece.pose.cell if target.piece else target.cell or track.position.cell
+    if not (ways := _ways_off(track)):
+        nowhere = f"Step {term.number}, {term.label}: it is riding, and there is nowhere beside its mount to get off."
+        raise Refusal("unreachable", nowhere, term.number)
+
+    def remoteness(off: Track) -> tuple[int, float]:
+        return lattice.distance(off.position.cell, aim), dist(lattice.centre(off.position.cell), lattice.centre(aim))
+
+    return sorted(ways, key=remoteness)
+
+
+def _ways_off(track: Track) -> list[Track]:
+    """In its present mode, then in each other."""
+    in_any_mode = (track.follow(start.words) for start in track.starts())
+    return [off for rider in in_any_mode if isinstance(rider, Track) for off in rider.ways_off()]
+
+
+def _leave_for(track: Track, term: Term, dialect: Dialect, finish: bool) -> Track:
+    """A rider gets off on whichever side gives the cheapest way there, with the fewest turns."""
+    goal = goal_of(track, term)
+    if goal.cell and _is_at(track, goal):
+        return track
+    ends: list[Track] = []
     refusals = []
-    for off in sorted(track.ways_off(), key=lambda off: lattice.distance(off.position.cell, aim)):
+    for off in ways_off(track, term):
+        if off.over and _is_at(off, goal):
+            return off
         if off.over:
-            if _is_at(off, target):
-                return off
             message = f"Step {term.number}, {term.label}: {off.over}."
             refusals.append(Refusal("unreachable", message, term.number, (spell(off, dialect),)))
-            continue
-        try:
-            return go_to(off, term, dialect, finish=finish)
-        except Refusal as refusal:
-            refusals.append(refusal)
-    nowhere = f"Step {term.number}, {term.label}: it is riding, and there is nowhere beside its mount to get off."
-    raise refusals[0] if refusals else Refusal("unreachable", nowhere, term.number)
+        elif not ends or _may_beat(off, goal, min(map(_price, ends))):
+            try:
+                ends.append(go_to(off, term, dialect, finish=finish))
+            except Refusal as refusal:
+                refusals.append(refusal)
+    if not ends:
+        raise refusals[0]
+    return min(ends, key=_price)
 
 
-def _is_at(track: Track, target: Target) -> bool:
+def _price(end: Track) -> tuple[float, int]:
+    steps = [each.step for each in end.history() if each.step]
+    return sum(step.cost for step in steps), sum(step.turns for step in steps)
+
+
+def _may_beat(off: Track, goal: search.Goal, price: tuple[float, int]) -> bool:
+    """Spares the searches from the far side of a mount. No cell costs less than 1, or where costs are half-feet, 5."""
+    cells = min(off.ground.lattice.distance(off.position.cell, cell) for cell in goal.cells(off.ground))
+    return cells * off.ground.altitude_step <= price[0]
+
+
+def _is_at(track: Track, goal: search.Goal) -> bool:
     cell, altitude = track.position
-    return cell == target.cell and target.facing in (None, track.facing) and target.altitude in (None, altitude)
+    if goal.beside and riders.out_of_reach(track.ground, track.position, goal.beside):
+        return False
+    return (
+        cell in goal.cells(track.ground) and goal.facing in (None, track.facing) and goal.altitude in (None, altitude)
+    )
 
 
 def _put(track: Track, term: Term) -> Track:
@@ -123,8 +163,7 @@ def _put(track: Track, term: Term) -> Track:
 def reach(track: Track, *, double: bool, risky: bool) -> Reach:
     if not track.over and not track.riding:
         return search.reach(outset(track, double=double), risky=risky)
-    in_any_mode = (track.follow(start.words) for start in track.starts())
-    ways = [off for rider in in_any_mode if isinstance(rider, Track) for off in rider.ways_off()]
+    ways = _ways_off(track)
     ends = [each for each in (track, *ways) if (each.over or each.riding) and not each.exited]
     return _Union(
         tuple((each.position.cell, each.facing, each.position.altitude) for each in ends),

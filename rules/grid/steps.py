@@ -53,9 +53,10 @@ class Word(NamedTuple):
 
 
 class Refused(NamedTuple):
-    """The rule and its numbers, to follow "Step 2, turn right: "."""
+    """The rule and its numbers, to follow "Step 2, turn right: ". `nearest` are words to offer in its place."""
 
     why: str
+    nearest: Sequence[Word] = ()
 
 
 @dataclass(frozen=True)

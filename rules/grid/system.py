@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -20,9 +21,9 @@ from rules.grid.measuring import Bulk, arc, bearing, compass_point, gaps
 from rules.grid.notation import read_order
 from rules.grid.outcome import Plot, Run
 from rules.grid.pilot import Pilot, plural
-from rules.grid.poses import MOVE, pose_after, resumed, without_move
+from rules.grid.poses import MOVE, pose_after, refitted, resumed, without_move
 from rules.grid.stats import StatRule, read_pairs, without_none
-from rules.grid.terms import Dialect
+from rules.grid.terms import Dialect, Term
 from rules.grid.track import Track
 from rules.ground import Body, Ground, Position
 from rules.refusal import Refusal
@@ -97,7 +98,11 @@ class GridSystem(System):
         track = self._track(field, replace(piece, stats=stats, pose=replace(piece.pose, carry=kept)))
         if not piece.riding:
             placing.require_room(track, track.position, f"{piece.name} could not stay at {cell_name(piece.pose.cell)}")
-        return replace(track.piece, pose=pose_after(track, track.helm, track.position, finish=True))
+        restated = track.piece
+        if _under_way(piece):
+            track = refitted(replace(track, piece=piece), self.helm(field, piece)[1])
+        pose = pose_after(replace(track, piece=restated), track.helm, track.position, finish=not _under_way(piece))
+        return replace(restated, pose=pose)
 
     def settle(self, field: Field, piece: Piece) -> Pose:
         if piece.riding:
@@ -216,11 +221,28 @@ class GridSystem(System):
         if len(terms) > 1:
             raise Refusal("unreadable", "A route takes one goal, like D7, D7 facing NE altitude 4, or behind a unit.")
         track = self._track(field, piece)
-        if track.riding or track.over:
-            why = "is riding, and goes where its mount does" if track.riding else "must end its turn first"
-            raise Refusal("unreachable", f"{piece.name} {why}.")
-        voyage = search.route(seeking.outset(track), seeking.goal_of(track, terms[0]))
-        rounds, facing = voyage.rounds, terms[0].target.facing
+        if track.over:
+            raise Refusal("unreachable", f"{piece.name} must end its turn first.")
+        if not track.riding:
+            return self._route(field, track, terms[0])
+        with suppress(Refusal):
+            end = seeking.go_to(track, terms[0], self.dialect, finish=True)
+            return Route((self._course(end),) * (end is not track), proven_fastest=True)
+        return replace(self._route_off(field, track, terms[0]), proven_fastest=False)
+
+    def _route_off(self, field: Field, rider: Track, term: Term) -> Route:
+        """Over several rounds, a rider gets off on the side nearest its goal, which need not be the best."""
+        off = seeking.ways_off(rider, term)[0]
+        if not off.over:
+            return self._route(field, off, term)
+        first = self._course(off)
+        afoot = replace(rider.piece, pose=first.end, riding=None, carried=False)
+        return Route((first, *self._route(field, self._track(field, afoot), term).courses), proven_fastest=False)
+
+    def _route(self, field: Field, track: Track, term: Term) -> Route:
+        piece = replace(track.piece, riding=None, carried=False)
+        voyage = search.route(seeking.outset(track), seeking.goal_of(track, term))
+        rounds, facing = voyage.rounds, term.target.facing
         if not rounds and seeking.faced(track, facing).facing != track.facing:
             rounds = ((),)
         courses: list[Course] = []

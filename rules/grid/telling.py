@@ -42,6 +42,7 @@ _FAILED = {
     "recover": "fails to recover",
     "pull out": "fails to pull out",
     "push": "fails to push its turn",
+    "board": "fails to board {detail}",
     "scale": "fails to scale and stays at {at}",
     "jump": "jumps short and comes down at {at}",
 }
@@ -125,6 +126,8 @@ def _tell(phrase: _Phrase, dialect: Dialect) -> str:
             else f"swings {side}, still facing {end.facing}"
         )
         return turn + f" ({asides})" * bool(asides)
+    if verb == "mode" and pilot == start.pilot:
+        return f"keeps to {detail} mode"
     if verb == "go":
         return (
             f"{pilot.gait} {plural(times, 'square' if pilot.passage.way == 'walk' else 'cube')} {spelled_out(detail)}"

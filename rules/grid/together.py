@@ -5,10 +5,12 @@ Every decision is made for all movers at once, from the same state, so their ord
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
+from rules.grid import riders
 from rules.grid.outcome import Run, backed_off, meeting
-from rules.ground import Position
+from rules.ground import Body, Position
 
 
 class _Mover:
@@ -52,32 +54,58 @@ class _Mover:
         """Whether it takes up room at the end of the round."""
         return not (self.run.track.riding or self.run.track.exited)
 
+    @property
+    def boards(self) -> bool:
+        track = self.run.track
+        return bool(track.riding and track.word and track.word.verb == "board")
+
     def stop(self, made: int, other: "_Mover") -> None:
         before = self.steps[made].before
         assert before
-        self.run = backed_off(Run(before, meeting(other.start.piece)))
+        self._end(Run(before, meeting(other.start.piece)))
+
+    def misses(self, mount: "_Mover") -> bool:
+        """One that boards without moving is aboard at once. Any other needs its mount beside it as the round ends."""
+        before, end = self.run.track.before, mount.run.track
+        assert before
+        if end.riding or end.exited:
+            return True
+        pose = replace(end.piece.pose, cell=end.position.cell, altitude=end.position.altitude)
+        body = Body(replace(end.piece, pose=pose), end.ground.space)
+        return bool(self.steps) and bool(riders.out_of_reach(before.ground, before.position, body))
+
+    def stay_off(self) -> None:
+        track = self.run.track
+        assert track.before
+        self._end(Run(replace(track, position=track.before.position, riding=None, failed=True)))
+
+    def _end(self, run: Run) -> None:
+        self.run = backed_off(run)
         self.most = sum(bool(track.passed) for track in self.run.track.history())
 
 
 def untangled(runs: Sequence[Run]) -> list[Run]:
     """Each run, cut short where it would meet an enemy or end on an ally. `runs` are in the order of their ids."""
-    movers = [_Mover(_with_a_mount(run, runs)) for run in runs]
+    movers = [_Mover(run) for run in runs]
     for mover in movers:
         mover.near = [other for other in movers if other is not mover and _may_meet(mover, other)]
     close = [mover for mover in movers if mover.near]
-    while _stop_at_enemies(close) or _stop_at_allies(close):
+    while _stop_at_enemies(close) or _stop_at_allies(close) or _miss_mounts(movers):
         pass
     return [mover.run for mover in movers]
 
 
-def _with_a_mount(run: Run, runs: Sequence[Run]) -> Run:
-    """Nobody boards a unit that is itself boarding another, or leaving the board."""
-    track = run.track
-    if track.before and track.word and track.word.verb == "board":
-        mount = next((other.track for other in runs if other.track.piece.id == track.riding), None)
-        if mount and (mount.riding or mount.exited):
-            return backed_off(Run(track.before, meeting(mount.piece)))
-    return run
+def _miss_mounts(movers: Sequence[_Mover]) -> bool:
+    """Nobody boards a unit that has gone elsewhere, or is itself boarding another."""
+    by_id = {mover.start.piece.id: mover for mover in movers}
+    missing = [
+        mover
+        for mover in movers
+        if mover.boards and (mount := by_id.get(mover.run.track.riding or "")) and mover.misses(mount)
+    ]
+    for mover in missing:
+        mover.stay_off()
+    return bool(missing)
 
 
 def _may_meet(one: _Mover, other: _Mover) -> bool:

@@ -30,8 +30,9 @@ class Turning(NamedTuple):
 class Track:
     """Each word taken gives a new track, whose `before` is the one that it was taken from.
 
-    `passed` are the positions that the last word went through. `rank` is that of the first words still allowed, and
-    `over` says why no word may follow. `bodies` are all the known pieces, even those that block nothing.
+    `step` is what the last word did, and `passed` the positions that it went through. `rank` is that of the first
+    words still allowed, and `over` says why no word may follow. `bodies` are all the known pieces, even those that
+    block nothing.
     """
 
     piece: Piece
@@ -48,7 +49,7 @@ class Track:
     before: "Track | None" = None
     word: Word | None = None
     passed: tuple[Position, ...] = ()
-    check: Check | None = None
+    step: Step | None = None
     failed: bool = False
 
     def history(self) -> list["Track"]:
@@ -60,6 +61,10 @@ class Track:
 
     def words(self) -> list[Word]:
         return [track.word for track in self.history() if track.word]
+
+    @property
+    def check(self) -> Check | None:
+        return self.step.check if self.step else None
 
     @property
     def footing(self) -> Footing:
@@ -118,7 +123,7 @@ class Track:
 
     def then(self, word: Word, **changes: Any) -> "Track":
         """The track after a word that changes only what is given."""
-        cleared = {"rank": BEGUN, "turning": None, "passed": (), "check": None, "failed": False}
+        cleared = {"rank": BEGUN, "turning": None, "passed": (), "step": None, "failed": False}
         return replace(self, **{**cleared, "before": self, "word": word, **changes})
 
     def _whole(self, word: Word) -> Turning:
@@ -156,7 +161,7 @@ class Track:
             return Stop(step.why)
         turning = whole if self.pilot.joined(word, word) else None
         return self.then(
-            word, helm=step.helm, position=passed[-1], passed=tuple(passed[1:]), check=step.check, turning=turning
+            word, helm=step.helm, position=passed[-1], passed=tuple(passed[1:]), step=step, turning=turning
         )
 
     def _forced(self, word: Word) -> Step | Refused:

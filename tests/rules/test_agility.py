@@ -233,3 +233,13 @@ def test_the_winner_of_a_dogfight_adds_the_margin_next_round():
 def test_initiative():
     battle = craft("skill=2 init=1 agility=5")
     assert battle.system.initiative(battle.field, battle.piece(), Faces(3, 4)).score == 10
+
+
+def test_a_facing_asked_for_by_name_must_be_reached():
+    """Agility −5 swings 25.7° a round, and NE begins past 30°."""
+    freighter = Battle("agility").add("agility=-5 band=1")
+    for order in ("ne", "face ne f"):
+        refusal = freighter.refusal(order)
+        assert (refusal.step, "still N" in refusal.message, refusal.offers[0]) == (1, True, "r f")
+    freighter.move("r f")
+    assert freighter.plan("ne").end.facing == "NE"

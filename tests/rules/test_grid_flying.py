@@ -129,6 +129,64 @@ def test_only_a_flier_gets_off_in_the_air(stable):
     assert (where(course)[:2], course.safe) == (("J17", 5), True)
 
 
+def test_a_rider_gets_off_where_the_way_is_cheapest(stable):
+    """The griffon fills K17 to L18. The cells nearest the goal lead into a dead end."""
+    stable.move("n, board Griffon")
+    assert stable.plan("to K13").order == "leave K16, n 3"
+    stable.terrain("wall", "J15:L15")
+    assert stable.plan("to K13").left == 6 - 4  # from M16, up past the wall's end to M14, then two more
+
+
+def test_to_takes_a_rider_to_every_cell_of_its_reach(stable):
+    stable.move("n, board Griffon")
+    for name in ("Griffon", "One"):
+        stable.change(name, pose=replace(stable.piece(name).pose, altitude=5), carried=True)
+    stable.change(stats=stable.system.read_stats("land=6/hover fly=4/poor", {}))
+    assert (stable.plan("to J17").order, stable.plan("to K17").order) == ("mode fly, leave J17", "stay")
+
+
+@pytest.mark.parametrize(("carried", "goal", "rounds"), [(False, "K10", 1), (False, "K4", 2), (True, "K4", 3)])
+def test_a_riders_route_starts_by_getting_off(stable, carried, goal, rounds):
+    stable.move("n, board Griffon")
+    stable.change(carried=carried)
+    route = stable.system.route(stable.field, stable.piece(), goal)
+    assert (len(route.courses), route.proven_fastest) == (rounds, rounds == 1)
+    for course in route.courses:
+        flight = stable.move(course.order)
+        stable.change(carried=False)
+    assert (where(flight)[0], flight.riding) == (goal, None)
+
+
+@pytest.mark.parametrize(
+    ("system", "stats", "made", "edit", "left"),
+    [
+        ("vehicles", "speed=50", "f4", "pilot=3", 30),
+        ("vehicles", "speed=50", "f4", "speed=60", 40),
+        ("vehicles", "speed=50", "f4", "speed=10", 0),
+        ("cubes", "speed=6 mode=land", "f4", "maneuver=good", 2),
+        ("skyship", "drive=magic speed=5", "f4", "speed=7", 3),
+        ("agility", "band=4", "f3", "skill=2", 1),
+        ("agility", "band=4", "f3", "band=5", 2),
+    ],
+)
+def test_editing_stats_in_mid_turn_leaves_spent_what_was_spent(system, stats, made, edit, left):
+    battle = Battle(system).add(stats)
+    battle.move(made, finish=False)
+    edited = battle.system.restat(battle.field, battle.piece(), edit)
+    assert battle.change(stats=edited.stats, pose=edited.pose).plan("", finish=False).left == left
+
+
+def test_editing_stats_in_mid_turn_keeps_the_turning_done():
+    kart = Battle("vehicles").add("go-kart")
+    kart.move("r2", finish=False)
+    edited = kart.system.restat(kart.field, kart.piece(), "speed=60")
+    assert not kart.change(stats=edited.stats, pose=edited.pose).allows("f2 r")
+
+
+def test_naming_the_present_mode_is_no_change():
+    assert Battle("cubes").add("person").plan("mode land, n").words.startswith("keeps to land mode")
+
+
 def test_nobody_boards_through_a_wall():
     battle = Battle("cubes").board(thin_walls=(ThinWall((0, 18.5), (30, 18.5)),)).add("person")
     assert "wall" in battle.add("person", "K19", name="Pal").refusal("board Pal").message

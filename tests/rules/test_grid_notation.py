@@ -57,6 +57,8 @@ def test_loose_spellings_have_one_canonical_form(drone, canonical, spellings):
         ("R2.", ("r 2", "to R2")),
         ("f dive 10 l", ("f dive 10ft l", "f dive 10sq l")),
         ("2 ne", ("ne 2", "f2 ne")),
+        ("3 e, 2 s", ("e 3, s 2", "f3 e, 2 s")),
+        ("3 e, r", ("e 3, r", "f3 e, r")),
         ("r, 2 north 3 east", ("r, north 2, east 3", "r, f2 north 3 east")),
     ],
 )
@@ -111,11 +113,12 @@ def test_goals(drone, order, cell):
         ("f barrel roll", "unreadable", 2, "“barrel” is not a word"),
         ("f f plunge", "unreadable", 3, "not a word of vehicles"),
         ("foward 3", "unreadable", 1, "Did you mean “forward”?"),
-        ("forward two", "unreadable", 2, "in digits"),
+        ("forward two", "unreadable", 1, "in digits"),
         ("r 30", "unreadable", 1, "steps of 45"),
         ("f0", "unreadable", 1, "1 or more"),
-        ("f 2.5", "unreadable", 2, "whole number"),
-        ("f -2", "unreadable", 2, "whole number"),
+        ("f 2.5", "unreadable", 1, "whole number"),
+        ("f -2", "unreadable", 1, "whole number"),
+        ("f2, 2.5", "unreadable", 2, "whole number"),
         ("f 12ft", "unreadable", 1, "steps of 5"),
         ("f (never closed", "unreadable", 2, "never closed"),
         ("f2 D7", "unreadable", 2, "“to D7”"),
@@ -127,7 +130,7 @@ def test_goals(drone, order, cell):
         ("to A1", "unreachable", 1, "A1"),
         ("f99999", "limit", 1, "at most"),
         ("f " * 251, "limit", None, "500 characters"),
-        ("r f 20", "illegal", 2, "after 7 of them"),
+        ("r f 20", "illegal", 2, "only 7 of those"),
     ],
 )
 def test_refusals_name_the_step_and_the_cause(drone, order, code, step, says):

@@ -84,3 +84,33 @@ def test_nobody_ends_in_anothers_space(units, space):
         return
     for one, other in combinations(flights, 2):
         assert max(abs(a - b) for a, b in zip(one.end.cell, other.end.cell, strict=True)) >= space
+
+
+def test_one_that_boards_without_moving_goes_with_its_mount():
+    rider, _ = flown(("blue", "A5", "board U1"), ("blue", "B5", "e 8"))
+    assert rider.riding == "u1"
+
+
+def test_one_that_moves_first_needs_its_mount_beside_it_as_the_round_ends():
+    rider, _ = flown(("blue", "A5", "e 2, board U1"), ("blue", "D5", "e 8"))
+    assert (rider.riding, cell_name(rider.end.cell), rider.words[-17:]) == (None, "C5", "fails to board U1")
+    rider, _ = flown(("blue", "A5", "e 2, board U1"), ("blue", "D5", "n"))
+    assert rider.riding == "u1"
+
+
+def test_a_mount_that_is_stopped_short_can_still_be_boarded():
+    rider, *_ = flown(("blue", "A5", "e 2, board U1"), ("blue", "D5", "e 8"), ("red", "E5", "stay"))
+    assert rider.riding == "u1"
+
+
+def test_one_that_misses_its_mount_does_not_end_on_an_ally():
+    assert ends(("blue", "A5", "e 2, board U1"), ("blue", "D5", "e 8"), ("blue", "C3", "s 2")) == ["B5!", "L5", "C4!"]
+
+
+def test_a_fall_reports_those_that_moved_or_fell_there_in_the_same_round():
+    battle = Battle("cubes").add("speed=6", "C5", altitude=1).add("speed=6", "C5", altitude=3, name="Two")
+    one, two = battle.system.fly(battle.field, [battle.plan("stay", name) for name in ("One", "Two")], Ones())
+    assert (one.met, two.met, two.for_gm[-1]) == (("two",), ("one",), "Two fell onto One.")
+    battle = Battle("cubes").add("speed=6", "C5", altitude=1).add("person", "A5", name="Two")
+    one, _ = battle.system.fly(battle.field, [battle.plan("stay"), battle.plan("e 2", "Two")], Ones())
+    assert one.for_gm == ("One fell onto Two.",)

@@ -256,3 +256,25 @@ def test_the_wind_stays_within_its_strengths_on_the_gms_rolls():
 def test_stats_that_do_not_make_a_ship(stats):
     with pytest.raises(Refusal):
         ship(stats)
+
+
+def test_class_d_rises_one_level_but_sinks_two():
+    ironclad = Battle("skyship").add("ironclad", altitude=5)
+    assert [ironclad.allows(order) for order in ("up", "up 2", "down 2", "down 3")] == [True, False, True, False]
+    assert ironclad.system.reach(ironclad.field, ironclad.piece()).as_json()["K20"]["N"] == [3, 4, 5, 6]
+
+
+def test_a_tight_turn_is_one_hexside_however_it_is_written():
+    dragon = Battle("skyship", wind=("W", 0)).add("drive=wings class=C speed=4 run=0", altitude=5)
+    assert {dragon.plan(order).order for order in ("tight r1", "tight right 60°", "tight r60")} == {"tight r"}
+    assert dragon.plan("tight r 2").order == "tight r f2"
+    for order in ("tight r2", "tight right 120°"):
+        assert "one hexside, not 2" in dragon.refusal(order).message
+
+
+def test_a_step_after_a_plunge_offers_the_plunge():
+    assert Battle("skyship").add("pegasus", altitude=9).refusal("plunge f").offers == ("plunge",)
+
+
+def test_the_turning_table_shows_no_impossible_column():
+    assert Battle("skyship").system.tables({"slow_mv": "12"})[0].header[1:] == ("MV ≤ 12", "(unused)", "MV ≥ 13")

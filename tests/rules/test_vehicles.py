@@ -207,3 +207,7 @@ def test_presets_have_every_maneuverability_in_every_mode():
     assert (
         len({(state.split()[0], state.split()[-1]) for state in (each.standing().state[0] for each in battles)}) == 20
     )
+
+
+def test_feet_that_end_between_two_diagonals_offer_the_shorter_way():
+    assert Battle("vehicles").add("go-kart").refusal("r f 25ft").offers[0] == "r f3"

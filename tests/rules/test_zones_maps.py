@@ -61,6 +61,12 @@ def test_a_side_is_split_at_a_neighbours_corners_and_lettered_clockwise():
     assert marked(field, "Hall") == {"A5", "M5", "M17", "A17"}
 
 
+def test_sides_that_face_one_way_answer_to_letters_even_with_zones_beyond():
+    field = drawn({"Yard": ("A5:M17", 2), "Dairy": ("A1:G5", 1), "Forge": ("G1:M5", 1)})
+    named = [ZONES.standing(field, unit(field, f"Yard > {side} 1")).at for side in ("N-a", "north b")]
+    assert named == ["Yard > Dairy 1", "Yard > Forge 1"]
+
+
 def test_zones_that_touch_at_a_corner_are_not_connected():
     assert moves(drawn({"A": ("A1:E5", 1), "B": ("E5:I9", 1)}), "A", "B") is None
 

@@ -272,6 +272,23 @@ def test_the_gm_forces_past_speed_and_steering():
     assert at(castle, replace(course.piece, pose=course.end)) == "Great Hall"
 
 
+def test_boarding_a_mount_that_moves_at_the_same_time():
+    ada, bo = unit(castle, "Yard > Gate 1"), unit(castle, "Yard", name="Bo")
+    field = among(castle, ada, bo, wagon := unit(castle, "Yard", speed=3, name="Wagon"))
+    orders = ((ada, "centre, board Wagon"), (bo, "board Wagon"), (wagon, "to Gate"))
+    late, waiting, _ = ZONES.fly(field, [ZONES.plan(field, *order) for order in orders], None)
+    assert (late.riding, "fails to board Wagon" in late.words, waiting.riding) == (None, True, "Wagon")
+
+
+@pytest.mark.parametrize(("carried", "rounds"), [(False, 3), (True, 4)])
+def test_a_riders_route_starts_by_getting_off(carried, rounds):
+    """Yard to Gate is 3 + 2 moves, at 2 a turn."""
+    ada = replace(unit(castle, "Yard", speed=2), riding="Wagon", carried=carried)
+    field = among(castle, ada, unit(castle, "Yard", name="Wagon"))
+    courses = ZONES.route(field, ada, "Gate").courses
+    assert (len(courses), courses[0].order.startswith("leave")) == (rounds, True)
+
+
 def test_riders():
     ada, wagon = unit(castle, "Yard > Gate 1"), unit(castle, "Yard", speed=3, name="Wagon")
     field = among(castle, ada, wagon)

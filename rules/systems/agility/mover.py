@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from rules.geometry import Lattice
 from rules.grid.pilot import FORWARD, Failure, Pilot, plural
 from rules.grid.steps import SAFE, SHORT, Check, Ending, Extent, Footing, Passage, Refused, Start, Step, Word
+from rules.grid.terms import Term
 from rules.systems.agility.tables import BANDS, DIFFICULTIES, EXCEPTIONAL, TICKS, degrees
 
 _CIRCLE = 360 * TICKS
@@ -61,7 +62,7 @@ class Craft(Pilot[Helm]):
         return Step(helm._replace(left=helm.left - 1), self.legs(helm, word.verb), 1)
 
     def _distance(self, helm: Helm) -> str:
-        return self.lattice.counted(self.cells[helm.band])
+        return self.lattice.counted(self.cells[min(helm.band, len(self.cells) - 1)])
 
     def _rate(self, helm: Helm) -> int:
         return self.rates[helm.push if helm.push < len(self.rates) else 0]
@@ -80,6 +81,21 @@ class Craft(Pilot[Helm]):
             heading, turned = (heading + way * swing) % _CIRCLE, turned + swing
             facing = self._nearest(heading, facing)
         return Step(helm._replace(facing=facing, heading=heading, turned=turned), turns=1)
+
+    def expand(self, helm: Helm, term: Term, start: Footing | None) -> Sequence[Word] | Refused:
+        """A facing that is asked for by name must be reached, which a swing of less than a notch may not do."""
+        words = super().expand(helm, term, start)
+        if term.verb not in ("face", "head") or isinstance(words, Refused) or not words or words[0].verb != "turn":
+            return words
+        step = self._turn(helm, words[0].amount)
+        if isinstance(step, Refused) or self.facing(step.helm) == term.detail:
+            return words
+        return Refused(
+            f"at {degrees(self._rate(helm))} a round, its true heading gets only to {degrees(step.helm.heading)},"
+            f" which is still {self.facing(step.helm)}. Turn {'right' if words[0].amount > 0 else 'left'} now,"
+            f" and it will come round to {term.detail} later",
+            words,
+        )
 
     def _nearest(self, heading: int, previous: int) -> int:
         """The facing nearest a true heading; a tie goes to the one nearer the previous facing."""

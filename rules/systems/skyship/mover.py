@@ -16,6 +16,7 @@ FULL_SAIL = 2
 _TIGHT_COST = 2
 _TIGHT_MV = 5
 _PLUNGE_FACTOR = 4
+_FREE_LEVELS = 2
 _PULL_OUT = Word("pull out")
 _FRESH, _UNDER_WAY, _DROPPING, _DONE = range(4)
 
@@ -64,10 +65,15 @@ class Skyship(Pilot[Helm]):
 
     @cached_property
     def _lift(self) -> int:
-        """The levels it may rise or sink for nothing each round."""
+        """The levels it may rise for nothing each round."""
         if self._winged and (self.drive, self.rating) != ("wings", "A"):
             return 0
-        return 1 if self.rating == "D" else 2
+        return 1 if self.rating == "D" else _FREE_LEVELS
+
+    @cached_property
+    def _sink(self) -> int:
+        """The levels it may sink for nothing each round: class D is slow only to rise."""
+        return _FREE_LEVELS if self._lift else 0
 
     @property
     def _noun(self) -> str:
@@ -124,6 +130,8 @@ class Skyship(Pilot[Helm]):
 
     def _tight(self, helm: Helm, notches: int, drop: int) -> Step | Refused:
         cost = _TIGHT_COST - drop
+        if abs(notches) > 1:
+            return Refused(f"a tight turn is one hexside, not {abs(notches)}")
         if helm.mv > _TIGHT_MV:
             return Refused(f"a tight turn needs a starting MV of {_TIGHT_MV} or less, and it started at {helm.mv}")
         if helm.run >= self._limits(helm)[1]:
@@ -149,13 +157,13 @@ class Skyship(Pilot[Helm]):
         return helm._replace(facing=facing, run=0, left=left, spent=spent, just_turned=1, phase=_UNDER_WAY)
 
     def _rise(self, helm: Helm, verb: str) -> Step | Refused:
-        way = 1 if verb == "up" else -1
+        way, most = (1, self._lift) if verb == "up" else (-1, self._sink)
         if not self._lift:
             return Refused(f"a class {self.rating} {self._noun} changes level with climb or dive, going forward")
         if helm.lift * way < 0:
             return Refused("it may go up or down in one round, but not both")
-        if abs(helm.lift) >= self._lift:
-            return Refused(f"a class {self.rating} {self._noun} may go {verb} {plural(self._lift, 'level')} a round")
+        if abs(helm.lift) >= most:
+            return Refused(f"a class {self.rating} {self._noun} may go {verb} {plural(most, 'level')} a round")
         return Step(helm._replace(lift=helm.lift + way, phase=_UNDER_WAY), self.legs(helm, verb))
 
     def _plunge(self, helm: Helm) -> Step | Refused:
@@ -213,9 +221,9 @@ class Skyship(Pilot[Helm]):
         bonus = max([0, *(modifier for _, modifier in self.modifiers)])
         hexes = max(helm.left, best + bonus - helm.spent) if helm.left else 0
         if not self._winged:
-            return Extent(hexes, self._lift, self._lift)
+            return Extent(hexes, self._lift, self._sink)
         dropped = _TIGHT_COST * hexes if helm.mv <= _TIGHT_MV else 0
-        return Extent(hexes, self._lift or hexes // 2, self._lift + hexes + dropped)
+        return Extent(hexes, self._lift or hexes // 2, self._sink + hexes + dropped)
 
     def next_round(self, helm: Helm) -> Helm:
         mv = self._mv(helm.facing, helm.sail)
@@ -306,7 +314,7 @@ class Skyship(Pilot[Helm]):
         way = 1 if word.amount > 0 else -1
         others = {
             "turn": [[Word("tight", way)]],
-            "tight": [[Word("turn", way)], [Word("tight", way)], [Word("tight", way, "1")]],
+            "tight": [[Word("turn", word.amount)], [Word("tight", way)], [Word("tight", way, "1")]],
             "climb": [[FORWARD, Word("up")]],
             "dive": [[FORWARD, Word("down")]],
             "up": [[Word("climb")]] * (not self._lift),

@@ -143,11 +143,13 @@ def wind_bonus(house: Mapping[str, str], drive: str, angle: int, strength: int) 
 
 
 def tables(house: Mapping[str, str]) -> list[RuleTable]:
-    slow, fast = int(SLOW_MV.value(house)), int(FAST_MV.value(house))
+    slow = int(SLOW_MV.value(house))
+    fast = max(int(FAST_MV.value(house)), slow + 1)  # where the two overlap, slow wins
+    medium = f"MV {slow + 1} to {fast - 1}" if fast > slow + 1 else "(unused)"
     return [
         RuleTable(
             "Turning: most hexsides / straight hexes first",
-            ("Class", f"MV ≤ {slow}", f"MV {slow + 1} to {fast - 1}", f"MV ≥ {fast}"),
+            ("Class", f"MV ≤ {slow}", medium, f"MV ≥ {fast}"),
             tuple((rating, *(shown(TURN_RULES[rating, pace], house) for pace in PACES)) for rating in CLASSES),
         ),
         RuleTable(

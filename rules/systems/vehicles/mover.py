@@ -382,7 +382,9 @@ class Vehicle(Pilot[Helm]):
             if rest and rest != 1 + helm.odd:
                 feet = term.count * SQUARE_FEET
                 lengths = "10, 5, 10" if helm.odd else "5, 10, 5"
-                return Refused(f"its next diagonal squares are {lengths}… ft long, so none ends at {feet} ft")
+                shorter = super().expand(helm, replace(term, count=2 * pairs + (rest == 2) or 1), start)
+                why = f"its next diagonal squares are {lengths}… ft long, so none ends at {feet} ft"
+                return Refused(why, () if isinstance(shorter, Refused) else shorter)
             term = replace(term, count=2 * pairs + bool(rest))
         return super().expand(helm, term, start)
 

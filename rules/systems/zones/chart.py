@@ -43,6 +43,7 @@ class Side:
     closed: bool
     cost: int
     name: str = ""
+    bearing: str = ""  # its compass point, lettered where several sides face that way
 
     @property
     def faces(self) -> float:
@@ -228,15 +229,20 @@ def _rule(zone: Zone | None, start: Point, end: Point) -> SideRule:
 
 
 def _named(sides: list[Side], zone_names: Mapping[int, str]) -> tuple[Side, ...]:
-    """The sides with their names. Those that share one are lettered clockwise, from after the widest gap."""
     names = [side.given_name or (zone_names[side.beyond.zone] if side.beyond else side.compass) for side in sides]
-    sharing = defaultdict(list)
+    named = zip(sides, _lettered(names), _lettered([side.compass for side in sides]), strict=True)
+    return tuple(replace(side, name=name, bearing=bearing) for side, name, bearing in named)
+
+
+def _lettered(plain: Sequence[str]) -> list[str]:
+    """Names that are shared are lettered clockwise, from after the widest gap."""
+    names, sharing = list(plain), defaultdict(list)
     for index, name in enumerate(names):
         sharing[fold(name)].append(index)
     for group in (group for group in sharing.values() if len(group) > 1):
-        first = max(range(len(group)), key=lambda at: (group[at] - group[at - 1]) % len(sides))
-        letters = (cell_name((column, 0))[:-1].lower() for column in range(2 * len(sides)))
+        first = max(range(len(group)), key=lambda at: (group[at] - group[at - 1]) % len(names))
+        letters = (cell_name((column, 0))[:-1].lower() for column in range(2 * len(names)))
         for index in group[first:] + group[:first]:
             lettered = (f"{names[index]}-{letter}" for letter in letters)
             names[index] = next(name for name in lettered if fold(name) not in sharing)
-    return tuple(replace(side, name=name) for side, name in zip(sides, names, strict=True))
+    return names

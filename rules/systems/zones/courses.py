@@ -25,6 +25,7 @@ _REFUGES_WEIGHED = 12
 class _Plot:
     still_riding: bool
     exits: bool
+    words_on_foot: str  # if its mount is not there to be boarded
 
 
 @dataclass(frozen=True)
@@ -52,13 +53,13 @@ def course_of(walk: Walk, *, finish: bool = True) -> Course:
     return Course(
         walk.piece,
         walk.order,
-        _words(walk, state),
+        _words(walk, state, "boards"),
         tuple(Waypoint(point) for point, _ in groupby(_trail(walk))),
         pose_of(walk.chart, state),
         0 if walk.forced else walk.left,
         caution=f"{walk.piece.name} will leave the battle until the GM places it again." if walk.exits else "",
         boards=walk.mount.id if walk.mount else None,
-        plot=_Plot(walk.riding, walk.exits),
+        plot=_Plot(walk.riding, walk.exits, _words(walk, state, "fails to board") if walk.mount else ""),
     )
 
 
@@ -75,27 +76,32 @@ def _trail(walk: Walk) -> Iterator[Point]:
         before = after
 
 
-def _words(walk: Walk, state: State) -> str:
+def _words(walk: Walk, state: State, boards: str) -> str:
     told = ["gets off"] if walk.piece.riding and not walk.riding else []
     told += ["takes a double move"] if walk.doubled else []
     told += telling.phrases(walk.chart, walk.start.footing, walk.hops)
-    told += [f"boards {walk.mount.name}"] if walk.mount else ["leaves the map"] if walk.exits else []
+    told += [f"{boards} {walk.mount.name}"] if walk.mount else ["leaves the map"] if walk.exits else []
     stays = "rides on" if walk.riding else "stays where it is"
     ahead = telling.still_to_go(walk.chart, state, speed_of(walk.piece)) if walk.steps else ""
     return (listed(told) or stays) + (f". It is {ahead}" if ahead else "")
 
 
 def flights(courses: Sequence[Course]) -> list[Flight]:
-    """Units never block one another, so only boarding can fail: where the mount goes elsewhere at the same time."""
-    gone = {course.piece.id for course in courses if len(course.path) > 1 or course.boards or course.plot.exits}
+    """Units never block one another, so only boarding can fail."""
+    by_id = {course.piece.id: course for course in courses}
     flown = []
     for course in courses:
-        missed = course.boards in gone
-        flight = Flight(course.piece.id, course.order, course.words, course.path, course.end, course.left)
+        missed = (mount := by_id.get(course.boards or "")) is not None and _misses(course, mount)
+        words = course.plot.words_on_foot if missed else course.words
+        flight = Flight(course.piece.id, course.order, words, course.path, course.end, course.left)
         riding = course.piece.riding if course.plot.still_riding else None if missed else course.boards
-        notes = ("Its mount has moved off, so it stays on foot.",) if missed else ()
-        flown.append(replace(flight, riding=riding, exited=course.plot.exits, notes=notes, cut_short=missed))
+        flown.append(replace(flight, riding=riding, exited=course.plot.exits, cut_short=missed))
     return flown
+
+
+def _misses(rider: Course, mount: Course) -> bool:
+    """One that boards without moving is aboard at once. Any other needs its mount still there as the round ends."""
+    return bool(mount.boards or mount.plot.exits) or (len(rider.path) > 1 and mount.path[-1] != mount.path[0])
 
 
 def reach(field: Field, piece: Piece, after: str, *, double: bool) -> ZoneReach:
@@ -118,6 +124,8 @@ def _turn_toward(field: Field, piece: Piece, goal: Position) -> Course | None:
     Queued goals are secret, so the order names only the first whole position that this turn's moves do not pass.
     """
     walk = Walk(field, piece)
+    if walk.riding and walk.take("leave").over:
+        return course_of(walk)
     hops = hops_to(walk.chart, walk.footing, goal)
     if hops is None:
         return None
@@ -144,7 +152,7 @@ def route(field: Field, piece: Piece, text: str) -> Route:
             message = f"{name} is more than {limits.ROUTE_ROUNDS} rounds away, but “to” remembers any destination."
             raise Refusal("unreachable", message, offers=(f"to {name}",))
         courses.append(course)
-        piece = replace(piece, pose=course.end)
+        piece = replace(piece, pose=course.end, riding=None, carried=False)
     return Route(tuple(courses), proven_fastest=True)
 
 

@@ -45,7 +45,7 @@ def sides_called(chart: Chart, region: Region, text: str) -> list[int]:
     for tier, spelling in ((0, wanted), (0, short), (1, wanted), (2, wanted), (3, short)):
         if found := [index for index, known in enumerate(names) if known[tier] and bare(known[tier]) == spelling]:
             return found
-    return []
+    return [index for index, side in enumerate(region.sides) if bare(side.bearing) == short]
 
 
 def read_side(chart: Chart, region: Region, text: str) -> int:

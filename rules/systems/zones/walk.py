@@ -102,7 +102,8 @@ class Walk:
         if self.over:
             raise Refusal("illegal", self.over)
         if self.riding and step.verb not in ("leave", "hold"):
-            raise Refusal("illegal", f"{self.piece.name} is riding, and must first get off.", offers=("leave",))
+            offers = (f"leave, {step.text}", "leave")
+            raise Refusal("illegal", f"{self.piece.name} is riding, and must first get off.", offers=offers)
         take: Callable[[str], str] = getattr(self, f"_{step.verb}")
         self.steps += filter(None, [take(step.rest)])
 
