@@ -1,11 +1,13 @@
 """Which units a command is about, and whether the caller may order them now."""
 
+from collections.abc import Sequence
+
 from bot.referee import moving
 from bot.referee.perform import WhichUnit
 from rules.battle.groups import Group, read_group
 from rules.battle.units import Unit
 from rules.battle.view import View
-from rules.names import listed
+from rules.names import fold, listed
 from rules.refusal import Refusal
 
 
@@ -66,6 +68,13 @@ def _implied(view: View, *, all_too: bool = False, any_time: bool = False) -> Un
     if len(units) > 1:
         raise WhichUnit(units, all_too=all_too)
     return units[0]
+
+
+def require_afoot(unit: Unit, group: Sequence[Unit], order: str) -> None:
+    """An order to a mount and its rider together is for the mount. The rider would get off to obey it."""
+    mount = next((each for each in group if each.id == unit.riding), None)
+    if mount and order and not fold(order).startswith("leave"):
+        raise Refusal("illegal", f"It stays aboard {mount.name}. Use /hold to end its turn.")
 
 
 def require_running(view: View) -> None:

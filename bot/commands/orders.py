@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from bot.commands.choosing import require_turn
+from bot.commands.choosing import require_afoot, require_turn
 from bot.referee import flow, moving, wording
 from bot.referee.messages import Reply
 from bot.referee.moving import Move
@@ -52,6 +52,7 @@ async def judge(table: Table, units: Sequence[Unit], order: str, *, finish: bool
             try:
                 if now:
                     require_turn(view, unit)
+                require_afoot(unit, units, order)
                 course = await moving.plan(table, view, field, unit, order, finish=finish)
                 judged.courses.append(moving.require_complete(course) if now else course)
                 field = moving.field_after(field, [course])

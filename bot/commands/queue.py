@@ -63,8 +63,10 @@ async def queue(
         raise Refusal("illegal", "This battle has no turns, so there is nothing to wait for. Use /move.")
     within(order, limits.ORDER_LENGTH, "order")
     lines, refused = [], []
-    for each in choosing.commanded(view, unit, all_too=True, any_time=True):
+    units = choosing.commanded(view, unit, all_too=True, any_time=True)
+    for each in units:
         try:
+            choosing.require_afoot(each, units, order)
             lines.append(await _leave(table, each, order, _read_unless(view, unless or "")))
         except Refusal as refusal:
             refused.append((each, refusal))

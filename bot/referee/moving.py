@@ -96,7 +96,8 @@ def carry_out(sitting: Sitting, moves: Sequence[Move]) -> list[Flight]:
     flown = sitting.system.fly(battle.field_of(battle.units), [move.course for move in moves], sitting.dice)
     by_unit = {flight.piece: flight for flight in flown}
     flights = [by_unit[move.course.piece.id] for move in moves]
-    for move, flight in zip(moves, flights, strict=True):
+    riders_first = sorted(zip(moves, flights, strict=True), key=lambda pair: pair[1].riding is None)
+    for move, flight in riders_first:  # so that their mount's move is the one that marks them as carried
         sitting.emit(Moved(flight, move.typed, continues=flight.piece in battle.turns.underway))
         sitting.moved.append(flight.piece)
     for move, flight in zip(moves, flights, strict=True):

@@ -213,3 +213,28 @@ async def test_default_puts_an_option_back(game):
     await game(begun("free", option("remind", "off"), option("deadline", "1d")))
     for name, value in (("remind", "12 hours"), ("deadline", "off"), ("turns", "sides")):
         assert f"is now **{value}**" in (await game(option(name, "default"))).text
+
+
+@pytest.mark.parametrize("command", ["move", "queue"])
+async def test_a_rider_stays_aboard_when_its_whole_side_is_sent_somewhere(game, command):
+    await game(f"""{begun("sides", f"/unit add name:Roc at:B8 owner:ann {HOVER} space=2")}
+        @ann /move unit:Owl order:board Roc
+        /hold unit:blue
+        /hold
+        @ann /{command} unit:blue order:to B5
+        #= {{"says": ["stays aboard Roc"], "waiting": ["Owl", "Bat"]}}
+        /status
+        #= {{"says": ["riding Roc at B5"]}}""")
+
+
+async def test_riders_are_carried_in_a_sealed_round_whichever_was_added_first(game):
+    await game("""/battle new system:cubes size:30x30 turns:simultaneous
+        /unit add name:Ann at:C5 preset:person
+        /unit add name:Horse at:D5 facing:E preset:horse
+        /unit add name:Bob at:F5 preset:person
+        /battle begin
+        /move unit:Ann, Bob order:board Horse
+        /hold unit:Horse
+        /hold unit:Ann, Bob
+        /move unit:Horse order:e 6""")
+    assert [unit.name for unit in (await battle_of(game)).units if unit.carried] == ["Ann", "Bob"]
