@@ -30,14 +30,14 @@ class Workers:
         self.close()
 
     async def run(self, function: Callable[..., T], *arguments: Any) -> T:
-        """Call a pure, top-level function of `rules` in a worker. It, its arguments and its answer must pickle.
+        """Call a pure, top-level function in a worker. It, its arguments and its answer must pickle.
 
         One worker's death breaks every call in the pool, so each is tried once more in a new pool.
         """
         try:
             return await self._submit(function, arguments)
         except BrokenProcessPool:
-            log.warning("A search worker died, perhaps for lack of memory. Starting another.")
+            log.warning("A worker died, perhaps for lack of memory. Starting another.")
             return await self._submit(function, arguments)
 
     def close(self) -> None:

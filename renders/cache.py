@@ -49,6 +49,6 @@ def _weight(image: Image) -> int:
     return 4 * image.width * image.height + _OVERHEAD
 
 
-sprite = Shelf(24)
-blank_board = Shelf(16)
-base_layer = Shelf(20)
+sprite = Shelf(12)
+blank_board = Shelf(12)
+base_layer = Shelf(12)

@@ -23,6 +23,7 @@ from bot.courier import Courier
 from bot.referee import Referee
 from bot.referee.documents import RECORD
 from bot.referee.messages import Post
+from bot.scenes import painting_with
 from bot.workers import Workers
 from storage import Outgoing, Store
 
@@ -77,6 +78,12 @@ def family() -> list[psutil.Process]:
 
 def cpu_seconds() -> float:
     return sum(sum(process.cpu_times()[:2]) for process in family())
+
+
+def busy_seconds() -> float:
+    """Of the whole machine."""
+    times = psutil.cpu_times()
+    return times.user + times.nice + times.system
 
 
 async def sustain(bot: Bot, tables: list[Seat], rate: float, seconds: float) -> tuple[list[float], int]:
@@ -152,20 +159,22 @@ def row(what: str, measured: str, target: str = "", holds: bool = True) -> None:
 
 async def measure_load(store: Store, battles: int, rate: float, seconds: float) -> None:
     tables = [seat(number) for number in random.Random(0).sample(range(battles), min(battles, 10_000))]
-    with Workers() as workers:
+    with Workers() as workers, Workers(1) as painter, painting_with(painter.run):
         bot = Bot(store, workers, DISCORD_TAKES)
         await asyncio.gather(*(bot.move(table, search=True) for table in tables[-8:]))  # starts the workers
         await bot.courier.deliver()
         await sustain(bot, tables, rate, WARM_UP)
-        cpu = cpu_seconds()
+        cpu, busy = cpu_seconds(), busy_seconds()
         waits, peak = await sustain(bot, tables, rate, seconds)
         cpu, p99 = cpu_seconds() - cpu, quantiles(waits, n=100, method="inclusive")[-1]
+        others = max(0, busy_seconds() - busy - cpu) / seconds
         row("Moves posted with their maps", f"{len(waits):,} in {seconds:g} s, {rate:g} a second", "25 a second")
         row("From command to post: median", f"{1000 * median(waits):.0f} ms")
         row("99th percentile", f"{1000 * p99:.0f} ms", "1,000 ms", p99 <= 1)
         row("Slowest", f"{1000 * max(waits):.0f} ms")
         row("Processor time for a move", f"{1000 * cpu / len(waits):.1f} ms")
         row("Peak memory, with the workers", f"{peak / 1e6:.0f} MB", "400 MB", peak < 400e6)
+        row("Cores that other programs took meanwhile", f"{others:.2f}")
         row("Most moves a second", f"{await flat_out(bot, tables, min(10, seconds)):.0f}")
 
 

@@ -12,6 +12,7 @@ from bot.discord_app import logs
 from bot.discord_app.client import Wingover, invite_link, shards_of
 from bot.discord_app.replies import NETWORK_ERRORS
 from bot.referee import Referee
+from bot.scenes import painting_with
 from bot.settings import BadSettings, Settings, load
 from bot.workers import Workers
 from storage import StorageError, Store
@@ -40,7 +41,7 @@ def serve() -> int:
             raise BadSettings(NO_TOKEN)
         token = settings.discord_token.get_secret_value()
         logs.start(settings, token)
-        with Workers(settings.search_workers) as workers:
+        with Workers(settings.search_workers) as workers, Workers(1) as painter, painting_with(painter.run):
             asyncio.run(_serve(settings, token, workers))
     except FAILURES as failure:
         cause, status = explain(failure)

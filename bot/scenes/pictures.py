@@ -1,32 +1,45 @@
-"""The way in from the event loop. Art is fetched here, and all the work on pixels is done in threads."""
+"""The way in from the event loop. Art is fetched here, and all the work on pixels is done off the loop."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from cachetools import LRUCache
 
 from bot.referee.messages import File, Upload
 from bot.scenes.shot import Shot
 from bot.scenes.staging import stage
-from renders import render
+from renders import Picture, render
 from renders.art import check_upload_size, read_token
-from renders.scene import Art
+from renders.scene import Art, Scene
 from rules.battle.view import View
 
 ImageSource = Callable[[str], Awaitable[bytes | None]]
+Painter = Callable[[Callable[[Scene], Picture], Scene], Awaitable[Picture]]
 
 _KEPT_BYTES = 16 * 1024 * 1024
 _kept: LRUCache[str, Art] = LRUCache(_KEPT_BYTES, lambda art: len(art.data))
+_painters: list[Painter] = [asyncio.to_thread]
+
+
+@contextmanager
+def painting_with(painter: Painter) -> Iterator[None]:
+    """Have this process's maps drawn by a worker process, and not in threads.
+
+    A map is hundreds of small steps that each take the GIL back. With many at once, they and the database's threads
+    spend their time handing it over, and posts fall behind.
+    """
+    _painters.append(painter)
+    try:
+        yield
+    finally:
+        _painters.pop()
 
 
 async def picture(view: View, shot: Shot, images: ImageSource) -> File:
     """The same view and shot always give the same bytes. Refuses a focus that names nothing in the view."""
-    return await asyncio.to_thread(_take, view, shot, await art_of([view], images))
-
-
-def _take(view: View, shot: Shot, art: Mapping[str, Art]) -> File:
-    scene, alt = stage(view, shot, art)
-    drawn = render(scene)
+    scene, alt = await asyncio.to_thread(stage, view, shot, await art_of([view], images))
+    drawn = await _painters[-1](render, scene)
     return File(f"map.{drawn.extension}", drawn.data, alt)
 
 
