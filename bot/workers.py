@@ -1,4 +1,4 @@
-"""Heavy searches run in other processes, because their big-integer work holds the GIL and would stall every table."""
+"""Heavy searches and drawing run in other processes, because they hold the GIL and would stall every table."""
 
 import asyncio
 import logging
@@ -14,6 +14,8 @@ from typing import Any, Self, TypeVar
 T = TypeVar("T")
 
 log = logging.getLogger(__name__)
+
+_WORKING_BYTES = 12_000_000
 
 
 class Workers:
@@ -61,6 +63,8 @@ def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the parent decides when to stop
     if hasattr(os, "nice"):
         os.nice(5)  # on a small machine, acknowledgements come before searches
+    # glibc keeps free memory up to twice the largest block it has freed. Without this, each map faults its pages in.
+    bytes(_WORKING_BYTES)
     threading.Thread(target=_die_with_parent, daemon=True).start()
 
 
