@@ -18,7 +18,7 @@ from statistics import median, quantiles
 import click
 import psutil
 
-from benchmarks.load.crowd import CHANNELS, Seat, crowd, seat, set_up
+from benchmarks.load.crowd import CHANNELS, UNITS, Seat, crowd, seat, set_up
 from bot.courier import Courier
 from bot.referee import Referee
 from bot.referee.documents import RECORD
@@ -184,7 +184,7 @@ async def measure_growth(store: Store, small: Store, battles: int) -> None:
     row(f"Idle tick, {FEW} and {battles:,} battles", f"{few:.2f} and {many:.2f} ms", "no growth", many < 1.25 * few)
     old, events = await long_battle(store, next(channels))
     new = await set_up(bot.referee, next(channels), "cubes")
-    for _ in range(len(new.units)):  # one round, so that its map has as many trails
+    for _ in range(UNITS):  # one round, so that its map has as many trails
         await bot.posted_move(new)
     fresh, long = await side_by_side(lambda: bot.posted_move(new), lambda: bot.posted_move(old), times=60)
     measured = f"{fresh:.1f} and {long:.1f} ms, {long / fresh:.2f} times"

@@ -31,7 +31,7 @@ _PEOPLE = 1_200_000_000_000_000_000
 _SERVERS = 1_300_000_000_000_000_000
 _NAMES = "Ash Bram Cinder Dusk Ember Flint Gale Hawk Iris Jade Kite Lark Moth Nettle Onyx Pike Quill Rook Sable Thorn"
 _ENDINGS = "a el en er ia in is or un wick ley mor dan ric wyn gar"
-_UNITS = 20
+UNITS = 20
 _HOME_ROWS = (12, 1)
 
 # What its units are, and how many cells straight ahead make a whole move.
@@ -60,7 +60,7 @@ class Seat:
         return Caller(person, self.channel, _SERVERS + table // 3, next(_interactions))
 
     def name(self, unit: int) -> str:
-        chance = random.Random(self.channel * _UNITS + unit)
+        chance = random.Random(self.channel * UNITS + unit)
         return _NAMES.split()[unit] + "".join(chance.choices(_ENDINGS.split(), k=2))
 
     async def run(self, referee: Referee, number: int, command: str, **values: Value) -> None:
@@ -69,10 +69,10 @@ class Seat:
             raise SystemExit(f"In {self.system}, /{command} {values} was refused: {reply.text}")
 
     async def move(self, referee: Referee, *, search: bool = False) -> None:
-        rounds, unit = divmod(self.moves, _UNITS)
+        rounds, unit = divmod(self.moves, UNITS)
         self.moves += 1
         (column, row), cells = _home(unit), SYSTEMS[self.system][2]
-        north = unit < _UNITS // 2
+        north = unit < UNITS // 2
         order = f"to {cell_name((column, row - cells if north else row + cells))}" if search else f"f{cells}"
         if rounds:
             order = f"{'n' if north != rounds % 2 else 's'} {cells}"
@@ -84,19 +84,19 @@ def seat(number: int) -> Seat:
 
 
 def _home(unit: int) -> tuple[int, int]:
-    side, place = divmod(unit, _UNITS // 2)
+    side, place = divmod(unit, UNITS // 2)
     return 1 + place * 8 // 3, _HOME_ROWS[side]
 
 
 def _player(unit: int) -> int:
-    return 1 + unit % 4 if unit < _UNITS // 2 else 0
+    return 1 + unit % 4 if unit < UNITS // 2 else 0
 
 
 async def set_up(referee: Referee, channel: int, system: str) -> Seat:
     """A battle made by the real commands, with its first post already out."""
     table, (stats, altitude, _) = Seat(channel, system), SYSTEMS[system]
     await table.run(referee, 0, "battle new", system=system, size="26x14")
-    for unit in range(_UNITS):
+    for unit in range(UNITS):
         side, facing = ("blue", "N") if _player(unit) else ("red", "S")
         place = {"at": cell_name(_home(unit)), "facing": facing, "altitude": altitude}
         owner = table.caller(_player(unit)).person
