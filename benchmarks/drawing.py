@@ -13,7 +13,8 @@ from bot.scenes import Shot
 from bot.scenes.staging import stage
 from renders.art import read_background
 from renders.cache import base_layer, blank_board, sprite
-from renders.picture import draw, encode
+from renders.encoding import encode
+from renders.picture import draw
 from renders.scene import Art
 from rules.answers import Waypoint
 from rules.battle.state import Background, Battle, Turns

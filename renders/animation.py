@@ -7,10 +7,11 @@ from io import BytesIO
 from PIL import Image
 
 from renders import palette
+from renders.encoding import Picture, map_colours
 from renders.header import header_band
 from renders.layout import lay_out
 from renders.legend import legend_band
-from renders.picture import Picture, draw_map, stacked
+from renders.picture import draw_map, stacked
 from renders.scene import Scene
 from rules.refusal import Refusal
 
@@ -36,7 +37,8 @@ def animate(stills: Sequence[Still], most_bytes: int) -> Picture:
         return stacked([header_band(still.scene.header, layout), draw_map(still.scene, layout, tags=False)[0], legend])
 
     samples = [drawn(stills[0]), drawn(stills[-1])]
-    colours, (width, height) = _colours(samples), samples[0].size
+    colours = _colours(samples) if any(still.scene.has_art for still in stills) else map_colours()
+    width, height = samples[0].size
     scale = min(1, _WIDEST / width, (_PIXELS / (len(stills) * width * height)) ** 0.5)
     while True:
         size = (round(width * scale), round(height * scale))

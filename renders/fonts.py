@@ -42,7 +42,7 @@ def brief(words: str, most: int) -> str:
 
 def is_plain(words: str) -> bool:
     """Whether it is all separate letters of the bundled font, which need no shaping."""
-    return bool(_SEPARATE.fullmatch(words)) and _coverage(BUNDLED).issuperset(map(ord, words))
+    return bool(_SEPARATE.fullmatch(words)) and (words.isascii() or _has(BUNDLED, words))
 
 
 def can_draw(character: str) -> bool:
@@ -58,26 +58,31 @@ def font_report() -> dict[str, str | None]:
 
 @lru_cache(maxsize=4096)
 def font_for(character: str) -> Path | None:
-    needed = {ord(each) for each in _UNSEEN.sub("", character)}
+    needed = _UNSEEN.sub("", character)
     emoji = _EMOJI.search(character)
-    if not emoji and needed <= _coverage(BUNDLED):
+    if not emoji and _has(BUNDLED, needed):
         return BUNDLED
     family = "NotoSans" + scripts.script_name(scripts.script(character[0]), "").replace(" ", "")
     names = [f"{family}-Bold.ttf", f"{family}-Regular.ttf", *_LAST_RESORTS, *_CJK_FONTS, EMOJI_FONT]
     if unicodedata.east_asian_width(character[0]) in "WF":
         names = [*_CJK_FONTS, *names]
     fonts = (_installed().get(name) for name in ([EMOJI_FONT, *names] if emoji else names))
-    return next((font for font in fonts if font and needed <= _coverage(font)), None)
+    return next((font for font in fonts if font and _has(font, needed)), None)
+
+
+def _has(font: Path, words: str) -> bool:
+    return all(map(_coverage(font).__contains__, words))
 
 
 @lru_cache(maxsize=24)
-def _coverage(path: Path) -> frozenset[int]:
+def _coverage(path: Path) -> str:
+    """As a string, since a set of a CJK font's characters takes megabytes."""
     with TTFont(path, fontNumber=0, lazy=True) as font:
         if path.name == EMOJI_FONT and "CBDT" not in font:
-            return frozenset()  # its vector edition, which Pillow draws blank
+            return ""  # its vector edition, which Pillow draws blank
         # Placeholder glyph names spare fontTools from parsing the outlines of a CJK font to learn the real ones.
         font.setGlyphOrder([str(number) for number in range(font["maxp"].numGlyphs)])
-        return frozenset(font.getBestCmap() or ())
+        return "".join(map(chr, font.getBestCmap() or ()))
 
 
 @cache

@@ -17,12 +17,20 @@ from rules.field import Cell, Grid
 from rules.geometry import cell_name
 
 _NAME_INK = faded(INK, 0.35)
+_QUICKLY_DRAWN = 32  # cells of terrain
 _SMALLEST_NAMED_CELL = 38
 _SMALLEST_NAMED_OVER_ART = 56
 
 
-@base_layer
 def base(ground: Ground, layout: Layout) -> Image.Image:
+    """A sheet to draw on. A little terrain on a blank board is drawn afresh, which is about as quick as copying it."""
+    cells = sum((patch.last[0] - patch.first[0] + 1) * (patch.last[1] - patch.first[1] + 1) for patch in ground.terrain)
+    if ground.backdrop or ground.areas or ground.thin_walls or cells > _QUICKLY_DRAWN:
+        return _kept(ground, layout).copy()
+    return _drawn(ground, layout)
+
+
+def _drawn(ground: Ground, layout: Layout) -> Image.Image:
     terrain = lies(ground.terrain, layout.frame)
     sheet = ground.backdrop and _painted(ground.backdrop, layout)
     over_art, named = sheet is not None, not ground.areas and layout.cell >= _SMALLEST_NAMED_CELL
@@ -40,6 +48,9 @@ def base(ground: Ground, layout: Layout) -> Image.Image:
     if over_art or ground.thin_walls or ground.areas:
         finish(sheet, layout, ground)
     return sheet
+
+
+_kept = base_layer(_drawn)
 
 
 @blank_board
@@ -89,9 +100,8 @@ def _painted(backdrop: Backdrop, layout: Layout) -> Image.Image | None:
 
 
 def _draw_cells(sheet: Image.Image, layout: Layout, colour: Colour | None) -> None:
-    """Neighbours differ a little in tone, which helps the eye to count."""
     frame, hexes = layout.frame, layout.grid == "hex"
-    tones = [colour and mix(colour, WHITE, share) for share in ((0, 0.14, 0.28) if hexes else (0, 0.2))]
+    tones = palette.tones(colour)[: 2 + hexes] if colour else [None]
     tiles = [_cell(layout.grid, layout.cell_width, layout.cell, tone) for tone in tones]
     solid = colour is not None and not hexes
     tiles = [each.convert("RGB") if solid else each for each in tiles]

@@ -1,7 +1,7 @@
 """Lines of text, as sprites with their capitals centred in the image's height."""
 
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import groupby
 from pathlib import Path
 from threading import Lock
@@ -22,6 +22,7 @@ _FREETYPE = Lock()  # a face may be used by one thread at a time
 
 @sprite
 def text(words: str, size: int, colour: Paint, halo: Paint | None = None) -> Image.Image:
+    words = words.replace("−", "–").replace("≈", "~")  # the bundled font lacks these
     if not halo and is_plain(words):
         return _composed(words, size, colour)
     edge = max(1, round(size / 8)) if halo else 0
@@ -56,7 +57,7 @@ def shrunk(words: str, size: int, colour: Paint, width: int, halo: Paint | None 
     """As `text`, but whole within `width`: condensed a little, then made smaller."""
     if not halo and is_plain(words):
         tenths = 10
-        while size > 6 and sum(_glyph(each, size, tenths)[1] for each in words) >= width:
+        while size > 6 and sum(len(_glyph(each, size, tenths)) for each in words) >= width * _height(size):
             size, tenths = (size, tenths - 1) if tenths > _NARROWEST else (size - 1, tenths)
         return _composed(words, size, colour, tenths)
     line = text(words, size, colour, halo)
@@ -71,22 +72,22 @@ def _height(size: int) -> int:
 
 def _composed(words: str, size: int, colour: Paint, tenths: int = 10) -> Image.Image:
     """From cached letters: every battle has new names, and FreeType takes ten times as long over them."""
-    glyphs = [_glyph(each, size, tenths) for each in words]
-    ink = np.zeros((_height(size), sum(advance for _, advance in glyphs) + 2 * _OVERHANG), np.uint8)
-    left = 0
-    for glyph, advance in glyphs:
-        ink[:, left : left + advance + 2 * _OVERHANG] |= glyph
-        left += advance
-    ink = ink[:, _OVERHANG - 1 : -_OVERHANG]
-    pixels = np.empty((*ink.shape, 4), np.uint8)
-    pixels.view(np.uint32)[:] = np.array([*colour[:3], 0], np.uint8).view(np.uint32)
-    pixels[..., 3] = ink if len(colour) == 3 else ink * (colour[3] / 255)
-    return Image.frombytes("RGBA", pixels.shape[1::-1], pixels.tobytes())
+    height = _height(size)
+    columns = b"".join([bytes(height), *[_glyph(each, size, tenths) for each in words]])
+    ink = Image.frombytes("L", (height, len(columns) // height), columns).transpose(Image.Transpose.TRANSPOSE)
+    line = Image.new("RGBA", ink.size, colour)
+    line.putalpha(ink if len(colour) == 3 else ink.point(_fading(colour[3])))
+    return line
+
+
+@cache
+def _fading(opacity: int) -> list[int]:
+    return [each * opacity // 255 for each in range(256)]
 
 
 @lru_cache(maxsize=4096)
-def _glyph(letter: str, size: int, tenths: int) -> tuple[np.ndarray, int]:
-    """Its ink, and how far it moves the pen."""
+def _glyph(letter: str, size: int, tenths: int) -> bytes:
+    """Its ink, column by column, so that a line is its letters joined. One that would stick out is given room."""
     with _FREETYPE:
         font = _face(BUNDLED, size)
         advance = round(font.getlength(letter))
@@ -97,13 +98,15 @@ def _glyph(letter: str, size: int, tenths: int) -> tuple[np.ndarray, int]:
         narrow = image.resize((round(image.width * tenths / 10), image.height), Image.Resampling.LANCZOS)
         image = Image.new("L", (advance + 2 * _OVERHANG, image.height))
         image.paste(narrow, ((image.width - narrow.width + 1) // 2, 0))
-    return np.asarray(image), advance
+    inked = np.flatnonzero(np.asarray(image).max(axis=0) > 128).tolist()
+    left, right = min([_OVERHANG, *inked]), max([_OVERHANG + advance - 1, *inked])
+    return np.asarray(image).T[left : right + 1].tobytes()
 
 
 def _runs(words: str) -> list[tuple[Path, str]]:
     """Stretches of one font, from left to right."""
     chosen: list[tuple[Path, str]] = []
-    for character in characters(words.replace("−", "–")):
+    for character in characters(words):
         font = font_for(character)
         if character == " " and chosen and chosen[-1][0].name != EMOJI_FONT:
             font = chosen[-1][0]

@@ -35,11 +35,34 @@ DANGER = (206, 32, 48)
 TAIL = (122, 44, 196)
 CONDITION = (112, 52, 176)
 DOWN = (140, 143, 150)
+HEALTHY = (96, 222, 132)
+DYING = (255, 96, 88)
 
 ZONES = ((226, 232, 200), (244, 224, 190), (210, 228, 234), (238, 216, 212), (224, 218, 236), (208, 230, 214))
 
+# A PNG holds these exactly, and any other colour nearly.
+GROUNDS = (WALL, RISE, PIT, WATER, ROUGH, SAFE, RISKY, *ZONES)
+MARKS = (
+    WHITE,
+    INK,
+    SLATE,
+    PANEL,
+    MUTED,
+    GOLD,
+    DOOR,
+    BORDER,
+    SAFE_INK,
+    RISKY_INK,
+    DANGER,
+    TAIL,
+    CONDITION,
+    DOWN,
+    HEALTHY,
+    DYING,
+)
+
 # The first six follow Okabe and Ito's set, which stays apart in every common form of colour blindness.
-_SIDES: dict[str, Colour] = {
+SIDES: dict[str, Colour] = {
     "blue": (16, 104, 200),
     "red": (210, 62, 24),
     "green": (0, 138, 104),
@@ -60,10 +83,10 @@ def liveries(sides: Sequence[str]) -> dict[str, Livery]:
     """A look for each side. Shapes go in order; a side named for a colour gets it, and the rest take what is left."""
     named: dict[str, Colour] = {}
     for side in sides:
-        colours = [_SIDES.get(_ALSO.get(word, word)) for word in fold(side).split()]
+        colours = [SIDES.get(_ALSO.get(word, word)) for word in fold(side).split()]
         if colour := next((each for each in colours if each and each not in named.values()), None):
             named[side] = colour
-    spare = chain((each for each in _SIDES.values() if each not in named.values()), cycle(_SIDES.values()))
+    spare = chain((each for each in SIDES.values() if each not in named.values()), cycle(SIDES.values()))
     shapes = cycle(get_args(Shape))
     return {side: Livery(named.get(side) or next(spare), next(shapes)) for side in sides}
 
@@ -72,6 +95,11 @@ def mix(one: Colour, other: Colour, share: float) -> Colour:
     """`one`, moved that share of the way to `other`."""
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(one, other, strict=True))
     return red, green, blue
+
+
+def tones(board: Colour) -> list[Colour]:
+    """Neighbouring cells differ a little, which helps the eye to count."""
+    return [mix(board, WHITE, share) for share in (0, 0.18, 0.36)]
 
 
 def faded(colour: Colour, opacity: float) -> Paint:

@@ -1,12 +1,11 @@
 """A scene, drawn and encoded."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from io import BytesIO
 
 from PIL import Image
 
 from renders import reach
+from renders.encoding import Picture, encode
 from renders.ground import base, draw_rulers, finish
 from renders.header import header_band
 from renders.layout import Layout, lay_out
@@ -20,19 +19,10 @@ from renders.tags import draw_inset, draw_tags
 from renders.units import draw_beneath, draw_units, place
 from renders.zones import counter_size, name_areas
 
-_PHOTO_BYTES = 1_000_000
-_QUALITIES = (88, 76, 60, 45)
-
-
-@dataclass(frozen=True)
-class Picture:
-    data: bytes
-    extension: str
-
 
 def render(scene: Scene) -> Picture:
     """Safe to call from any thread."""
-    return encode(draw(scene), photographic=scene.ground.backdrop is not None)
+    return encode(draw(scene), photographic=scene.has_art)
 
 
 def draw(scene: Scene) -> Image.Image:
@@ -44,7 +34,7 @@ def draw(scene: Scene) -> Image.Image:
 
 def draw_map(scene: Scene, layout: Layout, *, tags: bool = True) -> tuple[Image.Image, Sequence[Token]]:
     """The board with all that is on it, and the units that it leaves for the legend to name."""
-    sheet = base(scene.ground, layout).copy()
+    sheet = base(scene.ground, layout)
     room = Room(layout.size, layout.inner)
     ground, counter = scene.ground, counter_size(layout, scene.ground.areas)
     if scene.reach:
@@ -79,21 +69,3 @@ def stacked(parts: Iterable[Image.Image | None]) -> Image.Image:
         image.paste(band, (0, top))
         top += band.height
     return image
-
-
-def encode(image: Image.Image, *, photographic: bool) -> Picture:
-    """Flat colour looks the same in 256 colours, which makes a PNG faster and half the size. Art needs JPEG."""
-    if not photographic:
-        indexed = image.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
-        return Picture(_saved(indexed, "PNG", compress_level=2), "png")
-    for quality in _QUALITIES:
-        data = _saved(image, "JPEG", quality=quality, subsampling=0)
-        if len(data) <= _PHOTO_BYTES:
-            break
-    return Picture(data, "jpg")
-
-
-def _saved(image: Image.Image, kind: str, **options: int) -> bytes:
-    file = BytesIO()
-    image.save(file, kind, **options)
-    return file.getvalue()

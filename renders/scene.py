@@ -195,3 +195,9 @@ class Scene:
     threats: Threats | None = None
     profile: Profile | None = None
     remarks: tuple[str, ...] = ()
+
+    @property
+    def has_art(self) -> bool:
+        return self.ground.backdrop is not None or any(
+            each.art for token in self.tokens for each in (token, *token.riders)
+        )

@@ -231,7 +231,7 @@ def health_bar(width: int, height: int, share: float) -> Image.Image:
     pen = Pen(width + 4, height + 4)
     pen.box(width + 2, height + 2, height / 2 + 1, INK)
     filled = max(height * 0.6, (width - 1) * min(1, share))
-    colour = (96, 222, 132) if share > 0.5 else palette.GOLD if share > 0.25 else (255, 96, 88)
+    colour = palette.HEALTHY if share > 0.5 else palette.GOLD if share > 0.25 else palette.DYING
     if share > 0:
         pen.box(filled, height - 1, height / 3, colour, ((filled - width + 1) / 2, 0))
     return pen.done()

@@ -12,6 +12,7 @@ from PIL import Image
 
 from renders import palette, render
 from renders.cache import Shelf, base_layer, blank_board, sprite
+from renders.encoding import encode
 from renders.header import header_band
 from renders.layout import lay_out
 from renders.pen import toward
@@ -245,3 +246,12 @@ def test_the_largest_and_smallest_boards_fit_an_upload(size):
     drawn = render(scene(Ground("hex", *size), tokens=units))
     assert len(drawn.data) < 2_000_000
     assert max(Image.open(BytesIO(drawn.data)).size) < 2400
+
+
+@pytest.mark.parametrize("size", [(1, 1), (37, 5)])
+def test_a_png_is_well_formed_and_keeps_the_palettes_colours(size):
+    for colour in (palette.PAPER, palette.SKY, *palette.GROUNDS, *palette.MARKS, *palette.SIDES.values()):
+        data = encode(Image.new("RGB", size, colour), photographic=False).data
+        Image.open(BytesIO(data)).verify()
+        [(pixels, found)] = Image.open(BytesIO(data)).convert("RGB").getcolors()
+        assert (pixels, found) == (size[0] * size[1], near(colour, 4))
