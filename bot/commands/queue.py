@@ -1,6 +1,7 @@
 """/queue: leave an order for when the turn comes."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated
 
@@ -22,16 +23,20 @@ from rules.names import fold, quoted
 from rules.refusal import Refusal
 
 _PURSUIT = re.compile(r"(?P<verb>chase|follow|flee(?: from)?)\s+(?P<name>.+)", re.IGNORECASE)
-_GOAL = re.compile(r"(?:go\s+)?to\s+(?P<goal>.+)", re.IGNORECASE)
+_GOAL = re.compile(r"(?:go\s+)?(?:to\s+|(?=behind\s))(?P<goal>.+)", re.IGNORECASE)
 _ENEMY = re.compile(r"(?:an |any )?enem(?:y|ies) (?:is |are |comes? )?within (?P<n>\d{1,5}) ?(?P<unit>[a-z]*)\.?")
 _WIND = re.compile(r"(?:the )?wind (?:changes?|changed|shifts?)\.?")
 _CELLS = ("sq", "square", "squares", "hex", "hexes", "cube", "cubes", "cell", "cells", "move", "moves")
 
 
 def _orders(asking: Asking) -> Suggestions:
-    others = (
-        [unit for unit in asking.view.units if unit.active and unit.id not in asking.view.mine] if asking.view else []
-    )
+    """Anyone but the unit being ordered can be chased, other people's units first."""
+    if (view := asking.view) is None:
+        return ()
+    ordered: list[Unit] = []
+    with suppress(Refusal):
+        ordered = choosing.commanded(view, asking.values.get("unit") or None, any_time=True)
+    others = sorted((each for each in view.units if each.active and each not in ordered), key=view.commands)
     standing = [f"{verb} {unit.name}" for verb in ("chase", "flee") for unit in others]
     return standing if re.match("ch|fl", fold(asking.typed)) else [*next_steps(asking), *standing]
 

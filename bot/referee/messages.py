@@ -52,6 +52,7 @@ class Button:
     label: str
     id: str
     style: Literal["primary", "secondary", "success", "danger"] = "secondary"
+    disabled: bool = False
 
 
 Buttons = tuple[tuple[Button, ...], ...]

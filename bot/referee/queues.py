@@ -1,6 +1,6 @@
 """Queued orders: run when the turn comes, or cancelled with a reason that only their player can read."""
 
-from bot.referee import moving, wording
+from bot.referee import errors, moving, wording
 from bot.referee.declare import button_id
 from bot.referee.messages import Button
 from bot.referee.moving import Move
@@ -25,6 +25,9 @@ async def run(sitting: Sitting, unit: Unit) -> None:
         course, stands = await next_course(sitting, view, unit, queued)
     except Refusal as refusal:
         _cancel(sitting, unit, player.id, f"Its order, {queued.order}, was cancelled. {refusal.message}")
+        return
+    except Exception as error:  # or one player's secret order would fail every command that brings its turn
+        _cancel(sitting, unit, player.id, f"Its order, {queued.order}, was cancelled. {errors.report(error)}")
         return
     if not unit.hidden:
         moving.count_as_present(sitting, player)

@@ -2,10 +2,11 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 from typing import Any, ParamSpec, TypeVar
+from weakref import WeakValueDictionary
 
 from bot.referee.documents import BATTLE, PREFERENCES, Letter, Preferences
 from bot.referee.messages import Button
@@ -34,6 +35,7 @@ class Services:
     clock: Callable[[], datetime]
     workers: Workers | None = None
     pictures: bool = True
+    thinking: WeakValueDictionary[int, asyncio.Lock] = field(default_factory=WeakValueDictionary)  # by channel
 
 
 class Sitting:
@@ -130,10 +132,11 @@ class Sitting:
         self.pings = list({person.id: person for person in (*self.pings, *people)}.values())
 
     async def think(self, function: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
-        """Run a heavy function of the rules in a worker process, where it cannot delay other tables."""
+        """Run a heavy function of the rules in a worker process. A table runs one at a time, to leave others room."""
         if self.services.workers is None:
             return function(*arguments, **options)
-        result: T = await self.services.workers(partial(function, *arguments, **options))
+        async with self.services.thinking.setdefault(self.channel, asyncio.Lock()):
+            result: T = await self.services.workers(partial(function, *arguments, **options))
         return result
 
     async def breathe(self) -> None:

@@ -1,5 +1,6 @@
 """What the clock does: deadlines, reminders, and returns from absence. What is overdue happens once."""
 
+import asyncio
 from dataclasses import replace
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -21,15 +22,19 @@ _LOOK_AGAIN = timedelta(minutes=10)
 
 
 async def tick(services: Services, shards: Shards) -> None:
-    """A battle that fails keeps its lease, so it is tried again later and holds up no other."""
+    """Battles wake side by side, since a deadline can set off queued routes that take seconds."""
     while due := await services.store.battles.claim_due(services.clock(), shards):
-        for stored in due:
-            try:
-                await _wake(services, stored)
-            except Conflict:
-                continue  # whoever won has set the timer afresh
-            except Exception as error:
-                errors.report(error)
+        await asyncio.gather(*(_try_to_wake(services, stored) for stored in due))
+
+
+async def _try_to_wake(services: Services, stored: StoredBattle) -> None:
+    """A battle that fails keeps its lease, so it is tried again later and holds up no other."""
+    try:
+        await _wake(services, stored)
+    except Conflict:
+        return  # whoever won has set the timer afresh
+    except Exception as error:
+        errors.report(error)
 
 
 async def _wake(services: Services, stored: StoredBattle) -> None:

@@ -131,3 +131,25 @@ async def test_a_new_standing_order_replaces_this_rounds_too(game):
         @bob /hold
         /hold
         #= {{"says": ["B7"]}}""")
+
+
+async def test_a_search_that_fails_cancels_the_order_and_holds_nobody_up(game):
+    async def out_of_memory(*_):
+        raise MemoryError
+
+    await game(f"{begun()}\n{ROUND}@ann /queue order:to L10")
+    await game.restart(workers=out_of_memory)
+    await game("""/hold
+        #= {"round": 2, "pings": ["ann", "bob"]}
+        @ann !press Why?
+        #= {"says": ["error id"]}""")
+
+
+async def test_behind_a_unit_is_a_destination_over_several_rounds(game):
+    await game(begun() + '\n/queue order:behind Owl\n#= {"says": ["again each round"]}')
+
+
+async def test_any_unit_but_the_one_ordered_is_offered_to_chase(game):
+    await game(begun("sides", "/unit edit unit:Bat owner:gm"))
+    offered = await game.suggest("queue", "order", order="chase", unit="Imp")
+    assert [each.value for each in offered if "Imp" in each.value or "Bat" in each.value] == ["chase Bat"]
