@@ -34,7 +34,9 @@ def view_of(buttons: Buttons) -> discord.ui.View:
     for number, row in enumerate(row for row in buttons if row):
         for button in row:
             label, style = clipped(button.label, LABEL_LENGTH), discord.ButtonStyle[button.style]
-            view.add_item(discord.ui.Button(label=label, style=style, custom_id=button.id, row=number))
+            view.add_item(
+                discord.ui.Button(label=label, style=style, custom_id=button.id, row=number, disabled=button.disabled)
+            )
     view.stop()  # AnyButton takes the presses, so discord.py need not keep this view in memory
     return view
 

@@ -47,7 +47,7 @@ def as_json(outcome: Outcome, line: int, folder: Folder, stem: str) -> dict[str,
 
     def message(shown: Reply | Post, kind: str) -> dict[str, Any]:
         image = shown.picture and {"image": folder.save(shown.picture, f"{stem}-{kind}"), "alt": shown.picture.alt}
-        buttons = [button.label for row in shown.buttons for button in row]
+        buttons = [button.label for row in shown.buttons for button in row if not button.disabled]
         return {"text": shown.text, **(image or {}), **({"buttons": buttons} if buttons else {})}
 
     extras = {

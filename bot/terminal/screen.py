@@ -25,7 +25,7 @@ class Screen(BaseModel):
 
     def show(self, channel: int, reader: int | None, buttons: Buttons) -> None:
         if buttons:
-            ids = {button.label: button.id for row in buttons for button in row}
+            ids = {button.label: button.id for row in buttons for button in row if not button.disabled}
             self.messages = [*self.messages[-_REMEMBERED:], Message(channel=channel, reader=reader, buttons=ids)]
 
     def labels(self, channel: int, reader: int) -> list[str]:
