@@ -1,5 +1,7 @@
 """The `wingover` executable. Commands import what they need, since search workers import this module again."""
 
+import io
+import os
 import sys
 from collections.abc import Coroutine, Iterator
 from datetime import UTC, datetime
@@ -9,6 +11,8 @@ from typing import Any, TypeVar
 import click
 
 T = TypeVar("T")
+
+_PRIVATE = 0o077  # a new database will hold sealed orders and hidden units
 
 _out = click.option(
     "--out",
@@ -30,6 +34,8 @@ class Unusable(click.ClickException):
 @click.version_option(package_name="wingover")
 def main() -> None:
     """A Discord bot that referees movement in play-by-post tabletop battles."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Windows gives a pipe or a file its old code page
 
 
 @main.command()
@@ -37,6 +43,7 @@ def serve() -> None:
     """Run the bot. Needs DISCORD_TOKEN; DATABASE_URL is optional."""
     from bot.discord_app.serve import serve
 
+    os.umask(_PRIVATE)
     sys.exit(serve())
 
 
@@ -74,6 +81,7 @@ def doctor() -> None:
     """Check the token, the database and the fonts."""
     from bot.discord_app.doctor import doctor
 
+    os.umask(_PRIVATE)
     sys.exit(doctor())
 
 
@@ -86,18 +94,19 @@ def health() -> None:
 
 
 @main.command()
-@click.argument("file", required=False, type=click.Path(path_type=Path))
+@click.argument("file", default=".", type=click.Path())
 @click.option("--db", metavar="URL", help="The database to copy, if not the bot's.")
-def backup(file: Path | None, db: str | None) -> None:
+def backup(file: str, db: str | None) -> None:
     """Copy the database to a new SQLite file, even while the bot runs.
 
     If FILE is a folder, or is left out, the copy is named for the time.
     """
     from storage import backup
 
-    if file is None or file.is_dir():
-        file = (file or Path()) / f"wingover-{datetime.now(UTC):%Y%m%d-%H%M%S}.db"
-    click.echo(f"Backed up {_battles(_run(backup(db or _bot_database(), file)))} to {file}.")
+    copy = Path(file)
+    if copy.is_dir() or file.endswith(("/", os.sep)):
+        copy /= f"wingover-{datetime.now(UTC):%Y%m%d-%H%M%S}.db"
+    click.echo(f"Backed up {_battles(_run(backup(db or _bot_database(), copy)))} to {copy}.")
 
 
 @main.command()
@@ -112,6 +121,17 @@ def transfer(source: str, target: str | None) -> None:
 
     count = _run(transfer(source, target or _bot_database()))
     click.echo(f"Copied {_battles(count)}. Start the bot with the new database as its DATABASE_URL.")
+
+
+@main.command()
+@click.argument("user", metavar="USER_ID", type=click.IntRange(1, 2**63 - 1))
+@click.confirmation_option(prompt="This cannot be undone. Go on?")
+def forget(user: int) -> None:
+    """Do what /my forget does, for someone who can no longer reach the bot. It may be running."""
+    from bot.archive.forgetting import forget_on_request
+
+    count, database = _run(forget_on_request(_bot_database(), user))
+    click.echo(f"User {user} is gone from {_battles(count)} in {database}, and has no settings there.")
 
 
 def _battles(count: int) -> str:

@@ -172,4 +172,5 @@ def _parsed(model: type[M], text: bytes, where: str) -> M:
     except ValidationError as invalid:
         fault = invalid.errors()[0]
         key = ".".join(map(str, fault["loc"]))
-        raise damaged(f"in {where}, {f'{quoted(key)} is wrong ' * bool(key)}({fault['msg'][:200]})") from None
+        what = f"in {where}, {quoted(key)} is wrong" if key else f"{where} cannot be read"
+        raise damaged(f"{what} ({fault['msg'][:200]})") from None

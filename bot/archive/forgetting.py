@@ -5,9 +5,11 @@ import json
 import re
 import secrets
 from dataclasses import replace
+from datetime import UTC, datetime
 from typing import Any
 
 from bot.referee import flow, saving, wording
+from bot.referee.referee import FairDice
 from bot.referee.sitting import Services, Sitting
 from bot.referee.text import MESSAGE_LENGTH, clipped, plain
 from rules.battle.events import AttendanceSet, GmsSet, RulesSet
@@ -28,6 +30,13 @@ async def forget(services: Services, person: Person) -> int:
         await _leave(services, battle, person)
     await store.erase.person(person.id)
     return len(battles)
+
+
+async def forget_on_request(database: str, person: int) -> tuple[int, str]:
+    """For the host, who knows only their id. Also returns the database's name. The bot sends any posts."""
+    async with await Store.open(database) as store:
+        services = Services(store, FairDice(), lambda: datetime.now(UTC))
+        return await forget(services, Person(person, NOBODY)), store.name
 
 
 async def _leave(services: Services, battle: int, person: Person) -> None:

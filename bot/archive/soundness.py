@@ -4,6 +4,7 @@ Anyone can edit an export. Every state in its log is checked, since `/map round:
 """
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import fields, is_dataclass
@@ -28,6 +29,7 @@ from rules.systems import SYSTEMS
 from rules.weather import read_wind
 
 _ID_FIELDS = {"person", "people", "speaker", "misses", "pinged", "gm_role", "role_holders"}
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _BIGGEST = 10**9
 _LONGEST_TEXT = 20_000
 _FIRST_DAY, _LAST_DAY = datetime(2000, 1, 1, tzinfo=UTC), datetime(3000, 1, 1, tzinfo=UTC)
@@ -100,6 +102,7 @@ class Inspector:
                 self._values(each, is_id)
         elif isinstance(value, Person):
             _require(0 < value.id < 2**63 and 0 < len(value.name) <= 100, f"{quoted(value.name)} is not a person")
+            _require(not _CONTROL.search(value.name), f"the name {quoted(value.name)} has a control character")
             self.people.add(value.id)
         elif isinstance(value, datetime):
             _require(value.tzinfo and _FIRST_DAY < value < _LAST_DAY, f"the time {value} is out of range")
@@ -154,8 +157,14 @@ def _near(points: Iterable[Point], what: str) -> None:
     _require(all(abs(part) <= _FARTHEST for point in points for part in point), f"{what} is far off the board")
 
 
+def _name(name: str, what: str = "name") -> str:
+    """A name is set into lines of text, which a line break in it would undo."""
+    _require(not _CONTROL.search(name), f"the {what} {quoted(name)} has a line break or a control character")
+    return new_name(name, what)
+
+
 def _named(names: Iterable[str], what: str) -> None:
-    folded = [fold(new_name(name, what)) for name in names]
+    folded = [fold(_name(name, what)) for name in names]
     _require(len(set(folded)) == len(folded), f"a {what} is used twice")
 
 
@@ -194,7 +203,7 @@ def _house(battle: Battle) -> None:
 
 
 def _table(battle: Battle) -> None:
-    new_name(battle.name, "battle's name")
+    _name(battle.name, "battle's name")
     _require(read_wind(battle.wind.source, battle.wind.strength) == battle.wind, "the wind is misspelt")
     _require(1 <= battle.turns.round <= 10**6 and battle.turns.turn >= 0, "the round is out of range")
     _require(battle.status != "paused" or battle.paused_at, "the pause has no time")
@@ -219,8 +228,8 @@ def _roster(battle: Battle) -> None:
 
 
 def _unit(battle: Battle, unit: Unit) -> None:
-    name = new_name(unit.name)
-    new_name(unit.side, "side")
+    name = _name(unit.name)
+    _name(unit.side, "side")
     _require(0 < len(unit.id) <= 32 and ":" not in unit.id, f"the id of {name} is not valid")
     _require(unit.exited or on_board(battle.board, unit.pose.cell), f"{name} is off the board")
     _near([unit.pose.cell, *(step.point for step in unit.trail)], name)

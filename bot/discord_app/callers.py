@@ -1,12 +1,16 @@
 """Discord's objects as the referee's."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 import discord
 
+from bot.discord_app.replies import NETWORK_ERRORS
 from bot.referee.declare import Value
 from bot.referee.messages import Caller, Person, Upload
+from rules.names import quoted
+from rules.refusal import Refusal
 
 
 def caller_of(interaction: discord.Interaction) -> Caller:
@@ -27,14 +31,25 @@ def caller_of(interaction: discord.Interaction) -> Caller:
 
 
 def values_of(options: Iterable[tuple[str, Any]]) -> dict[str, Value]:
-    """While a command is still being typed, its members and files are bare ids, and are left out."""
-    return {name: _value(given) for name, given in options if not isinstance(given, discord.Object)}
+    return {name: _value(given) for name, given in options}
 
 
 def _value(given: str | int | discord.Member | discord.User | discord.Attachment) -> Value:
     if isinstance(given, discord.Attachment):
-        return Upload(given.filename, given.size, given.read)
-    return given if isinstance(given, str | int) else _person(given)
+        return Upload(given.filename, given.size, partial(_fetch, given))
+    if isinstance(given, str | int):
+        return given
+    if given.bot:
+        raise Refusal("illegal", f"{given.display_name} is a bot, and would never take a turn. Choose a person.")
+    return _person(given)
+
+
+async def _fetch(attachment: discord.Attachment) -> bytes:
+    try:
+        return await attachment.read()
+    except (discord.HTTPException, *NETWORK_ERRORS):
+        cause = f"Discord did not hand over {quoted(attachment.filename)}, so nothing was changed. Attach it again."
+        raise Refusal("not_found", cause) from None
 
 
 def _person(user: discord.Member | discord.User) -> Person:

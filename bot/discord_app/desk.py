@@ -10,10 +10,12 @@ from discord import app_commands
 
 from bot.discord_app import replies
 from bot.discord_app.callers import caller_of, values_of
-from bot.referee import Referee, errors
+from bot.discord_app.invite import invite_link
+from bot.referee import Referee, errors, wording
 from bot.referee.declare import Option, answers_in_place
 from bot.referee.messages import Caller, Reply
 from bot.referee.text import clipped
+from rules.names import tidy
 from rules.refusal import Refusal
 
 MOST_SUGGESTIONS = 25
@@ -21,7 +23,9 @@ SUGGESTION_LENGTH = 100
 
 _RESTARTING = Refusal("stale", "Wingover is restarting, so that was not done. Try again in a minute.")
 _OUT_OF_DATE = Refusal("stale", "That command has changed. Close Discord, open it again, and type the command afresh.")
-_NOT_INVITED = Refusal("forbidden", "Wingover works in the channels of a server that has invited it, as a bot.")
+_NOT_INVITED = Refusal(
+    "forbidden", "Wingover is not a member of this server, so it cannot post. Anyone with Manage Server can invite it:"
+)
 
 
 class Desk:
@@ -45,11 +49,12 @@ class Desk:
     async def suggest(
         self, interaction: discord.Interaction, name: str, option: Option
     ) -> list[app_commands.Choice[Any]]:
-        values = values_of(interaction.namespace)
+        values = {name: given for name, given in interaction.namespace if isinstance(given, str | int)}
         found = await self._referee.suggest(caller_of(interaction), name, option.name, values)
         return [
             app_commands.Choice(
-                name=clipped(each.label, SUGGESTION_LENGTH), value=int(each.value) if option.kind is int else each.value
+                name=clipped(tidy(each.label), SUGGESTION_LENGTH),
+                value=int(each.value) if option.kind is int else each.value,
             )
             for each in found
             if 0 < len(each.value) <= SUGGESTION_LENGTH  # a clipped order would be another order
@@ -60,7 +65,7 @@ class Desk:
 
         async def refuse(_: Caller) -> Reply:
             if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
-                return _refused(_OUT_OF_DATE)
+                return wording.refused(_OUT_OF_DATE)
             raise error
 
         if interaction.type is not discord.InteractionType.autocomplete:
@@ -85,19 +90,18 @@ class Desk:
         if not await replies.acknowledge(interaction, in_place):
             return
         try:
-            reply = _refused(_RESTARTING) if closed else await self._ask(interaction, ask)
+            reply = wording.refused(_RESTARTING) if closed else await self._ask(interaction, ask)
             await replies.send(interaction, reply, in_place)
         except Exception as error:
             await replies.send(interaction, errors.apology(error), in_place)
 
     async def _ask(self, interaction: discord.Interaction, ask: Callable[[Caller], Awaitable[Reply]]) -> Reply:
-        if interaction.guild is None:
-            return _refused(_NOT_INVITED)
+        # Discord's own Add App button can install the commands without the bot.
+        if interaction.client.get_guild(interaction.guild_id or 0) is None:
+            return Reply(f"{_NOT_INVITED.message} <{invite_link(interaction.application_id)}>", refusal=_NOT_INVITED)
         try:
             return await ask(caller_of(interaction))
+        except Refusal as refusal:
+            return wording.refused(refusal)
         finally:
             self._on_answer()
-
-
-def _refused(refusal: Refusal) -> Reply:
-    return Reply(refusal.message, refusal=refusal)

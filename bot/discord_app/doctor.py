@@ -10,7 +10,8 @@ from typing import Literal
 import click
 import discord
 
-from bot.discord_app.client import invite_link, shards_of
+from bot.discord_app.client import shards_of
+from bot.discord_app.invite import invite_link
 from bot.discord_app.serve import FAILURES, NO_TOKEN, explain
 from bot.settings import BadSettings, Settings, load
 from renders.fonts import font_report

@@ -1,10 +1,12 @@
 """`wingover health`: the running bot says how it is in a small file, and the check reads that."""
 
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import click
+from filelock import FileLock, Timeout
 
 from bot.settings import BadSettings, Settings, load
 
@@ -14,6 +16,10 @@ _REWRITE_SECONDS = 30
 _SILENT_SECONDS = 90
 
 
+class AlreadyRunning(Exception):
+    """Two processes on one shard would both answer each command."""
+
+
 class Pulse:
     """Each set of shards has its own file, so that processes can share a data folder."""
 
@@ -21,6 +27,21 @@ class Pulse:
         name = "-".join(map(str, ("health", *(settings.shard_ids or ()))))
         self._file: Path = settings.wingover_data / name
         self._said, self._at = "", 0.0
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """Keeps a second process off these shards. The lock ends with this one, however it ends."""
+        lock = FileLock(self._file.with_suffix(".lock"), blocking=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise AlreadyRunning(f"Wingover is already running on {self._file.parent}. Stop that one first.") from None
+        except OSError:
+            pass  # with PostgreSQL the folder need not be writable, and the health check says that it is not
+        try:
+            yield
+        finally:
+            lock.release()
 
     def say(self, state: str) -> None:
         """An unchanged state is seldom written, to spare an SD card."""

@@ -9,7 +9,9 @@ import click
 import discord
 
 from bot.discord_app import logs
-from bot.discord_app.client import Wingover, invite_link, shards_of
+from bot.discord_app.client import Wingover, shards_of
+from bot.discord_app.health import AlreadyRunning, Pulse
+from bot.discord_app.invite import invite_link
 from bot.discord_app.replies import NETWORK_ERRORS
 from bot.referee import Referee
 from bot.scenes import painting_with
@@ -31,7 +33,7 @@ _CLOSE_CODES = {
     4010: "Discord does not accept SHARD_COUNT and SHARD_IDS.",
     4011: "The bot is in too many servers for this SHARD_COUNT. Raise it, or leave it unset.",
 }
-FAILURES = (BadSettings, StorageError, discord.DiscordException, *NETWORK_ERRORS)
+FAILURES = (AlreadyRunning, BadSettings, StorageError, discord.DiscordException, *NETWORK_ERRORS)
 
 
 def serve() -> int:
@@ -41,7 +43,12 @@ def serve() -> int:
             raise BadSettings(NO_TOKEN)
         token = settings.discord_token.get_secret_value()
         logs.start(settings, token)
-        with Workers(settings.search_workers) as workers, Workers(1) as painter, painting_with(painter.run):
+        with (
+            Pulse(settings).alone(),
+            Workers(settings.search_workers) as workers,
+            Workers(1) as painter,
+            painting_with(painter.run),
+        ):
             asyncio.run(_serve(settings, token, workers))
     except FAILURES as failure:
         cause, status = explain(failure)
@@ -59,7 +66,7 @@ def explain(failure: Exception) -> tuple[str, int]:
             return _BAD_TOKEN, MUST_BE_MENDED
         case discord.ConnectionClosed(code=code) if code in _CLOSE_CODES:
             return _CLOSE_CODES[code], MUST_BE_MENDED
-        case StorageError():
+        case AlreadyRunning() | StorageError():
             return str(failure), MAY_PASS
         case discord.HTTPException(status=status):
             return f"Discord answered with status {status}. Try again in a few minutes.", MAY_PASS

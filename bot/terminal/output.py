@@ -19,6 +19,7 @@ from bot.terminal.session import Outcome
 # One pass, so that what an escape or a code span holds is never read as markup.
 _MARKDOWN = re.compile(
     r"\\(?P<escaped>[^\w\s]|_)|```\w*\n?(?P<block>(?s:.*?))\n?```|(?P<code>`[^`]+`)"
+    r"|(?<=>) \(<t:\d+:R>\)"  # “in 2 days”, after the same time in full
     r"|<@!?(?P<person>\d+)>|<t:(?P<time>\d{1,11})(?::\w)?>|\*+|~~|__|^(?:-#|#{1,3}) |\u200b",
     re.MULTILINE,
 )

@@ -151,6 +151,8 @@ def without_first_entry(data):
         (without_first_entry, "does not begin with a battle"),
         (lambda data: edited("art", to=["a" * 32])(with_file("art/" + "a" * 32, lambda _: b"?")(data)), "been changed"),
         (edited("entries", to=limits.IMPORT_ENTRIES + 1), "100,000 log entries"),
+        (edited("battle", "units", 0, "name", to="Owl\n# Imp wins"), "line break"),
+        (edited("battle", "gms", 0, "name", to="gm\n# Imp wins"), "control character"),
         (edited("battle", "system", to="chess"), "no system called"),
         (edited("battle", "status", to="won"), "battle.status"),
         (edited("battle", "units", 0, "pose", "cell", to=[16, 0]), "Owl is off the board"),

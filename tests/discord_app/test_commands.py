@@ -123,6 +123,21 @@ async def test_an_upload_is_fetched_and_a_download_attached(club):
     assert r > 1.5 * max(g, b)
 
 
+async def test_an_upload_that_discord_does_not_hand_over_is_asked_for_again(club, monkeypatch):
+    async def dropped(_):
+        raise ConnectionResetError
+
+    monkeypatch.setattr(discord.Attachment, "read", dropped)
+    assert "Attach it again" in said(await club.slash("gm", "battle import", file=("fight.zip", b"PK")))
+
+
+async def test_a_bot_is_given_no_unit(club):
+    await club.slash("gm", "battle new", system="cubes")
+    robot = club.server.add_member(club.env.create_user("Dice Bot", bot=True))
+    assert "is a bot" in said(await club.slash("gm", "unit add", name="Orc", at="B2", preset="person", owner=robot))
+    assert "Orc" not in said(await club.slash("gm", "status"))
+
+
 async def test_a_gm_role_and_manage_server_come_from_discord(club):
     await duel(club)
     keepers = club.server.create_role("Keepers")
@@ -237,7 +252,7 @@ async def test_without_attach_files_the_words_and_the_ping_still_arrive(club):
 
 async def test_a_map_that_cannot_be_drawn_loses_neither_words_nor_ping(club, errors, monkeypatch):
     await duel(club)
-    monkeypatch.setattr(Image.Image, "save", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr("bot.scenes.picture", lambda *_, **__: 1 / 0)
     await club.slash("ann", "move", order="n 2")
     assert ("B8" in club.posts()[-1].content, club.pinged()) == (True, ["ann", "bob"])
     assert "ZeroDivisionError" in errors[0].getMessage()

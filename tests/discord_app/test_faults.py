@@ -10,6 +10,7 @@ from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
+import psutil
 import pytest
 
 import bot.commands  # noqa: F401 (fills COMMANDS)
@@ -245,6 +246,21 @@ async def test_sigterm_finishes_what_was_taken_and_turns_the_rest_away(standin, 
     assert ("tag1x" in taken.text, "restarting" in late.text, posted(standin, channel)) == (True, True, ["tag1x"])
 
 
+async def test_a_painter_that_dies_in_mid_map_loses_nothing_even_as_the_bot_stops(standin, processes, channel):
+    ann, bob = players(channel)
+    bot = await processes.serve()
+    await answered(move(standin, channel, ann, "tag1x"))
+    await until(lambda: posted(standin, channel))
+    [painter] = (each for each in psutil.Process(bot.pid).children() if "spawn_main" in " ".join(each.cmdline()))
+    painter.suspend()
+    await answered(move(standin, channel, bob, "tag2x"))
+    bot.terminate()
+    painter.kill()
+    assert await bot.wait() == 0
+    assert posted(standin, channel) == ["tag1x", "tag2x"]
+    assert all(message["sent"]["attachments"] for message in standin.messages[channel.id])
+
+
 async def test_a_locked_thread_stays_quiet_through_a_restart_and_then_gets_every_post(standin, processes, tmp_path):
     locked, other = standin.channel(), standin.channel()
     await stage(tmp_path / "wingover.db", [locked, other])
@@ -253,6 +269,7 @@ async def test_a_locked_thread_stays_quiet_through_a_restart_and_then_gets_every
     await answered(move(standin, locked, players(locked)[0], "tag1x"))
     await until(lambda: "are held" in processes.log)
     bot.kill()
+    await bot.wait()
     await processes.serve()
     await answered(move(standin, other, players(other)[0], "tag2x"))
     await until(lambda: posted(standin, other))

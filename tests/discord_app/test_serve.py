@@ -8,8 +8,8 @@ import pytest
 
 from bot.discord_app.health import WELL, Pulse
 from bot.settings import Settings
-from tests.discord_app.process import until
-from tests.discord_app.standin import APPLICATION, TOKEN
+from tests.discord_app.process import answered, until
+from tests.discord_app.standin import APPLICATION, TOKEN, Channel
 
 
 @pytest.mark.parametrize(
@@ -51,6 +51,22 @@ async def test_it_prints_its_invite_link_and_is_healthy_only_while_connected(sta
     code, output = await processes.run("health")
     assert (code, "not running" in output) == (1, True)
     assert "ERROR" not in processes.log
+
+
+async def test_a_second_start_is_refused_until_the_first_has_gone(standin, processes, tmp_path):
+    first = await processes.serve()
+    code, output = await processes.run("serve")
+    assert (code, "already running" in output, standin.count("me")) == (1, True, 1), output
+    assert (tmp_path / "wingover.db").stat().st_mode & 0o077 == 0
+    first.kill()
+    await first.wait()
+    await processes.serve()
+
+
+async def test_a_server_with_the_commands_but_not_the_bot_is_given_the_invite_link(standin, processes):
+    await processes.serve()
+    asked = await answered(standin.slash(Channel(standin.new_id(), 9 << 22), 11, "battle new", system="cubes"))
+    assert f"client_id={APPLICATION}&scope=bot" in asked.text
 
 
 def test_a_bot_that_has_hung_is_not_healthy(tmp_path):

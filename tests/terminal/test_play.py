@@ -8,6 +8,7 @@ from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 
 from bot.cli import main
+from bot.terminal import ids
 from bot.terminal.prompt import Completions
 from storage import Change, NewPost
 
@@ -89,6 +90,28 @@ def test_play_goes_on_from_a_backup_that_was_transferred(database_url, monkeypat
     monkeypatch.setenv("DATABASE_URL", database_url)
     assert wingover("transfer", str(backup)).exit_code == 0
     assert play("@ann /move order:f2", "--db", database_url)[0]["unit"]["at"] == "B8"
+
+
+def test_a_backup_to_a_folder_that_is_not_there_yet_makes_it():
+    play("/battle new system:cubes", "--db", "first.db")
+    assert wingover("backup", "nightly/", "--db", "first.db").exit_code == 0
+    assert len(list(Path("nightly").glob("wingover-*.db"))) == 1
+
+
+def test_the_host_forgets_someone_by_their_id(monkeypatch):
+    play(SETUP, "--db", "first.db")
+    monkeypatch.setenv("DATABASE_URL", "first.db")
+    ann = str(ids.person("ann").id)
+    assert wingover("forget", ann, script="no\n").exit_code == 1
+    assert ann.encode() in Path("first.db").read_bytes()
+    assert "gone from 1 battle " in wingover("forget", ann, "--yes").stdout
+    assert ann.encode() not in Path("first.db").read_bytes()
+    assert play("@bob /unit claim", "--db", "first.db")[-1]["ok"]
+
+
+def test_output_that_windows_would_give_an_old_code_page_is_utf8():
+    printed = CliRunner(charset="cp1252").invoke(main, ["play"], input="/roll d6", catch_exceptions=False)
+    assert "🎲" in printed.stdout_bytes.decode("utf-8")
 
 
 async def test_a_private_button_is_its_reader_s_alone(game):

@@ -111,3 +111,7 @@ def test_mentions_times_and_code_are_printed_for_people():
     text = f"-# {mention(Person(5, 'ann'))} rolls {code('2d6*2')} \x1b[2Jby <t:1781524800:R>"
     assert without_markdown(text, {5: "ann"}).startswith("@ann rolls `2d6*2` [2Jby ")
     assert " Jun " in without_markdown(text, {})
+
+
+def test_a_deadline_is_printed_once():
+    assert without_markdown("by <t:1781500000:f> (<t:1781500000:R>)", {}).count("Jun") == 1
