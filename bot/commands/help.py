@@ -1,10 +1,12 @@
 """`/help`: made from the commands as they are declared, and from the rules in force in this channel."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from itertools import zip_longest
 from textwrap import wrap
 from typing import Annotated
 
+from bot.commands.help_pages import PAGES
 from bot.referee.asking import Asking, annotated, without_note
 from bot.referee.declare import COMMANDS, GROUPS, About, Command, Needs, Suggestions, Who, button_id, command, press
 from bot.referee.messages import Button, Buttons, Reply
@@ -12,7 +14,7 @@ from bot.referee.table import Table
 from bot.referee.text import bold, code, pages, plain
 from rules.answers import RuleTable
 from rules.battle.view import View
-from rules.names import fold, listed, pick
+from rules.names import fold, listed, pick, quoted
 from rules.refusal import Refusal
 from rules.system import System
 from rules.systems import SYSTEMS
@@ -22,41 +24,12 @@ House = Mapping[str, str]
 _FIRST = ("move", "plan", "hold", "battle new", "battle begin", "gm place", "gm force")
 _SHEET = 1900  # leaves room for the sheet's number
 _PHONE_COLUMNS = 36  # of a code block, before it wraps
-
-_TURNS = """\
-**Turns**
-You are pinged when it is your turn. A move ends it, unless the GM has made turns end by hand, with `/done`.
-- `sides`: one side moves all its units, in any order, then the next side.
-- `initiative`: one unit at a time.
-- `simultaneous`: everyone seals an order, and all are flown together.
-- `free`: anyone moves at any time.
-
-**When life gets in the way**
-- `/queue` leaves an order for when your turn comes.
-- `/my away` holds your units, or lends them to a friend. `/catchup` shows what you missed.
-- `/my settings` sets quiet hours and DMs.
-- `/undo` takes back a move, if it rolled no dice and no other side has acted."""
-
-_DICE = """\
-**Dice**
-`/roll` posts every face, and the battle's log keeps it.
-- `d20+5`, `2d6-1`, `d8+2d6`: add them up
-- `2d20kh1`, `2d20kl1`, `4d6kh3`: keep the highest, or the lowest
-- `4dF`: Fate dice
-- `d%`: 1 to 100
-- `2D`, `1Dx10`: six-sided dice, as Traveller writes them
-
-A move that needs dice shows you its odds first. Nothing is rolled until you press Confirm."""
-
-_SETTING_UP = """\
-**Running a battle**
-1. `/battle new` in a channel or thread makes you its GM. Choose a `system`, and a `scenario` for a ready-made fight.
-2. Draw the map with `/terrain` or `/zone grid`, or upload one with `/battle background`.
-3. `/unit add` for each unit. Players can add their own, or take yours with `/unit claim`.
-4. `/battle begin`. From then on I post each move and ping whoever is next.
-
-`/battle set` changes deadlines, turns and house rules. Everything under `/gm` overrides the rules, and `/undo` takes \
-back your last edit."""
+_MENTIONS = 5
+# The words of a question that say nothing of its subject.
+_FILLER = frozenset(
+    {"a", "about", "an", "and", "are", "can", "do", "does", "for", "how", "i", "in", "is", "it", "me", "my"}
+    | {"of", "on", "the", "this", "to", "use", "we", "what", "when", "where", "who", "why", "with", "work", "you"}
+)
 
 
 def _welcome(view: View | None) -> str:
@@ -150,6 +123,8 @@ _OF_A_SYSTEM: dict[str, Callable[[System, House], str]] = {
 _TOPICS = {
     "start": "the first page",
     "moving": "the words of an order",
+    "finding the way": "let me count the cells",
+    "attacks": "damage, hit points and conditions",
     "commands": "every command",
     "turns": "whose turn it is, and being away",
     "stats": "what describes a unit",
@@ -159,6 +134,7 @@ _TOPICS = {
     "dice": "what /roll reads",
     "setting up": "how to run a battle",
     "systems": "the rule systems",
+    "privacy": "secrets, and what I keep about you",
 }
 
 
@@ -197,7 +173,27 @@ def _every_topic() -> dict[str, str]:
 def _topics(asking: Asking) -> Suggestions:
     wanted = fold(asking.typed).lstrip("/")
     topics = sorted(_every_topic().items(), key=lambda topic: not topic[0].startswith(wanted))
-    return [annotated(name, about) for name, about in topics if wanted in fold(f"{name} {about}")]
+    named = [annotated(name, about) for name, about in topics if wanted in fold(f"{name} {about}")]
+    return named or [annotated(name, _every_topic()[name]) for name in _mentioning(asking.view, asking.typed)]
+
+
+def _stems(text: str) -> list[str]:
+    """Near enough for move, moves and moving to meet."""
+    words = (word for word in re.findall(r"[^\W_]+", fold(text)) if word not in _FILLER)
+    return [re.sub(r"(?<=...)(?:ing|ed|es|e|s)$", "", word) for word in words]
+
+
+def _mentioning(view: View | None, question: str) -> list[str]:
+    """The pages with the most of the question's words. A word counts for more in a page's heading."""
+    wanted, scores = set(_stems(question)), {}
+    for topic, about in _every_topic().items():
+        system = topic.partition(" ")[0]
+        twin = system in SYSTEMS if view else topic in _OF_A_SYSTEM  # a battle's own pages go by their short names
+        if not (twin or topic in GROUPS or topic == "commands"):
+            heading = _stems(topic if topic in COMMANDS else f"{topic} {about}")
+            if found := wanted & {*heading, *_stems(_page(view, topic).text)}:
+                scores[topic] = len(found) + len(found.intersection(heading)), topic in _TOPICS
+    return sorted(scores, key=scores.__getitem__, reverse=True)[:_MENTIONS]
 
 
 def _read_topic(text: str) -> str:
@@ -226,9 +222,8 @@ def _page(view: View | None, topic: str) -> Reply:
         return Reply(_systems(), buttons=_buttons({f"{name} {page}".strip(): name for name in SYSTEMS}, ["start"]))
     if topic == "commands":
         return Reply(_commands(), buttons=_buttons({group: f"/{group}" for group in GROUPS}, ["start"]))
-    text = {"turns": _TURNS, "dice": _DICE, "setting up": _SETTING_UP}.get(topic) or _welcome(view)
-    menu = ["start", "moving" if view else "systems", "turns", "dice", "commands", "setting up"]
-    return Reply(text, buttons=_buttons(each for each in menu if each != topic))
+    menu = ["start", "moving" if view else "systems", *PAGES, "commands"]
+    return Reply(PAGES.get(topic) or _welcome(view), buttons=_buttons(each for each in menu if each != topic))
 
 
 def _system_page(view: View | None, system: System, page: str) -> Reply:
@@ -249,10 +244,18 @@ def _buttons(*groups: Iterable[str]) -> Buttons:
 
 @command("help", "topic:moving", needs=Needs.NOTHING)
 async def help_(
-    table: Table, topic: Annotated[str, About("A command, a rule system, or moving, turns, tables…", _topics)] = "start"
+    table: Table,
+    topic: Annotated[str, About("A command, a rule system, or any words, like hit points", _topics)] = "start",
 ) -> Reply:
     """How to play, and the rules in force here."""
-    return await leaf_through(table, _read_topic(topic))
+    try:
+        return await leaf_through(table, _read_topic(topic))
+    except Refusal:
+        if not (found := _mentioning(table.view if table.has_battle else None, topic)):
+            raise
+    titles = {name: f"/{name}" if name in COMMANDS else name.capitalize() for name in found}
+    lines = (f"- {bold(title)}: {plain(_every_topic()[name])}" for name, title in titles.items())
+    return Reply("\n".join([f"These pages speak of {plain(quoted(topic))}:", *lines]), buttons=_buttons(titles))
 
 
 @press("help")

@@ -75,3 +75,21 @@ async def test_topics_are_suggested_and_misspellings_are_not_assumed(game):
 
 def test_the_command_reference_is_current():
     assert (Path(__file__).parents[2] / "docs" / "commands.md").read_text("utf-8") == reference(), "run `make docs`"
+
+
+@pytest.mark.parametrize(
+    ("question", "page", "answer"),
+    [
+        ("How do I move?", "Moving", "/move order:"),
+        ("hit points", "Attacks", "hp:-5"),
+        ("can i shoot", "Attacks", "the GM rules on it"),
+        ("advantage", "Dice", "2d20kh1"),
+        ("exit", "Finding the way", "`exit`"),
+        ("delete my data", "Privacy", "/my forget"),
+    ],
+)
+async def test_a_question_in_the_players_own_words_finds_its_page(game, question, page, answer):
+    await game("/battle new system:skyship")
+    assert page.lower() in [each.value for each in await game.suggest("help", "topic", topic=question)]
+    assert page in (await game(f"/help topic:{question}"))["buttons"]
+    assert answer in (await game(f"!press {page}")).text

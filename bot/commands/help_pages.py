@@ -1,0 +1,79 @@
+"""The pages of `/help` that read the same in every battle."""
+
+_TURNS = """\
+**Turns**
+You are pinged when it is your turn. A move ends it, unless the GM has made turns end by hand, with `/done`.
+- `sides`: one side moves all its units, in any order, then the next side.
+- `initiative`: one unit at a time.
+- `simultaneous`: everyone seals an order, and all are flown together.
+- `free`: anyone moves at any time.
+
+**When life gets in the way**
+- `/queue` leaves an order for when your turn comes.
+- `/my away` holds your units while you are busy or on holiday, or lends them to a friend.
+- `/catchup` shows what you missed.
+- `/my settings` sets quiet hours and DMs.
+- If you miss a deadline, your units hold.
+- `/undo` takes back a move, if it rolled no dice and no other side has acted."""
+
+_FINDING_THE_WAY = """\
+**Finding the way**
+You need not count cells. Say where you want to be, and I work out the turns.
+- `/move order:to D7`, or `to Dragon` to end next to it, or `to behind Dragon`.
+- `/plan` shows any order first, even out of turn. With no order it opens a pad of buttons.
+- `/reach` shows everywhere you can end, and `/threats` where each enemy can.
+- `/route` plots a course over several rounds.
+- `/queue order:chase Dragon`, or `flee Dragon`, goes on by itself each round.
+- `/range` measures the distance between two things.
+
+To leave the map, go to its edge and end your order with `exit`."""
+
+_ATTACKS = """\
+**Attacks and hit points**
+I referee movement. To attack, shoot or cast a spell, tell the table as you always do, and the GM rules on it.
+- `/range` gives the distance, and `/roll` the dice.
+- `/unit edit hp:-5` takes damage, `hp:+3` heals, and `hp:12/20` sets both numbers.
+- `conditions:prone, stunned 2 rounds` adds conditions, and `conditions:-prone` removes one.
+- `down:True` takes a dead or beaten unit out of the turns.
+
+Other sides see your hit points only roughly."""
+
+_DICE = """\
+**Dice**
+`/roll` posts every face, and the battle's log keeps it.
+- `d20+5`, `2d6-1`, `d8+2d6`: add them up
+- `2d20kh1`, `2d20kl1`, `4d6kh3`: keep the highest (advantage), or the lowest (disadvantage)
+- `4dF`: Fate dice
+- `d%`: 1 to 100
+- `2D`, `1Dx10`: six-sided dice, as Traveller writes them
+
+A move that needs dice shows you its odds first. Nothing is rolled until you press Confirm."""
+
+_SETTING_UP = """\
+**Running a battle**
+1. `/battle new` in a channel or thread makes you its GM. Choose a `system`, and a `scenario` for a ready-made fight.
+2. Draw the map with `/terrain` or `/zone grid`, or upload one with `/battle background`.
+3. `/unit add` for each unit, with a `preset` to start from. Players can add their own, or take a scenario's with \
+`/unit claim`.
+4. `/battle begin`. From then on I post each move and ping whoever is next.
+5. You decide who wins, and `/battle end` closes the battle.
+
+`/battle set` changes deadlines, turns and house rules. Everything under `/gm` overrides the rules, and `/undo` takes \
+back your last edit."""
+
+_PRIVACY = """\
+**Secrets and privacy**
+- Only you see my answers. The channel sees the moves that you make.
+- A hidden unit is known to the GMs, its owner and its side, until someone runs into it or the GM reveals it.
+- Queued and sealed orders stay secret from other sides until they are flown.
+- I cannot read your messages. I keep your Discord id and name, your settings, and the battles.
+- `/battle export` gives you a copy of a battle, and `/my forget` deletes your data in every server."""
+
+PAGES = {
+    "finding the way": _FINDING_THE_WAY,
+    "turns": _TURNS,
+    "attacks": _ATTACKS,
+    "dice": _DICE,
+    "setting up": _SETTING_UP,
+    "privacy": _PRIVACY,
+}
