@@ -147,11 +147,15 @@ class Reach(Protocol):
 
 @dataclass(frozen=True)
 class Key:
-    """A button of the helm. Pressing it makes `order` the whole order so far, and `shift` the state of the pad."""
+    """A button of the helm. Pressing it makes `order` the whole order so far, and `shift` the state of the pad.
+
+    One that is not `legal` now cannot be pressed, and only keeps its neighbours in their places.
+    """
 
     label: str
     order: str
     shift: str = ""
+    legal: bool = True
 
 
 @dataclass(frozen=True)

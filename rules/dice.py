@@ -158,3 +158,8 @@ def _pool(tree: Tree[Token]) -> _Pool:
 
 def _number(token: object, default: int = 1) -> int:
     return default if token is None else int(str(token))
+
+
+def signed(modifier: int, name: str = "") -> str:
+    """What follows the dice in a roll's working: ` + 2`, ` − 4 skill`, or nothing for 0."""
+    return f" {'+' if modifier > 0 else '−'} {abs(modifier)} {name}".rstrip() if modifier else ""

@@ -19,6 +19,7 @@ _PUNCTUATION = str.maketrans(
 _INVISIBLE = regex.compile(r"[\p{Cc}\p{Cs}\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 # The marks of other scripts tell words apart, so only these accents are ignored.
 _ACCENTS = regex.compile(r"[\u0300-\u036f\ufe0e\ufe0f]")
+_SIGNS = regex.compile(r"[-/_]")  # air raft will do for air/raft
 _LISTED = 8
 
 
@@ -69,6 +70,8 @@ def pick(text: str, among: Iterable[T], what: str, name: Callable[[T], str] = st
         if matches:
             choices = listed(map(name, matches), "or", _LISTED)
             raise Refusal("ambiguous", f"{quoted(text)} could be {choices}. Which {what} do you mean?")
+    if len(alike := [each for key, each in folded if _SIGNS.sub(" ", key) == fold(text)]) == 1:
+        return alike[0]
     near = process.extractOne(fold(text), [key for key, _ in folded], scorer=fuzz.WRatio, score_cutoff=72)
     if near:
         hint = f" Did you mean {name(folded[near[2]][1])}?"

@@ -21,12 +21,13 @@ from rules.answers import (
     Standing,
     Weather,
 )
-from rules.dice import Dice
+from rules.dice import Dice, signed
 from rules.field import Field, Grid, Piece, Pose
 from rules.house import HouseRule
 from rules.refusal import Refusal
 
-Effort = Literal["light", "heavy", "too big"]
+# A light search takes some hundredths of a second at most, a heavy one up to a second, and a slow one several.
+Effort = Literal["light", "heavy", "slow", "too big"]
 
 
 @dataclass(frozen=True)
@@ -157,7 +158,7 @@ class System(ABC):
 
     @abstractmethod
     def keys(self, field: Field, piece: Piece, order: str, shift: str = "") -> Sequence[Sequence[Key]]:
-        """The legal next steps after `order`, as at most four rows of five. Never searches."""
+        """The next steps after `order`, as at most four rows of five. Never searches."""
 
     # Searching
 
@@ -166,8 +167,8 @@ class System(ABC):
         """Whether planning this order needs a search. Any other order is judged within milliseconds."""
 
     @abstractmethod
-    def effort(self, field: Field, piece: Piece, *, double: bool = False) -> Effort:
-        """Says at once how big the piece's reach is to search: `light` takes a few milliseconds."""
+    def effort(self, field: Field, piece: Piece, *, double: bool = False, after: str = "") -> Effort:
+        """Says at once how big a search is: of the piece's reach after an order, or for the first `to` in it."""
 
     @abstractmethod
     def reach(self, field: Field, piece: Piece, *, double: bool = False, after: str = "", risky: bool = True) -> Reach:
@@ -179,7 +180,10 @@ class System(ABC):
 
     @abstractmethod
     def pursue(self, field: Field, piece: Piece, other: Piece, *, flee: bool = False) -> Course:
-        """The safe course that ends nearest the other piece, or farthest, and leaves a safe move next round."""
+        """The safe course that ends nearest the other piece, or farthest, and leaves a safe move next round.
+
+        A chaser goes the long way round where that gets it there sooner.
+        """
 
     # Dice
 
@@ -188,7 +192,8 @@ class System(ABC):
 
     def initiative(self, field: Field, piece: Piece, dice: Dice) -> Initiative:
         face, bonus = dice.roll(20), int(piece.stats.get("init", 0))
-        return Initiative(face + bonus, bonus, Roll((face,), f"d20 ({face}) {bonus:+} = {face + bonus}"))
+        working = f"d20 ({face}){signed(bonus, 'init')} = {face + bonus}"
+        return Initiative(face + bonus, bonus, Roll((face,), working))
 
     rerolls_initiative: bool = False  # each round
 

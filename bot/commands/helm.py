@@ -17,6 +17,8 @@ from rules.battle.view import View
 from storage import Draft
 
 _LABEL = 80
+_SHADED = "The shaded places are still in reach."
+_UNSHADED = "What is still in reach will be shaded once it has less of its move left."
 
 
 async def show(table: Table, plan: Plan, units: list[Unit], draft: Draft | None = None) -> Reply:
@@ -25,36 +27,42 @@ async def show(table: Table, plan: Plan, units: list[Unit], draft: Draft | None 
     judged = await orders.judge(table, units, plan.order, finish=plan.finish, now=False)
     course = judged.courses[0]
     rows = [row for row in view.system.keys(view.field_ahead, unit.piece, plan.order, plan.shift) if row]
-    finishing = [Key("Finish the move", course.offers[0])] if course.offers and not course.complete else []
-    keys = (*(key for row in rows for key in row), *finishing)
+    keys = (*(key for row in rows for key in row), *_finishing(view, course))
     draft = await drafts.keep(table, replace(plan, keys=keys, outlook=judged.outlook()), draft)
-    pressable = (
-        Button(clipped(key.label, _LABEL), button_id("key", draft.id, draft.revision, index, in_place=True))
-        for index, key in enumerate(keys)
-    )
+    pressable = (_button(draft, index, key) for index, key in enumerate(keys))
     pad = [tuple(next(pressable) for _ in row) for row in rows]
     back = [Button("Step back", button_id("back", draft.id, draft.revision, in_place=True))] if plan.earlier else []
     ready = all(each.complete for each in judged.courses) and all(map(view.commands, units))
     confirm = [drafts.confirm_button(draft, risky=judged.needs_confirm)] if ready else []
-    reach = None
-    if view.system.effort(view.field_ahead, unit.piece) != "too big":
-        reach = await reach_of(table, view, unit, after=plan.order, risky=False)
+    shaded = view.system.effort(view.field_ahead, unit.piece, after=plan.order) in ("light", "heavy")
+    reach = await reach_of(table, view, unit, after=plan.order, risky=False) if shaded else None
     table.shot = Shot(unit=unit.id, course=course, reach=reach)
     return Reply(
-        "\n".join(filter(None, [*_words(view, plan, course), judged.left_out()])),
+        "\n".join(filter(None, [*_words(view, plan, course, shaded=shaded), judged.left_out()])),
         buttons=(*pad, (*back, *pressable, *confirm, drafts.cancel_button(draft))),
         facts={**orders.facts_of(view, judged), **({"confirm": True} if ready else {})},
     )
 
 
-def _words(view: View, plan: Plan, course: Course) -> list[str]:
+def _finishing(view: View, course: Course) -> list[Key]:
+    """For a move that is too short to make, or too short to stay in the air."""
+    wholes = [order for order in course.offers if not view.system.searches(view.field_ahead, order)]
+    return [Key("Finish the move", wholes[0])] if wholes and not (course.complete and course.safe) else []
+
+
+def _button(draft: Draft, index: int, key: Key) -> Button:
+    id = button_id("key", draft.id, draft.revision, index, in_place=True)
+    return Button(clipped(key.label, _LABEL), id, disabled=not key.legal)
+
+
+def _words(view: View, plan: Plan, course: Course, *, shaded: bool) -> list[str]:
     if plan.order:
         return wording.planned(view, course)
     unit = view.unit(course.piece.id)
     facts = " · ".join([wording.place(view, unit), *view.standing(unit).state, wording.budget(view, course.left)])
     return [
         f"{bold(unit.name)} is {plain(facts)}.",
-        "Tap steps to build the move, then Confirm. The shaded places are still in reach.",
+        f"Tap steps to build the move, then Confirm. {_SHADED if shaded else _UNSHADED}",
         *(f"If it stays as it is: {wording.risk(risk)}" for risk in course.risks),
     ]
 

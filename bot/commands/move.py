@@ -10,7 +10,7 @@ from bot.commands.typing_orders import next_steps
 from bot.referee import moving, wording
 from bot.referee.buttons import require_fresh
 from bot.referee.declare import About, command, press
-from bot.referee.messages import Buttons, Reply
+from bot.referee.messages import Reply
 from bot.referee.perform import Shortcut, exactly, moves_of, perform, shortcuts
 from bot.referee.table import Table
 from bot.referee.text import code
@@ -70,18 +70,20 @@ async def _preview(table: Table, plan: drafts.Plan, units: list[Unit], judged: o
     if not course.offers:
         return reply
     lead = "Try" if not course.complete else "Or, safely:" if course.risks else "If you meant the cell:"
-    offered = await _offers(table, course.offers, name, units, plan.say)
+    offered = await shortcuts(table, _offers(course.offers, name, units, plan.say))
     return replace(reply, text=f"{reply.text}\n{lead} {code(course.offers[0])}.", buttons=(*reply.buttons, *offered))
 
 
 async def _refused(table: Table, refusal: Refusal, name: str, units: list[Unit], say: str) -> Reply:
-    return replace(wording.refused(refusal), buttons=await _offers(table, refusal.offers, name, units, say))
+    choices = _offers(refusal.offers, name, units, say)
+    if refusal.goal:
+        choices.append(Shortcut("Route there", "route", {"unit": exactly(units), "to": refusal.goal}, moves_of(units)))
+    return replace(wording.refused(refusal), buttons=await shortcuts(table, choices))
 
 
-async def _offers(table: Table, offers: Sequence[str], name: str, units: list[Unit], say: str) -> Buttons:
+def _offers(offers: Sequence[str], name: str, units: list[Unit], say: str) -> list[Shortcut]:
     values = {"unit": exactly(units), "say": say}
-    choices = [Shortcut(order, name, {**values, "order": order}, moves_of(units)) for order in offers[:3] if order]
-    return await shortcuts(table, choices)
+    return [Shortcut(order, name, {**values, "order": order}, moves_of(units)) for order in offers[:3] if order]
 
 
 @command("hold", "")

@@ -1,6 +1,7 @@
 """The navigator's questions: /reach, /threats and /route."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -22,12 +23,16 @@ from rules.names import fold
 from rules.reaches import Combined
 from rules.refusal import Refusal
 
+_UNPROVEN = "That is not proven fastest, as I could not try every way."
+
+Focus = Annotated[str | None, About("Look closely at a unit, or at cells like B2:M10", units_and_places)]
+
 
 async def reach_of(
     table: Table, view: View, unit: Unit, *, double: bool = False, after: str = "", risky: bool = True
 ) -> Reach:
     system, field = view.system, view.field_ahead
-    effort = system.effort(field, unit.piece, double=double)
+    effort = system.effort(field, unit.piece, double=double, after=after)
     if effort == "too big":
         raise Refusal(
             "limit",
@@ -35,6 +40,7 @@ async def reach_of(
             "Typed orders and /plan still work.",
         )
     if effort == "light":
+        await table.breathe()
         return system.reach(field, unit.piece, double=double, after=after, risky=risky)
     return await table.think(system.reach, field, unit.piece, double=double, after=after, risky=risky)
 
@@ -58,6 +64,7 @@ async def reach(
     double: Annotated[bool, About("With a double move, where the rules have one")] = False,
     public: Public = False,
     side_view: Annotated[bool, About("Add a view from the side, to show heights")] = False,
+    focus: Focus = None,
 ) -> Reply:
     """See where a unit can end its next move, facing which way and how high."""
     view, units = table.view, choosing.looked_at(table.view, unit)
@@ -69,12 +76,16 @@ async def reach(
     level = None if altitude is None else read_height(view.system, altitude, "altitude", -limits.LEVELS)
     found = await _reach_of_all(table, view, units, double=double)
     text = await asyncio.to_thread(reach_words.describe, view, units, found, level)
-    shot = Shot(unit=units[0].id, reach=found, altitude=level, side_view=side_view)
+    shot = Shot(unit=units[0].id, reach=found, altitude=level, side_view=side_view, focus=focus)
     picture = await table.picture(shot, view)
     if public:
         table.publish(text, picture)
     facts = {**wording.facts_of(view, units), "reach": reach_words.Endings(found, level)}
-    values: dict[str, str | int | bool] = {"unit": exactly(units), "double": double}
+    values: dict[str, str | int | bool] = {
+        "unit": exactly(units),
+        "double": double,
+        **({"focus": focus} if focus else {}),
+    }
     return Reply(text, picture, buttons=await _reach_buttons(table, units, shot, found, values), facts=facts)
 
 
@@ -100,7 +111,7 @@ async def _reach_buttons(
 
 
 @command("threats", "")
-async def threats(table: Table, unit: AnyUnit = None) -> Reply:
+async def threats(table: Table, unit: AnyUnit = None, focus: Focus = None) -> Reply:
     """See where the enemies can be after their next move, over your own reach."""
     view, units = table.view, choosing.looked_at(table.view, unit)
     _require_few(units)
@@ -118,9 +129,9 @@ async def threats(table: Table, unit: AnyUnit = None) -> Reply:
     text = await asyncio.to_thread(reach_words.describe_threats, view, units, own, found)
     if unsearched:
         text += f"\nNot shown, as the search would be too big: {wording.names(unsearched)}."
-    table.shot = Shot(unit=units[0].id, reach=own, threats=tuple((enemy.id, each) for enemy, each in found))
+    shot = Shot(unit=units[0].id, reach=own, threats=tuple((enemy.id, each) for enemy, each in found), focus=focus)
     facts = {"threats": {enemy.name: reach_words.Endings(each, None) for enemy, each in found}}
-    return Reply(text, facts={**wording.facts_of(view, units), **facts})
+    return Reply(text, await table.picture(shot), facts={**wording.facts_of(view, units), **facts})
 
 
 def _apart(view: View, one: Unit, other: Unit) -> float:
@@ -131,7 +142,9 @@ def _apart(view: View, one: Unit, other: Unit) -> float:
 @command("route", "to:T4")
 async def route(
     table: Table,
-    to: Annotated[str, About("A cell (with facing and altitude if you like), a place or a unit", units_and_places)],
+    to: Annotated[
+        str, About("A cell (with facing and altitude if you like), a unit, a zone, or east edge", units_and_places)
+    ],
     unit: AnyUnit = None,
 ) -> Reply:
     """Find a course over several rounds, and queue it if you like."""
@@ -139,7 +152,8 @@ async def route(
     _require_few(units)
     goal = to[3:] if fold(to).startswith("to ") else to
     routes = [await table.think(view.system.route, view.field_ahead, each.piece, goal) for each in units]
-    text = "\n".join(line for each, way in zip(units, routes, strict=True) for line in _route_words(view, each, way))
+    ways = zip(units, routes, strict=True)
+    text = "\n".join(line for each, way in ways for line in _route_words(view, each, goal, way))
     way = routes[0]
     table.shot = Shot(unit=units[0].id, route=way)
     facts = {
@@ -158,14 +172,17 @@ async def route(
     return Reply(text, buttons=await shortcuts(table, choices), facts=facts)
 
 
-def _route_words(view: View, unit: Unit, way: Route) -> list[str]:
+def _route_words(view: View, unit: Unit, goal: str, way: Route) -> list[str]:
     if not way.courses:
         return [f"{bold(unit.name)} is there already."]
-    proof = "No way is faster" if way.proven_fastest else "That is the best I found, and is not proven fastest"
+    proof = "No way is faster, as things stand now." if way.proven_fastest else _UNPROVEN
+    now, then = view.standing(unit), view.standing(wording.at_end(view, way.courses[-1]))
+    drifts = now.airborne and then.altitude != now.altitude and not re.search(r"\b(?:alt|height)", fold(goal))
     return [
-        f"{bold(unit.name)} arrives in {counted(len(way.courses), 'round')}. {proof}, as things stand now.",
+        f"{bold(unit.name)} arrives in {counted(len(way.courses), 'round')}. {proof}",
         *(
             f"{number}. {code(course.order or 'hold')} ends {plain(wording.place(view, wording.at_end(view, course)))}"
             for number, course in enumerate(way.courses, 1)
         ),
+        *([f"To arrive at its present height, ask for {code(f'{goal} altitude {now.altitude}')}."] if drifts else []),
     ]

@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import product
 
 from rules.answers import Course, Risk, Waypoint
+from rules.dice import signed
 from rules.geometry import cell_name
 from rules.grid.outcome import Outcome, Plot, Run, conclude, run
 from rules.grid.pilot import Fall
@@ -51,11 +52,6 @@ def odds(check: Check) -> Fraction:
 
 def dice_name(dice: int, sides: int) -> str:
     return f"{dice if dice > 1 else ''}d{sides}"
-
-
-def signed(modifier: int) -> str:
-    """` + 2`, ` − 4`, or nothing for 0."""
-    return f" {'+' if modifier > 0 else '−'} {abs(modifier)}" if modifier else ""
 
 
 def _checks(track: Track, dialect: Dialect, plot: Plot) -> list[Risk]:

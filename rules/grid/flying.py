@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from rules.answers import Course, Flight, Roll
-from rules.dice import Dice
+from rules.dice import Dice, signed
 from rules.field import Piece
-from rules.grid.courses import dice_name, signed
+from rules.grid.courses import dice_name
 from rules.grid.outcome import Outcome, Run, conclude, run
 from rules.grid.terms import Dialect
 from rules.grid.together import untangled

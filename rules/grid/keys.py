@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rules.answers import Key
 from rules.grid.judging import may_come_about
+from rules.grid.pilot import FORWARD, STRIDES
 from rules.grid.steps import RANKS, Word
 from rules.grid.telling import spell
 from rules.grid.terms import Dialect
@@ -32,7 +33,7 @@ class Pad:
             return [*_in_rows(abouts), [self.shift("Other keys", "")]]
         page = shift.count(_MORE)
         steering = [] if page else [row for row in self.steering(shift) if row]
-        others = [*self._others()]
+        others = [*self._others(shift)]
         first_page = (ROWS - len([row for row in self.steering("") if row] if page else steering)) * ROW
         if not page and len(others) <= first_page:
             return steering + _in_rows(others)
@@ -43,11 +44,13 @@ class Pad:
 
     def steering(self, shift: str) -> list[list[Key]]:
         """The first rows, three at most."""
-        track = self.track
-        turns = [Word("turn", -1), Word("turn", 1)]
-        left, right = ([*self.keys([(_label(word), word)])] for word in turns)
-        ahead = track.pilot.ahead(track.helm)
-        return [[*left, *self.keys([("Forward", ahead)]), *self._straight(ahead), *right]]
+        words = {"Left": Word("turn", -1), "Forward": FORWARD, "Right": Word("turn", 1)}
+        wheel = [self.fixed(label, [word]) for label, word in words.items()]
+        return [[*wheel, *self.repeats("Forward", FORWARD)]] if any(key.legal for key in wheel) else []
+
+    def fixed(self, label: str, words: Sequence[Word], shift: str = "") -> Key:
+        """A key that keeps its place when its word is not legal, so that no other slides under the player's thumb."""
+        return next(iter(self.keys(((label, word) for word in words), shift)), Key(label, "", legal=False))
 
     def key(self, label: str, track: Track, shift: str = "") -> Key:
         """An order that has got as far as an ally's cell trails off, so that it is not refused for ending there."""
@@ -62,13 +65,17 @@ class Pad:
         taken = ((label, self.track.take(word)) for label, word in words)
         return [self.key(label, track, shift) for label, track in taken if isinstance(track, Track)]
 
-    def _straight(self, ahead: Word) -> Iterator[Key]:
+    def repeats(self, label: str, word: Word, shift: str = "") -> Iterator[Key]:
         """Keys for 3 cells and for as far as it can go, to save presses."""
         tracks = [self.track]
-        while len(tracks) <= _LONGEST_STRAIGHT and isinstance(taken := tracks[-1].take(ahead), Track):
+        while len(tracks) <= _LONGEST_STRAIGHT and isinstance(taken := tracks[-1].take(word), Track):
             tracks.append(taken)
         for count in sorted({min(3, len(tracks) - 1), len(tracks) - 1} - {0, 1}):
-            yield self.key(f"Forward {count}", tracks[count])
+            yield self.key(f"{label} {count}", tracks[count], shift)
+
+    def more_of_the_same(self, shift: str) -> Iterable[Key]:
+        word = self.track.word
+        return self.repeats(_label(word), word) if word and word.verb in STRIDES and word != FORWARD else ()
 
     def words(self) -> Sequence[Word]:
         """The system's own words that the steering rows leave out."""
@@ -76,13 +83,14 @@ class Pad:
         words = [word for word in track.pilot.words(track.helm) if word.verb not in ("turn", "forward")]
         return [word for word in words if word.verb != "plunge" or not track.footing.grounded]
 
-    def _others(self) -> Iterator[Key]:
+    def _others(self, shift: str) -> Iterator[Key]:
         track = self.track
         openers = [word for word in track.pilot.openers(track.helm) if RANKS[word.verb] <= RANKS["double"]]
         boardings = [Word("board", 0, body.piece.name) for body in track.bodies if _is_near(track, body)]
         yield from (self.key(_label(off.word), off) for off in track.ways_off() if off.word)
-        words = (*self.words(), *openers, Word("open"), *boardings, Word("exit"))
-        yield from self.keys((_label(word), word) for word in words)
+        yield from self.keys((_label(word), word) for word in self.words())
+        yield from self.more_of_the_same(shift)
+        yield from self.keys((_label(word), word) for word in (*openers, Word("open"), *boardings, Word("exit")))
         if may_come_about(track):
             yield self.shift("Come about", _ABOUT)
 
@@ -95,8 +103,6 @@ def _is_near(track: Track, body: Body) -> bool:
 def _label(word: Word) -> str:
     verb, amount, detail = word
     side = "right" if amount > 0 else "left"
-    if verb == "turn":
-        return side.capitalize()
     if verb == "tight":
         return f"Tight {side}" + f", drop {detail}" * bool(detail)
     if verb == "back":

@@ -54,6 +54,8 @@ _CELL = r"(?:[a-z]{1,3} ?[0-9]{1,4}|[0-9]{6}|[0-9]{4}|[0-9]{1,3} ?, ?[0-9]{1,3})
 _FACING = rf"(?P<facing>{COMPASS}|up|down){_END}"
 _FACING_CLAUSE = rf",? ?(?:and )?(?:facing|heading)[ :=]*{_FACING}"
 _ALTITUDE_CLAUSE = rf",? ?(?:and )?(?:at )?(?:altitude|alt|height)[ :=]*(?P<altitude>{ALTITUDE})"
+_EDGES = {"north": "north|n|top", "east": "east|e|right", "south": "south|s|bottom", "west": "west|w|left"}
+_EDGE = rf"(?:the )?(?P<side>{'|'.join(_EDGES.values())})(?:ern)? edge{_END}"
 _BREAK = rf"[,;!>→&/|]|->|\.(?![0-9])|(?:then|and){_END}"
 _FILLER = rf"(?:(?:go|move|fly|sail|drive|walk|swim) (?!mode{_END}))?"
 _SPELLED_OUT = frozenset({"left", "right", "port", "starboard", "north", "south", "east", "west", "behind", "facing"})
@@ -152,7 +154,12 @@ class _Reader:
 
     def _unknown(self, start: int) -> Refusal:
         word = re.split(r"[ ,;]", self.text[start:])[0]
-        needs = {"to": "a cell or a unit", "face": "a facing", "turn": "left or right", "tight": "left or right"}
+        needs = {
+            "to": "a cell, a unit or an edge",
+            "face": "a facing",
+            "turn": "left or right",
+            "tight": "left or right",
+        }
         needs |= {"come": "about and a facing", "leave": "a cell", "board": "an ally's name", "mode": "a mode"}
         if word in needs:
             return Refusal("unreadable", f"{quoted(word)} must be followed by {needs[word]}.")
@@ -293,6 +300,9 @@ class _Reader:
         found = self._take(rf"(?:to )?(?P<where>behind|beside|next to) (?=.)|(?:go)?to(?: (?=.)|(?={_CELL}))")
         if not found:
             return None
+        if not found["where"] and (edge := self._take(_EDGE)):
+            side = next(name for name, form in _EDGES.items() if re.fullmatch(form, edge["side"]))
+            return Term("to", label=f"to the {side} edge", target=self._clauses(Target(edge=side)))
         if found["where"] or not (target := self._cell()):
             target = Target(piece=self._piece(), behind=found["where"] == "behind")
         name = target.piece.name if target.piece else cell_name(target.cell or (0, 0))

@@ -145,12 +145,21 @@ def way_out(start: Track) -> Track | None:
                 state = track.pilot, track.position, helm, track.ground.opened
                 heappush(waiting, ((stayed, -budget, turned, -next(numbers)), state, track))
 
-    consider(start.follow(opening.words) for opening in (*start.starts(), *start.starts(double=True))[::-1])
+    def is_out(track: Track) -> bool:
+        return track.position.cell != start.position.cell and track.ending().kind != "short" and not track.crowding()
+
+    openings = [start.follow(opening.words) for opening in (*start.starts(), *start.starts(double=True))]
+    for ahead in openings:  # from within a crowd of allies, going straight on is much the quickest way to find
+        while isinstance(ahead, Track):
+            if is_out(ahead):
+                return ahead
+            ahead = ahead.take(ahead.pilot.ahead(ahead.helm))
+    consider(openings[::-1])
     while waiting:
-        (stayed, *_), state, track = heappop(waiting)
-        if not stayed and track.ending().kind != "short" and not track.crowding():
-            return track
+        _, state, track = heappop(waiting)
         if state not in seen:
+            if is_out(track):
+                return track
             seen.add(state)
             consider(track.take(word) for word in (*track.pilot.words(track.helm), Word("open"))[::-1])
     return None

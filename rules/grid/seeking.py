@@ -34,7 +34,7 @@ def body_of(track: Track, piece: Piece) -> Body:
 def goal_of(track: Track, term: Term) -> search.Goal:
     target = term.target
     if target.piece is None:
-        return search.Goal(cell=target.cell, facing=target.facing, altitude=target.altitude)
+        return search.Goal(cell=target.cell, edge=target.edge, facing=target.facing, altitude=target.altitude)
     if target.piece.id == track.piece.id:
         raise Refusal("illegal", f"Step {term.number}, {term.label}: that is the unit itself.", term.number)
     body = body_of(track, target.piece)
@@ -67,12 +67,22 @@ def go_to(track: Track, term: Term, dialect: Dialect, *, finish: bool) -> Track:
         return _leave_for(track, term, dialect, finish)
     way = search.way_to(search.Outset(track.ground, track.position, track.starts()), goal, finish=finish)
     end = None if way.words is None else faced(followed(track, way.words), goal.facing)
-    if way.missed or end is None:
-        offers = (spell(end, dialect),) if end and (end.ending().kind == "safe" and not end.crowding()) else ()
-        raise Refusal(
-            "unreachable", f"Step {term.number}, {term.label}: {_lowered(way.missed, track)}", term.number, offers
-        )
-    return end
+    if end and not way.missed:
+        return end
+    message = f"Step {term.number}, {term.label}: {_lowered(way.missed, track)}"
+    if end is None:
+        raise Refusal("unreachable", message, term.number)
+    offers = (spell(end, dialect),) if end.ending().kind == "safe" and not end.crowding() else ()
+    cell, altitude = end.position
+    height = f", altitude {altitude}" * (altitude != track.position.altitude or goal.altitude is not None)
+    nearest = f"The nearest it can get is {cell_name(cell)}{height}, facing {end.facing}."
+    raise Refusal("unreachable", f"{message} {nearest}", term.number, offers, "" if way.closed else _typed(term))
+
+
+def _typed(term: Term) -> str:
+    """The goal, as `/route` takes it."""
+    facing, altitude = term.target.facing, term.target.altitude
+    return term.label + f" facing {facing}" * bool(facing) + f" altitude {altitude}" * (altitude is not None)
 
 
 def _lowered(sentence: str, track: Track) -> str:
@@ -84,8 +94,9 @@ def _lowered(sentence: str, track: Track) -> str:
 
 def ways_off(track: Track, term: Term) -> list[Track]:
     """A rider after each way of getting off, the nearest to its target first. There is at least one."""
-    target, lattice = term.target, track.ground.lattice
-    aim = target.piece.pose.cell if target.piece else target.cell or track.position.cell
+    piece, lattice = term.target.piece, track.ground.lattice
+    aims = [piece.pose.cell] if piece else goal_of(track, term).cells(track.ground)
+    aim = min(aims, key=lambda cell: dist(lattice.centre(track.position.cell), lattice.centre(cell)))
     if not (ways := _ways_off(track)):
         nowhere = f"Step {term.number}, {term.label}: it is riding, and there is nowhere beside its mount to get off."
         raise Refusal("unreachable", nowhere, term.number)
@@ -105,12 +116,12 @@ def _ways_off(track: Track) -> list[Track]:
 def _leave_for(track: Track, term: Term, dialect: Dialect, finish: bool) -> Track:
     """A rider gets off on whichever side gives the cheapest way there, with the fewest turns."""
     goal = goal_of(track, term)
-    if goal.cell and _is_at(track, goal):
+    if not goal.beside and is_at(track, goal):
         return track
     ends: list[Track] = []
     refusals = []
     for off in ways_off(track, term):
-        if off.over and _is_at(off, goal):
+        if off.over and is_at(off, goal):
             return off
         if off.over:
             message = f"Step {term.number}, {term.label}: {off.over}."
@@ -136,7 +147,7 @@ def _may_beat(off: Track, goal: search.Goal, price: tuple[float, int]) -> bool:
     return cells * off.ground.altitude_step <= price[0]
 
 
-def _is_at(track: Track, goal: search.Goal) -> bool:
+def is_at(track: Track, goal: search.Goal) -> bool:
     cell, altitude = track.position
     if goal.beside and riders.out_of_reach(track.ground, track.position, goal.beside):
         return False
@@ -149,7 +160,7 @@ def _put(track: Track, term: Term) -> Track:
     target = term.target
     lead = f"Step {term.number}, {term.label}"
     if target.cell is None:
-        raise Refusal("illegal", f"{lead}: a forced move goes to a cell, not to a unit.", term.number)
+        raise Refusal("illegal", f"{lead}: a forced move goes to a cell, like D7.", term.number)
     floor = track.ground.floor(target.cell)
     altitude = track.position.altitude if target.altitude is None else target.altitude
     if track.pilot.passage.way in ("walk", "float"):

@@ -5,7 +5,7 @@ A helm is a small hashable record of facing, run, budget and the like. It holds 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
@@ -111,6 +111,10 @@ class Extent(NamedTuple):
     down: int
 
 
+def widest(extents: Iterable[Extent]) -> Extent:
+    return Extent(*map(max, zip(*extents, strict=True)))
+
+
 class Start(NamedTuple):
     """A way to begin a move: its first words, and the mover and helm that they leave."""
 
@@ -153,6 +157,11 @@ class Mover(ABC, Generic[H]):
         """Whether it may end facing any way for nothing, so that the facing of its helms does not matter."""
         return False
 
+    @property
+    def counts_turns(self) -> bool:
+        """Whether its steps say when they turn."""
+        return True
+
     @abstractmethod
     def merged(self, helm: H, lasting: bool = False) -> H:
         """One helm to stand for all that allow the same steps and endings, at the same costs, in the rest of this move.
@@ -171,6 +180,10 @@ class Mover(ABC, Generic[H]):
     @abstractmethod
     def extent(self, helm: H) -> Extent:
         """Leaves out the fall of an ending."""
+
+    @abstractmethod
+    def utmost(self) -> Extent:
+        """The same for any later move that is not a double one, at any speed and in any mode."""
 
     @abstractmethod
     def next_round(self, helm: H) -> H:

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -172,7 +173,8 @@ class GridSystem(System):
         try:
             course = judging.plan(self._track(field, piece), read, self.dialect, finish=finish)
         except Refusal as refusal:
-            raise Refusal(refusal.code, refusal.message, refusal.step, refusal.offers + read.other_reading) from None
+            refusal.offers += read.other_reading
+            raise
         return replace(course, offers=course.offers + read.other_reading)
 
     def force(self, field: Field, piece: Piece, order: str) -> Course:
@@ -193,10 +195,11 @@ class GridSystem(System):
         return without_move(piece.pose)
 
     def keys(self, field: Field, piece: Piece, order: str, shift: str = "") -> Sequence[Sequence[Key]]:
-        return self.pad(self._after(field, piece, order), self.dialect).rows(shift)
+        track = self._after(field, piece, read_order(field, self.dialect, order).terms)
+        return self.pad(track, self.dialect).rows(shift)
 
-    def _after(self, field: Field, piece: Piece, order: str) -> Track:
-        track, terms = self._track(field, piece), read_order(field, self.dialect, order).terms
+    def _after(self, field: Field, piece: Piece, terms: Sequence[Term]) -> Track:
+        track = self._track(field, piece)
         if [term.verb for term in terms] == ["hold"]:
             return replace(track, over="hold is the whole order")
         return judging.follow(track, terms, self.dialect, finish=False)
@@ -209,12 +212,14 @@ class GridSystem(System):
         except Refusal:
             return False
 
-    def effort(self, field: Field, piece: Piece, *, double: bool = False) -> Effort:
-        effort = search.effort(seeking.outset(self._track(field, piece), double=double))
+    def effort(self, field: Field, piece: Piece, *, double: bool = False, after: str = "") -> Effort:
+        terms = takewhile(lambda term: term.verb != "to", read_order(field, self.dialect, after).terms)
+        effort = search.effort(seeking.outset(self._after(field, piece, tuple(terms)), double=double))
         return "heavy" if piece.riding and effort == "light" else effort
 
     def reach(self, field: Field, piece: Piece, *, double: bool = False, after: str = "", risky: bool = True) -> Reach:
-        return seeking.reach(self._after(field, piece, after), double=double, risky=risky)
+        track = self._after(field, piece, read_order(field, self.dialect, after).terms)
+        return seeking.reach(track, double=double, risky=risky)
 
     def route(self, field: Field, piece: Piece, goal: str) -> Route:
         terms = read_order(field, self.dialect, goal if goal.casefold().startswith("to ") else f"to {goal}").terms
@@ -259,7 +264,20 @@ class GridSystem(System):
             return self.hold(field, piece)
         body = seeking.body_of(track, other) if other in field.pieces else Body(other, _space(field, other))
         words = search.pursue(seeking.outset(track), body, self.measure, flee=flee)
-        return self.hold(field, piece) if words is None else self._course(seeking.followed(track, words))
+        if words is None:
+            return self.hold(field, piece)
+        course = self._course(seeking.followed(track, words))
+        return course if flee else self._closing_in(field, track, search.Goal(beside=body), course)
+
+    def _closing_in(self, field: Field, track: Track, goal: search.Goal, nearest: Course) -> Course:
+        """The nearest ending may be behind a wall, or leave a long way to turn. Then a route is better."""
+        afterwards = self._track(field, replace(track.piece, pose=nearest.end))
+        if seeking.is_at(afterwards, goal):
+            return nearest
+        goal, moves = search.approach(seeking.outset(track), goal)
+        if len(moves) < 2 or search.arrives_within(seeking.outset(afterwards), goal, len(moves) - 1):
+            return nearest
+        return self._course(seeking.followed(track, moves[0]))
 
     def _course(self, track: Track) -> Course:
         return course_of(Run(track), self.dialect, Plot(tuple(track.words())))

@@ -24,9 +24,10 @@ class Dialect:
 
 @dataclass(frozen=True)
 class Target:
-    """What follows `to`: a cell, or a piece to get next to or behind."""
+    """What follows `to`: a cell, an edge of the board, or a piece to get next to or behind."""
 
     cell: Cell | None = None
+    edge: str | None = None
     piece: Piece | None = None
     behind: bool = False
     facing: str | None = None

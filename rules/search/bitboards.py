@@ -4,7 +4,7 @@ Bits run along x, then z, then y. An operation costs as much as its integers are
 and the bits from there up. y is outermost because a typical set of a long flight spans 6 rows, but 25 levels.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from typing import TypeVar
 
 import numpy as np
@@ -52,6 +52,12 @@ class Frame:
         xs, ys, zs = self.box
         return self.paged((self.delta(x - xs.start, y - ys.start, z - zs.start), 1))
 
+    def where(self, places: Places) -> tuple[int, int]:
+        """The x and y, from the box's corner, of the highest member."""
+        _, depth, width = self._shape
+        index = places[0] + places[1].bit_length() - 1
+        return index % width, index // (width * depth)
+
     def pack(self, mask: Mask) -> int:
         return int.from_bytes(np.packbits(mask.swapaxes(0, 1).ravel(), bitorder="little").tobytes(), "little")
 
@@ -87,6 +93,13 @@ def shifted(bits: int, by: int) -> int:
 
 def whole(places: Places) -> int:
     return shifted(places[1], places[0])
+
+
+def union(sets: Iterable[Places]) -> int:
+    bits = 0
+    for places in sets:
+        bits |= whole(places)
+    return bits
 
 
 def common(places: Places, other: Places) -> Places:

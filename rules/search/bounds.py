@@ -1,8 +1,7 @@
 """The box that a search needs, and whether it is too big to try."""
 
 from collections.abc import Sequence
-
-import numpy as np
+from math import prod
 
 from rules import limits
 from rules.grid.steps import Extent, Start
@@ -11,8 +10,9 @@ from rules.refusal import Refusal
 from rules.search.outset import Outset
 from rules.system import Effort
 
-_LIGHT_STEPS = 30  # its cells times the words that it can start with
-_LIGHT_CUBES = 4_000
+_LIGHT_STEPS = 130  # its cells times the words that it can start with
+_LIGHT_CUBES = 16_000
+_HEAVY_CUBES = 400_000
 
 
 def effort(outset: Outset) -> Effort:
@@ -22,7 +22,8 @@ def effort(outset: Outset) -> Effort:
     except Refusal:
         return "too big"
     steps = farthest(outset.starts) * max(len(start.mover.words(start.helm)) for start in outset.starts)
-    return "light" if steps <= _LIGHT_STEPS and np.prod(box.shape) <= _LIGHT_CUBES else "heavy"
+    cubes = prod(box.shape)
+    return "light" if steps <= _LIGHT_STEPS and cubes <= _LIGHT_CUBES else "heavy" if cubes <= _HEAVY_CUBES else "slow"
 
 
 def farthest(starts: Sequence[Start]) -> int:
@@ -42,7 +43,7 @@ def move_box(outset: Outset) -> Box:
         if cells > most:
             raise _too_big(f"it could go {outset.ground.lattice.counted(cells)}, and the limit is {most}")
     box = box_around(outset, farthest(outset.starts))
-    cubes = int(np.prod(box.shape))
+    cubes = prod(box.shape)
     if cubes > limits.SEARCH_CUBES:
         raise _too_big(f"it spans {cubes:,} cubes of the board, and the limit is {limits.SEARCH_CUBES:,}")
     return box

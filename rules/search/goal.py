@@ -23,7 +23,7 @@ _ANY_LEVEL = "a level way"
 
 @dataclass(frozen=True)
 class Goal:
-    """A cell, or `beside` a piece, and then perhaps `behind` it: that is the level facing of the piece.
+    """A cell, an `edge` of the board, or `beside` a piece and perhaps `behind` it: that is the piece's level facing.
 
     A level `facing` also takes the same facing pitched, if nothing level will do. With no `altitude`, the unit keeps
     as near its own as it can, or comes as near to that of the piece.
@@ -34,20 +34,19 @@ class Goal:
     behind: int | None = None
     facing: str | None = None
     altitude: int | None = None
+    edge: str | None = None
 
     @property
     def place(self) -> str:
         """As in "it cannot end at D7"."""
         if self.beside:
             return f"{'next to' if self.behind is None else 'behind'} {self.beside.piece.name}"
-        assert self.cell is not None
-        return f"at {cell_name(self.cell)}"
+        return f"at {cell_name(self.cell)}" if self.cell else f"at the {self.edge} edge"
 
     def cells(self, ground: Ground) -> list[Cell]:
         """Where the unit's top left cell may be."""
         if self.beside is None:
-            assert self.cell is not None
-            return [self.cell]
+            return [self.cell] if self.cell else _along(ground, self.edge)
         lattice, (piece, space) = ground.lattice, self.beside
         if lattice.grid == "hex":
             ring = list(lattice.offsets)
@@ -57,6 +56,13 @@ class Goal:
         if self.behind is not None:
             ring = [each for each in ring if _astern(ground, each, space, self.behind)]
         return [lattice.shifted(piece.pose.cell, dx, dy) for dx, dy in ring]
+
+
+def _along(ground: Ground, edge: str | None) -> list[Cell]:
+    east, south = ground.board.width - ground.space, ground.board.height - ground.space
+    if edge in ("north", "south"):
+        return [(x, south * (edge == "south")) for x in range(east + 1)]
+    return [(east * (edge == "east"), y) for y in range(south + 1)]
 
 
 def _astern(ground: Ground, offset: tuple[int, int], space: int, facing: int) -> bool:
@@ -82,9 +88,12 @@ class Miss(NamedTuple):
 
 
 class Aim:
-    """A goal laid over an arena. Without `finish` the move goes on afterwards, so any helm and position will do."""
+    """A goal laid over an arena. Without `finish` the move goes on afterwards, so any helm and position will do.
 
-    def __init__(self, arena: Arena, goal: Goal, level: int, *, finish: bool = True) -> None:
+    `level` is the one to keep near, if the goal names none.
+    """
+
+    def __init__(self, arena: Arena, goal: Goal, level: int | None, *, finish: bool = True) -> None:
         self._arena, self._goal, self._finish = arena, goal, finish
         self._level = level
 
@@ -171,7 +180,7 @@ class Aim:
         if goal.altitude is not None:
             return -(-abs(z * ground.altitude_step - goal.altitude) // ground.altitude_step), z * 0
         level = self._level if goal.beside is None else goal.beside.piece.pose.altitude // ground.altitude_step
-        return z * 0, abs(z - level)
+        return z * 0, z * 0 if level is None else abs(z - level)
 
 
 def _facing(node: Node) -> str:

@@ -87,13 +87,6 @@ class Node:
         free, paid = self.edges()
         return free + paid
 
-    def tidiest_after(self, path: list[Edge]) -> list[Edge]:
-        """Its edges, those that read best first: level ones, and among those the last word again."""
-        last = path[-1].word if path else None
-        return sorted(
-            self.all_edges(), key=lambda edge: (edge.stride.vertical, edge.word != last, not edge.stride.legs)
-        )
-
 
 class Graph:
     """Grows as searches ask. Threads may share one: it is only added to, and each key is set once."""
@@ -120,13 +113,7 @@ class Graph:
                     break
                 to, _ = self.node(step.helm, node.risky or step.check is not None)
                 if step.legs or to is not node:
-                    yield Edge(
-                        step.cost,
-                        to,
-                        self._stride(step.legs, rough),
-                        word,
-                        step.turns,
-                    )
+                    yield Edge(step.cost, to, self._stride(step.legs, rough), word, step.turns)
                 if not any(leg.passage.way in ("walk", "float") for leg in step.legs):
                     break
 

@@ -1,13 +1,13 @@
 """One move, searched from a set of beginnings: what it reaches, its cheapest way to a target, and the move after."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import inf
 from typing import NamedTuple
 
 from rules.ground import Box
 from rules.search.arena import Arena
-from rules.search.bitboards import Places, Stencil, add, common, whole
+from rules.search.bitboards import Places, Stencil, add, common, union, whole
 from rules.search.helms import Carry, Edge, Helms, Launch, Node
 from rules.search.outset import Outset
 from rules.search.sweep import Layer, Seeds, Sweep
@@ -141,13 +141,6 @@ class Move:
 
     def corridor(self, positions: int, survey: Survey) -> Corridor:
         return Corridor(self.arena, positions, survey.reached, survey.cost)
-
-
-def union(sets: Iterable[Places]) -> int:
-    bits = 0
-    for places in sets:
-        bits |= whole(places)
-    return bits
 
 
 def hits(layer: Layer, target: Target | None) -> Layer:

@@ -9,11 +9,11 @@ import numpy as np
 from rules import limits
 from rules.grid.steps import Word
 from rules.ground import Body, Box, Ground
-from rules.search.bitboards import Places, Stencil, whole
+from rules.search.bitboards import Places, Stencil, union, whole
 from rules.search.bounds import box_around, farthest, move_box
 from rules.search.goal import Numbers, gap
 from rules.search.helms import Node
-from rules.search.moves import Move, Origin, Path, Survey, union
+from rules.search.moves import Move, Origin, Path, Survey
 from rules.search.outset import Outset
 
 # A system's range, from the gaps along x, y and z. On hexes the first is the hex distance and the second 0.

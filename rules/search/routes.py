@@ -2,25 +2,25 @@
 
 Each round is one sweep, from every ending of the round before that no earlier round had. A tall board makes that
 dear, so the first try keeps between the unit's altitude and the goal's. Later tries have more height, and look only
-for fewer rounds. The route is proven fastest once a try with all the height there is has run to its end.
+for fewer rounds, within the part of the board that so few rounds could cross. The route is proven fastest once a try
+with all the height there is has run to its end, or if the goal is too far for fewer rounds at any speed.
 """
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
 from math import prod
 from typing import NamedTuple
 
 from rules import limits
 from rules.field import Cell
 from rules.geometry import cell_name
-from rules.grid.steps import Word
+from rules.grid.steps import Word, widest
 from rules.ground import Box
 from rules.refusal import Refusal
-from rules.search.bitboards import NOWHERE, Places, add_new
+from rules.search.bitboards import NOWHERE, Places, add_new, union
 from rules.search.bounds import ground_levels, top_level, walks, whole_board
 from rules.search.goal import Aim, Goal
 from rules.search.helms import Node
-from rules.search.moves import Move, Path, Survey, hits, union
+from rules.search.moves import Move, Path, Survey, hits
 from rules.search.outset import Outset
 from rules.search.smoothing import Round, Smoother
 from rules.search.sweep import Layer
@@ -28,16 +28,19 @@ from rules.search.ways import closed_to_it
 
 # Work is counted in steps on small sets, never by a clock, so a route is the same on every machine.
 _WORK = 3_000_000
+_BRIEF_WORK, _BRIEF_CUBES = 1_000_000, 400_000  # to better a route, or to guide a chase
 _SMOOTHING = 1_000_000
 _KEPT_BITS = 800_000_000  # of what the rounds reached, which smoothing needs
 _BITS_A_STEP = 20_000
 _NEW_HELM = 6  # steps' worth, for each of its edges
 
+Moves = tuple[tuple[Word, ...], ...]
+
 
 class Voyage(NamedTuple):
     """The words of each move. There are none if the unit is at the goal already."""
 
-    rounds: tuple[tuple[Word, ...], ...]
+    rounds: Moves
     proven_fastest: bool
 
 
@@ -73,18 +76,52 @@ def route(outset: Outset, goal: Goal) -> Voyage:
         raise Refusal("unreachable", closed)
     if _there(outset, goal):
         return Voyage((), True)
-    best: tuple[tuple[Word, ...], ...] = ()
+    best: Moves = ()
     progress, proven = _Progress(_WORK), True
     try:
-        for box in _boxes(outset, goal):
-            best = _fastest(outset, goal, box, len(best) - 1 if best else limits.ROUTE_ROUNDS, progress) or best
-            if len(best) == 1:
-                break
+        for best in _ever_faster(outset, goal, progress):  # noqa: B007
+            progress.work = min(progress.work, _BRIEF_WORK)
     except _Spent:
         proven = False
     if not best:
         raise Refusal("unreachable", _no_route(outset, goal, progress, proven))
     return Voyage(best, proven)
+
+
+def approach(outset: Outset, goal: Goal) -> tuple[Goal, Moves]:
+    """The first route that a brief search finds: to the goal, or else to the nearest cell. It may find none."""
+    progress = _Progress(_BRIEF_WORK)
+    moves = _first(_ever_faster(outset, goal, progress))
+    if moves or not progress.nearest or progress.nearest[1] == outset.position.cell:
+        return goal, moves
+    goal = Goal(progress.nearest[1])
+    return goal, _first(_ever_faster(outset, goal, _Progress(_BRIEF_WORK)))
+
+
+def arrives_within(outset: Outset, goal: Goal, rounds: int) -> bool:
+    """Whether a brief search finds a way."""
+    return bool(_first(_ever_faster(outset, goal, _Progress(_BRIEF_WORK), rounds)))
+
+
+def _first(routes: Iterator[Moves]) -> Moves:
+    try:
+        return next(routes, ())
+    except _Spent:
+        return ()
+
+
+def _ever_faster(outset: Outset, goal: Goal, progress: _Progress, rounds: int | None = None) -> Iterator[Moves]:
+    """Routes, each shorter than the last. With no `rounds` to keep within, it looks all over the board."""
+    for levels in _tries(outset, goal):
+        box = whole_board(outset.ground)._replace(zs=levels) if rounds is None else _crossed(outset, goal, rounds)
+        if box is None:
+            return
+        box = box._replace(zs=_overlap(box.zs, levels))
+        if prod(box.shape) > (limits.SEARCH_CUBES if progress.work > _BRIEF_WORK else _BRIEF_CUBES):
+            raise _Spent
+        if moves := _fastest(outset, goal, box, rounds or limits.ROUTE_ROUNDS, progress):
+            yield moves
+            rounds = len(moves) - 1
 
 
 def _no_route(outset: Outset, goal: Goal, progress: _Progress, proven: bool) -> str:
@@ -111,8 +148,8 @@ def _there(outset: Outset, goal: Goal) -> bool:
     return bool(Aim(move.arena, goal, outset.cube[2], finish=False).target(None)(launch.node, place)[1])
 
 
-def _boxes(outset: Outset, goal: Goal) -> Iterator[Box]:
-    """The whole board, at the heights of the unit and its goal, then over all its terrain, then at every height."""
+def _tries(outset: Outset, goal: Goal) -> Iterable[range]:
+    """The levels of the unit and its goal, then those over all the board's terrain, then every level."""
     ground, board = outset.ground, whole_board(outset.ground)
     step, z = ground.altitude_step, outset.cube[2]
     lowest, highest = ground_levels(ground, board)
@@ -125,10 +162,28 @@ def _boxes(outset: Outset, goal: Goal) -> Iterator[Box]:
         if all(map(walks, outset.starts)) and not _changes_mode(outset)
         else [ends, over, [z, deepest, top]]
     )
-    for zs in dict.fromkeys(range(min(levels), max(levels) + 1) for levels in tries):
-        if prod(board.shape) * len(zs) > limits.SEARCH_CUBES:
-            raise _Spent
-        yield board._replace(zs=zs)
+    return dict.fromkeys(range(min(levels), max(levels) + 1) for levels in tries)
+
+
+def _crossed(outset: Outset, goal: Goal, rounds: int) -> Box | None:
+    """A box around every course that gets to the goal in so many rounds. None if it is too far for them."""
+    ground, board, (x, y, z) = outset.ground, whole_board(outset.ground), outset.cube
+    now = [start.mover.extent(start.helm) for start in outset.starts]
+    across, up, down = (rounds * most for most in widest([*now, outset.starts[0].mover.utmost()]))
+    cells = [cell for cell in goal.cells(ground) if ground.lattice.distance(outset.position.cell, cell) <= across]
+    if not cells or not rounds:
+        return None
+    xs, ys = (
+        range((at + min(ends) - across + 1) // 2, (at + max(ends) + across) // 2 + 1)
+        for at, ends in zip((x, y), zip(*map(ground.lattice.coordinates, cells), strict=True), strict=True)
+    )
+    lowest, highest = ground_levels(ground, board)
+    bottom, top = (min(z, lowest), max(z, highest)) if z - down <= highest else (z, z)  # a walker follows the ground
+    return Box(_overlap(xs, board.xs), _overlap(ys, board.ys), range(bottom - down, top + up + 1))
+
+
+def _overlap(one: range, other: range) -> range:
+    return range(max(one.start, other.start), min(one.stop, other.stop))
 
 
 def _changes_mode(outset: Outset) -> bool:
@@ -136,7 +191,7 @@ def _changes_mode(outset: Outset) -> bool:
     return any(word.verb == "mode" for start in outset.starts for word in start.mover.openers(start.helm))
 
 
-def _fastest(outset: Outset, goal: Goal, box: Box, rounds: int, progress: _Progress) -> tuple[tuple[Word, ...], ...]:
+def _fastest(outset: Outset, goal: Goal, box: Box, rounds: int, progress: _Progress) -> Moves:
     """Nothing, if that many rounds are too few."""
     move = Move.first(outset, box, lasting=True)
     aim = Aim(move.arena, goal, outset.cube[2])
@@ -150,7 +205,7 @@ def _fastest(outset: Outset, goal: Goal, box: Box, rounds: int, progress: _Progr
         survey = move.survey(None, watch=progress.charge)
         swept.append((move, survey))
         if hits(survey.reached, arrives):
-            paths = _paths(aim, swept, smooth=0 < kept <= _KEPT_BITS)
+            paths = (_plainest(outset, goal, swept) if 0 < kept <= _KEPT_BITS else ()) or _cheapest(aim, swept)
             return outset.spell((origin.launch.words, edges) for origin, edges in paths)
         move = move.following(survey.reached)
         progress.note(aim, move)
@@ -169,14 +224,22 @@ def _without_repeats(move: Move, begun: dict[tuple[Node, float], Places]) -> Mov
     return Move(move.arena, move.helms, origins)
 
 
-def _paths(aim: Aim, swept: list[tuple[Move, Survey]], *, smooth: bool) -> Sequence[Path]:
-    """The plainest course; but for a single move, or if that is too much work, the cheapest of each round."""
+def _plainest(outset: Outset, goal: Goal, swept: list[tuple[Move, Survey]]) -> Sequence[Path]:
+    """Nothing, if that is too much work. A unit in the air stays at any height that its way has brought it to."""
+    last, survey = swept[-1]
+    aim = Aim(last.arena, goal, outset.cube[2] if outset.ground.footing(outset.position).grounded else None)
+    arrivals = hits(survey.reached, aim.target(min(aim.misses(survey.reached).values())))
+    try:
+        rounds = [Round(move, each.reached) for move, each in swept]
+        return Smoother(rounds, arrivals, _Progress(_SMOOTHING).charge).paths()
+    except _Spent:
+        return ()
+
+
+def _cheapest(aim: Aim, swept: list[tuple[Move, Survey]]) -> Sequence[Path]:
+    """The cheapest path of each round, from the last round back."""
     *earlier, (last, survey) = swept
     miss = min(aim.misses(survey.reached).values())
-    if smooth:
-        with suppress(_Spent):
-            rounds = [Round(move, each.reached) for move, each in swept]
-            return Smoother(rounds, hits(survey.reached, aim.target(miss)), _Progress(_SMOOTHING).charge).paths()
     paths = [last.trace(last.survey(aim.target(miss), last.corridor(aim.positions(miss), survey)))]
     for move, whole_move in reversed(earlier):
         paths.append(move.path_to(paths[-1].origin, whole_move))

@@ -2,6 +2,7 @@
 
 Movement left over is lost, so within a route cost matters only as a limit. This sweeps back from the goal through
 what each round reached, by rising fuss: turns, climbs, dives, steps backward and first words, over the whole route.
+A unit whose turns are not counted is held to the shortest way instead.
 """
 
 from collections import defaultdict
@@ -9,12 +10,14 @@ from collections.abc import Callable, Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
+from rules.search.bearing import Bearing
 from rules.search.bitboards import NOWHERE, Places, add, add_new, common
 from rules.search.helms import Carry, Edge, Node
 from rules.search.moves import Move, Origin, Path
 from rules.search.sweep import Layer
 
-_FIRST_WORD = 2  # a change of sail, band or mode outlasts the move
+_A_TURN = 10_000  # in steps
+_FIRST_WORD = 2 * _A_TURN  # a change of sail, band or mode outlasts the move
 
 
 class Round:
@@ -50,6 +53,8 @@ class _Stage(NamedTuple):
 
 
 class _Try(NamedTuple):
+    """Going forward, a stage's cost is what is left to spend in this round."""
+
     stage: _Stage
     node: Node
     place: Places
@@ -65,35 +70,42 @@ class Smoother:
         self._hit = hit
         self._charge = charge
         self._pending: dict[_Stage, dict[Node, Places]] = defaultdict(dict, {_Stage(0, 0, 0): dict(hit)})
-        self._on_course: dict[_Stage, dict[Node, Places]] = defaultdict(dict)
+        # By the fuss and the rounds to come and the helm, and then by the cost to come.
+        self._on_course: dict[tuple[int, int, Node], dict[float, Places]] = defaultdict(dict)
+        self._bearing = Bearing(self._arena, hit.values())
 
     def paths(self) -> Sequence[Path]:
         fuss = self._sweep_back()
         first = len(self._rounds) - 1
-        stack = list(self._beginnings(self._rounds[first].origins, fuss, first, ()))[::-1]
+        stack = [self._beginnings(self._rounds[first].origins, fuss, first, ())]
         tried = set()
         while True:  # free steps can go round in a circle, so this may have to back up
-            stage, node, place, paths = here = stack.pop()
-            if stage == (0, 0, 0) and common(place, self._hit.get(node, NOWHERE))[1]:
+            if (here := next(stack[-1], None)) is None:
+                stack.pop()
+                continue
+            stage, node, place, paths = here
+            if not (stage.fuss or stage.rounds) and common(place, self._hit.get(node, NOWHERE))[1]:
                 return paths
             if (stage, node, place) not in tried:
                 tried.add((stage, node, place))
-                stack += [*self._steps(here), *self._next_rounds(here)][::-1]
+                stack.append(self._onward(here))
 
     def _sweep_back(self) -> int:
         """The least fuss of a whole route."""
         done: dict[tuple[int, float, Node], Places] = {}
         while (stage := min(self._pending)).rounds < len(self._rounds):
             arrived = self._pending[stage]
+            layer: Layer = {}
             while arrived:
                 node, places = arrived.popitem()
                 new = add_new(done, (stage.rounds, stage.cost, node), places)
                 if new[1]:
-                    add(self._on_course[stage], node, *new)
+                    add(layer, node, *new)
+                    add(self._on_course[stage.fuss, stage.rounds, node], stage.cost, *new)
                     self._back_a_step(stage, node, new)
                     self._back_a_round(stage, node, new)
             del self._pending[stage]
-            self._charge(self._on_course.get(stage, {}))
+            self._charge(layer)
         return stage.fuss
 
     def _back_a_step(self, stage: _Stage, node: Node, places: Places) -> None:
@@ -114,28 +126,34 @@ class Smoother:
                         add(ends, last, *found)
 
     def _holds(self, stage: _Stage, node: Node, place: Places) -> bool:
-        return bool(common(place, self._on_course.get(stage, {}).get(node, NOWHERE))[1])
+        by_cost = self._on_course.get((stage.fuss, stage.rounds, node), {})
+        return any(common(place, places)[1] for cost, places in by_cost.items() if cost <= stage.cost)
 
     def _beginnings(self, origins: list[Origin], fuss: int, rounds: int, paths: tuple[Path, ...]) -> Iterator[_Try]:
-        """Those that go farthest first, so that the last move is the short one."""
-        for stage in sorted(self._on_course, reverse=True):
-            for origin in origins if stage.rounds == rounds else ():
-                words, node, budget = origin.launch
-                fits = stage.fuss == fuss - _FIRST_WORD * len(words) and stage.cost <= budget
-                if fits and self._holds(stage, node, origin.places):
-                    yield _Try(stage, node, origin.places, (*paths, Path(origin, [])))
+        for origin in origins:
+            words, node, budget = origin.launch
+            stage = _Stage(fuss - _FIRST_WORD * len(words), rounds, budget)
+            if self._holds(stage, node, origin.places):
+                yield _Try(stage, node, origin.places, (*paths, Path(origin, [])))
 
-    def _steps(self, here: _Try) -> Iterator[_Try]:
-        (fuss, rounds, cost), node, place, (*earlier, (origin, edges)) = here
-        for edge in node.tidiest_after(edges):
-            stage = _Stage(fuss - _fuss(edge), rounds, cost - self._rounds[rounds].cost(edge))
+    def _onward(self, here: _Try) -> Iterator[_Try]:
+        """A round goes on while that brings the goal no farther off, so that the last move is the short one."""
+        choices = self._bearing.choices(here.node, here.place, here.paths[-1].edges)
+        yield from self._steps(here, [edge for edge, away in choices if not away])
+        yield from self._next_rounds(here)
+        yield from self._steps(here, [edge for edge, away in choices if away])
+
+    def _steps(self, here: _Try, choices: list[Edge]) -> Iterator[_Try]:
+        (fuss, rounds, left), _, place, (*earlier, (origin, edges)) = here
+        for edge in choices:
+            stage = _Stage(fuss - _fuss(edge), rounds, left - self._rounds[rounds].cost(edge))
             for to in map(self._arena.frame.paged, self._arena.after(edge.stride, place)):
                 if self._holds(stage, edge.to, to):
                     yield _Try(stage, edge.to, to, (*earlier, Path(origin, [*edges, edge])))
 
     def _next_rounds(self, here: _Try) -> Iterator[_Try]:
-        (fuss, rounds, cost), node, place, paths = here
-        if rounds and not cost and self._arena.safe(node, place)[1]:
+        (fuss, rounds, _), node, place, paths = here
+        if rounds and self._arena.safe(node, place)[1]:
             origins = [
                 origin._replace(places=place)
                 for origin in self._rounds[rounds - 1].origins
@@ -145,4 +163,4 @@ class Smoother:
 
 
 def _fuss(edge: Edge) -> int:
-    return edge.turns + edge.is_odd
+    return (edge.turns + edge.is_odd) * _A_TURN + (not edge.to.graph.mover.counts_turns)

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from math import inf
 
 from rules.search.arena import Arena
+from rules.search.bearing import Bearing
 from rules.search.bitboards import NOWHERE, Places, Stencil, add, add_new, common, shifted
 from rules.search.helms import Edge, Node, Stride
 from rules.search.sweep import Layer, Seeds, Sweep
@@ -106,7 +107,7 @@ class Tracer:
     def walk(self, node: Node, place: Places, fuss: int) -> list[Edge]:
         """One of the best paths, chosen to read well."""
         stack: list[tuple[int, float, Node, Places, list[Edge]]] = [(fuss, 0, node, place, [])]
-        tried = set()
+        tried, bearing = set(), Bearing(self._arena, self._hit.values())
         while True:  # free steps can go round in a circle, so this may have to back up
             fuss, cost, node, place, path = stack.pop()
             if (node, cost, place) in tried:
@@ -114,7 +115,7 @@ class Tracer:
             tried.add((node, cost, place))
             if cost == self._seeds.budget and common(place, self._hit.get(node, NOWHERE))[1]:
                 return path
-            for edge in reversed(node.tidiest_after(path)):
+            for edge, _ in reversed(bearing.choices(node, place, path)):
                 key = fuss - edge.fuss, cost + edge.cost, edge.to
                 if key in self._on_course:
                     places = map(self._arena.frame.paged, self._arena.after(edge.stride, place))

@@ -13,10 +13,14 @@ from rules.search.outset import Outset
 
 
 class Way(NamedTuple):
-    """If the goal is out of reach, `missed` says why, and `words` go to the nearest ending: None if there is none."""
+    """If the goal is out of reach, `missed` says why, and `words` go to the nearest ending: None if there is none.
+
+    A goal that is `closed` is out of reach in any number of moves.
+    """
 
     words: tuple[Word, ...] | None
     missed: str = ""
+    closed: bool = False
 
 
 def way_to(outset: Outset, goal: Goal, *, finish: bool = True) -> Way:
@@ -32,13 +36,14 @@ def way_to(outset: Outset, goal: Goal, *, finish: bool = True) -> Way:
     elif not survey.hits:
         return Way(None, "It has no safe move at all from here.")
     origin, edges = move.trace(survey)
-    arrives = not misses or min(misses.values()).arrives
-    return Way(outset.spell([(origin.launch.words, edges)])[0], "" if arrives else _why_not(outset, goal, misses))
+    [words] = outset.spell([(origin.launch.words, edges)])
+    if not misses or min(misses.values()).arrives:
+        return Way(words)
+    closed = closed_to_it(outset, goal)
+    return Way(words, closed or _why_not(outset, goal, misses), bool(closed))
 
 
 def _why_not(outset: Outset, goal: Goal, misses: Mapping[str, Miss]) -> str:
-    if closed := closed_to_it(outset, goal):
-        return closed
     miss = min(misses.values())
     if miss.place:
         return _out_of_reach(outset, goal)

@@ -51,9 +51,14 @@ async def test_the_helm_offers_only_legal_steps_and_steps_back(game):
     await game(THORN)
     pad = (await game("!press Plan")).reply
     assert "Confirm" not in labels(pad)
-    first = await press(game, "gm", pad, labels(pad)[0])
-    assert first.facts["order"]
-    assert (await press(game, "gm", pad, labels(pad)[0])).refusal.code == "stale"
+    assert [(key.label, key.disabled) for key in pad.buttons[0][:3]] == [
+        ("Left", True),  # with no straight run behind it, it cannot turn yet
+        ("Forward", False),
+        ("Right", True),
+    ]
+    first = await press(game, "gm", pad, "Forward")
+    assert first.facts["order"] == "f"
+    assert (await press(game, "gm", pad, "Forward")).refusal.code == "stale"
     await game.restart()
     pad = await press(game, "gm", first, "Step back")
     assert pad.facts["left"] == 9
@@ -102,3 +107,17 @@ async def test_threats_are_the_enemies_reach(game):
     await game(begun())
     threats = (await game("@ann /threats"))["threats"]
     assert threats == {"Imp": (await game("@ann /reach unit:Imp"))["reach"]}
+
+
+async def test_autocomplete_finishes_a_word_and_finds_a_short_way(game):
+    await game(THORN)
+    assert "f2 right" in [each.value for each in await game.suggest("move", "order", order="f2 rig")]
+    assert "M17" in (await game.suggest("move", "order", order="f4"))[0].label
+    await game("/battle end\n" + begun())
+    assert "B7" in (await game.suggest("move", "order", "ann", order="to B7"))[0].label.partition("(")[2]
+
+
+async def test_a_goal_that_is_too_far_offers_a_route(game):
+    await game(THORN)
+    await game.refused("/move order:to M3", "unreachable")
+    assert "arrives in 2 rounds" in (await game("!press Route there")).text  # 18 hexes at MV 9

@@ -97,7 +97,8 @@ class Battle:
         return self.system.standing(self.field, self.piece(name))
 
     def keys(self, order="", shift="", name=None):
-        return {key.label: key for row in self.system.keys(self.field, self.piece(name), order, shift) for key in row}
+        rows = self.system.keys(self.field, self.piece(name), order, shift)
+        return {key.label: key for row in rows for key in row if key.legal}
 
     def without(self, name):
         """The field as a player who cannot see that unit knows it."""

@@ -225,7 +225,7 @@ def test_the_winner_of_a_dogfight_adds_the_margin_next_round():
 
     assert lead() == 4
     battle.field = replace(battle.field, round=2)
-    assert lead("Two", "One") == -8
+    assert lead("Two", "One") == lead("Two", "One") == -8  # a second check in a round adds last round's margin too
     battle.field = replace(battle.field, round=4)
     assert lead() == 4
 

@@ -170,10 +170,41 @@ def test_a_route_has_no_moves_when_the_unit_is_there_and_none_beyond_its_horizon
     assert f"A{limits.ROUTE_ROUNDS + 1}" in refusal.message
 
 
-def test_a_route_says_when_it_could_not_try_every_height():
+@pytest.mark.parametrize(("speed", "goal", "rounds", "proven"), [(20, "M83", 3, True), (120, "M5", 4, False)])
+def test_a_route_says_whether_it_could_try_every_height(speed, goal, rounds, proven):
+    """60 ft and 450 ft of level flight. Diving is faster, and the swift flier has too much sky to try it all."""
     field = field_of(VEHICLES, side=100)
-    route = VEHICLES.route(field, unit(VEHICLES, field, "mode=fly speed=20 maneuver=poor", "M30", altitude=500), "M18")
-    assert (len(route.courses), route.proven_fastest) == (3, False)
+    flier = unit(VEHICLES, field, f"mode=fly speed={speed} maneuver=poor", "M95", altitude=500)
+    route = VEHICLES.route(field, flier, goal)
+    assert (len(route.courses), route.proven_fastest) == (rounds, proven)
+
+
+@pytest.mark.parametrize(("edge", "at"), [("north edge", "C1"), ("the western edge", "A4"), ("left edge", "A4")])
+def test_to_an_edge_goes_straight_there(edge, at):
+    field = field_of(VEHICLES)
+    assert where(VEHICLES.plan(field, unit(VEHICLES, field, WALKER, "C4"), f"to {edge}"))[0] == at
+
+
+def test_a_route_to_an_edge_leaves_room_for_a_large_unit():
+    field = field_of(VEHICLES)
+    route = VEHICLES.route(field, unit(VEHICLES, field, f"{WALKER} space=2", "Q4"), "east edge")
+    assert (len(route.courses), where(route.courses[-1])[0]) == (2, "AC4")  # 12 squares, at 6 a round
+
+
+def test_a_goal_beyond_one_move_is_left_for_a_route_and_one_in_a_wall_is_not():
+    field = field_of(VEHICLES, ("wall", "D4", "D4"))
+    ada = unit(VEHICLES, field, WALKER, "C4")
+    far = refusal_of(VEHICLES.plan, field, ada, "to C20 facing s")
+    assert (far.goal, "The nearest it can get is C10" in far.message) == ("to C20 facing S", True)
+    assert refusal_of(VEHICLES.plan, field, ada, "to D4").goal == ""
+
+
+def test_a_chaser_goes_round_a_long_wall():
+    field = field_of(VEHICLES, ("wall", "A15", "V15"))
+    ada, bo = unit(VEHICLES, field, WALKER, "M16"), unit(VEHICLES, field, WALKER, "M13", name="Bo", side="red")
+    for _ in range(4):  # 10 squares to the wall's end, 2 round it and 9 back
+        ada = replace(ada, pose=VEHICLES.pursue(replace(field, pieces=(ada, bo)), ada, bo).end)
+    assert max(abs(one - other) for one, other in zip(ada.pose.cell, bo.pose.cell, strict=True)) == 1
 
 
 def test_a_route_gives_up_when_its_work_is_spent(monkeypatch):
@@ -214,11 +245,11 @@ def test_a_slow_unit_is_a_light_search():
 
 
 def test_a_route_makes_no_needless_turn_climb_or_change_of_sail():
-    """With MV 9 on a beam reach, 27 hexes straight ahead are three plain moves but for a wall one level too high."""
+    """With MV 9 on a beam reach, 27 hexes straight ahead are three plain moves, and one climb over a wall."""
     field = replace(field_of(SKYSHIP, ("wall", "A15", "AD15", 6)), wind=Wind("E", 4))
     ship = unit(SKYSHIP, field, "class=A drive=sail rig=1/5/5/4", "M29", altitude=5)
     words = " ".join(course.order for course in SKYSHIP.route(field, ship, "M2").courses).split()
-    assert [word for word in words if not word.startswith("f")] == ["up", "down"]
+    assert [word for word in words if not word.startswith("f")] == ["up"]
 
 
 def test_a_route_on_open_ground_turns_once_and_keeps_its_short_move_for_last():

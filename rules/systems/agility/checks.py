@@ -5,9 +5,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from rules.answers import CheckOutcome, CheckRequest, CheckResult, Roll
-from rules.dice import Dice, read_dice
+from rules.dice import Dice, read_dice, signed
 from rules.field import Field, Piece, Pose
-from rules.grid.courses import signed
 from rules.grid.pilot import plural
 from rules.house import whole_number
 from rules.names import fold, pick
@@ -26,8 +25,7 @@ class _Throw(NamedTuple):
     working: str
 
     def plus(self, modifier: int, name: str) -> "_Throw":
-        added = f"{signed(modifier)} {name}" if modifier else ""
-        return _Throw(self.faces, self.total + modifier, self.working + added)
+        return _Throw(self.faces, self.total + modifier, self.working + signed(modifier, name))
 
 
 def throw(piece: Piece, dice: Dice) -> _Throw:
@@ -128,15 +126,15 @@ def dogfight(field: Field, piece: Piece, request: CheckRequest, dice: Dice) -> C
 
 
 def _margin(field: Field, piece: Piece, foe: Piece) -> int:
-    won = piece.pose.carry.get(_MARGINS, {}).get(foe.id)
-    return int(won["margin"]) if won and field.round <= won["round"] + 1 else 0
+    """What it won by last round. A second check in one round adds the same, and not the margin of the first."""
+    last = piece.pose.carry.get(_MARGINS, {}).get(foe.id, {})
+    return int(last.get(str(field.round - 1), 0))
 
 
 def _with_margin(field: Field, piece: Piece, foe: Piece, margin: int) -> Pose:
-    margins = {key: won for key, won in piece.pose.carry.get(_MARGINS, {}).items() if key != foe.id}
-    return _carrying(
-        piece, _MARGINS, margins | ({foe.id: {"margin": margin, "round": field.round}} if margin > 0 else {})
-    )
+    by_round = {str(field.round - 1): _margin(field, piece, foe), str(field.round): max(margin, 0)}
+    margins = {**piece.pose.carry.get(_MARGINS, {}), foe.id: by_round}
+    return _carrying(piece, _MARGINS, {id: each for id, each in margins.items() if any(each.values())})
 
 
 def _carrying(piece: Piece, key: str, value: Any) -> Pose:

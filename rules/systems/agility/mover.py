@@ -159,6 +159,9 @@ class Craft(Pilot[Helm]):
         rise = helm.left + self.grav if self.passage.way == "fly" else 0
         return Extent(helm.left, rise, rise)
 
+    def utmost(self) -> Extent:
+        return self.extent(Helm(0, 0, 0, max(self.cells)))
+
     def next_round(self, helm: Helm) -> Helm:
         band = 0 if helm.crashed else helm.band
         return Helm(helm.facing, helm.heading, band, self.cells[band])

@@ -1,8 +1,9 @@
 """The helm as a compass rose, with up, down and a pitch toggle."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from rules.answers import Key
+from rules.grid.courses import capital
 from rules.grid.keys import Pad
 from rules.grid.offers import words_of
 from rules.grid.steps import Refused, Word
@@ -21,26 +22,38 @@ class Rose(Pad):
     def steering(self, shift: str) -> list[list[Key]]:
         if self.track.over or self.track.riding:
             return []
-        pitch = shift.removeprefix(_FACE) if shift.removeprefix(_FACE) in _PITCHES else ""
-        verb = _FACE * shift.startswith(_FACE)
-        rows = [[key for name in row for key in self._point(name, pitch, verb)] for row in _ROSE]
+        pitch, verb = _pitch(shift), _FACE * shift.startswith(_FACE)
+        rose = [row[:3] for row in _ROSE] if self._walks else _ROSE
+        rows = [[self._point(name, pitch, verb) if name else self._tilt(pitch, verb) for name in row] for row in rose]
         if verb:
             rows[2].append(self.shift("Move", pitch))
-        elif any(self._point(name, "", _FACE) for name in ("N", "S")):
+        elif any(self._point(name, "", _FACE).legal for name in ("N", "S")):
             rows[2].append(self.shift("Face", _FACE))
         return rows
 
-    def _point(self, name: str, pitch: str, verb: str) -> list[Key]:
-        if not name:
-            index = _PITCHES.index(pitch)
-            tilts = self.track.pilot.passage.way != "walk" and (verb or self.track.pilot.left(self.track.helm))
-            return [self.shift(_PITCH_LABELS[index], verb + _PITCHES[(index + 1) % 3])] * bool(tilts or pitch)
+    @property
+    def _walks(self) -> bool:
+        return self.track.pilot.passage.way == "walk"
+
+    def _tilt(self, pitch: str, verb: str) -> Key:
+        index = _PITCHES.index(pitch)
+        if pitch or (not self._walks and (verb or self.track.pilot.left(self.track.helm))):
+            return self.shift(_PITCH_LABELS[index], verb + _PITCHES[(index + 1) % 3])
+        return Key("•", "", legal=False)
+
+    def _point(self, name: str, pitch: str, verb: str) -> Key:
         heading = name + pitch if name + pitch in NAMES else name
         words = words_of(self.track, Term(verb or "head", detail=heading))
-        if isinstance(words, Refused):
-            return []
-        label = f"Face {heading}" if verb else heading[0].upper() + heading[1:]
-        return self.keys(((label, word) for word in words), "" if verb else pitch)
+        label = f"Face {heading}" if verb else capital(heading)
+        return self.fixed(label, () if isinstance(words, Refused) else words, "" if verb else pitch)
 
     def words(self) -> Sequence[Word]:
         return ()
+
+    def more_of_the_same(self, shift: str) -> Iterable[Key]:
+        ahead = self.track.pilot.ahead(self.track.helm)
+        return self.repeats(capital(ahead.detail), ahead, _pitch(shift))
+
+
+def _pitch(shift: str) -> str:
+    return shift.removeprefix(_FACE) if shift.removeprefix(_FACE) in _PITCHES else ""

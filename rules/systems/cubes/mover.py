@@ -59,6 +59,10 @@ class Creature(Pilot[Helm]):
     def faces_freely(self) -> bool:
         return self._hovers and dict(self.exit_rules)["hover"] == "any"
 
+    @property
+    def counts_turns(self) -> bool:
+        return not self.faces_freely
+
     @cached_property
     def _headings(self) -> int:
         return _LEVEL if self.mode.name == "land" else len(NAMES)
@@ -100,7 +104,7 @@ class Creature(Pilot[Helm]):
             return Refused(self._too_sharp(helm, to))
         run = 1 if turns else min(helm.run + 1, LONG_RUN)
         after = Helm(to, to % _LEVEL if to < _VERTICAL else helm.compass, run, helm.left - cost, helm.moved + 1)
-        return Step(after, (Leg(*VECTORS[to], self.passage),), cost, turns and not self.faces_freely)
+        return Step(after, (Leg(*VECTORS[to], self.passage),), cost, turns and self.counts_turns)
 
     def _pivot(self, helm: Helm, to: int) -> Step | Refused:
         if not self.pivots:
@@ -151,6 +155,10 @@ class Creature(Pilot[Helm]):
     def extent(self, helm: Helm) -> Extent:
         rise = 0 if self.mode.name == "land" else helm.left
         return Extent(helm.left, rise, rise)
+
+    def utmost(self) -> Extent:
+        speed = max(mode.speed for mode in self.modes)
+        return Extent(speed, speed, speed)
 
     def next_round(self, helm: Helm) -> Helm:
         """Also how a helm enters this mode."""

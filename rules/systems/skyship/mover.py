@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from rules.geometry import HEX
 from rules.grid.pilot import FORWARD, LONG_RUN, Failure, Fall, Pilot, plural
-from rules.grid.steps import SAFE, SHORT, Check, Ending, Extent, Footing, Passage, Refused, Start, Step, Word
+from rules.grid.steps import SAFE, SHORT, Check, Ending, Extent, Footing, Passage, Refused, Start, Step, Word, widest
 from rules.systems.skyship.tables import LEVELS_A_PENALTY
 
 SAILS = ("furled", "half", "full")
@@ -224,6 +224,9 @@ class Skyship(Pilot[Helm]):
             return Extent(hexes, self._lift, self._sink)
         dropped = _TIGHT_COST * hexes if helm.mv <= _TIGHT_MV else 0
         return Extent(hexes, self._lift or hexes // 2, self._sink + hexes + dropped)
+
+    def utmost(self) -> Extent:
+        return widest(self.extent(self.next_round(Helm(facing, 0, FULL_SAIL, 0))) for facing in range(6))
 
     def next_round(self, helm: Helm) -> Helm:
         mv = self._mv(helm.facing, helm.sail)

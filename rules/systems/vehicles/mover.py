@@ -26,6 +26,7 @@ from rules.grid.steps import (
     Start,
     Step,
     Word,
+    widest,
 )
 from rules.grid.terms import Term
 from rules.systems.vehicles.tables import Handling
@@ -286,6 +287,9 @@ class Vehicle(Pilot[Helm]):
         up, down = helm.left // (5 * self.handling.up_cost), helm.left // (5 * self.handling.down_cost)
         # Climbs and dives are diagonals, which average 7.5 ft.
         return Extent(max(helm.left // 10, (2 * max(up, down) + 3) // 3), up, down)
+
+    def utmost(self) -> Extent:
+        return widest(replace(self, mode=mode).extent(Helm(0, 2 * mode.speed, 0)) for mode, _ in self.handlings)
 
     def next_round(self, helm: Helm) -> Helm:
         """Also how a helm enters this mode."""

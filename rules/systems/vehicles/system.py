@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 
 from rules.answers import CheckRequest, CheckResult, Roll, RuleTable
-from rules.dice import Dice
+from rules.dice import Dice, signed
 from rules.field import Field, Piece
 from rules.geometry import SQUARE
 from rules.grid import help
-from rules.grid.courses import signed
 from rules.grid.modes import merge_modes, modes_of
 from rules.grid.pilot import LONG_RUN
 from rules.grid.poses import MOVE
@@ -147,26 +146,15 @@ class Vehicles(GridSystem):
         target = whole_number(fold(request.difficulty).removeprefix("dc"), 1, 99, "The difficulty")
         face = dice.roll(20)
         total = face + vehicle.skill + vehicle.handling.trip
-        added = _named(vehicle.skill, "pilot") + _named(vehicle.handling.trip, vehicle.mode.maneuver)
+        added = signed(vehicle.skill, "pilot") + signed(vehicle.handling.trip, vehicle.mode.maneuver)
         verdict = "a success" if total >= target else "a failure"
         roll = Roll((face,), f"Trip check: d20 ({face}){added} = {total} against {target}, {verdict}")
         facts = {"check": {"total": total, "success": total >= target}}
         if total >= target:
-            return CheckResult(
-                (
-                    roll.working,
-                    f"{piece.name} keeps its feet.",
-                ),
-                (roll,),
-                facts,
-            )
+            return CheckResult((roll.working, f"{piece.name} keeps its feet."), (roll,), facts)
         carry = {**piece.pose.carry, "prone": True, "run": 0}
         if MOVE in carry:  # it has moved already this turn, and can do no more
             helm = {**carry[MOVE]["helm"], "phase": PRONE}
             carry[MOVE] = {"helm": helm, "rank": carry[MOVE]["rank"], "over": True}
         line = f"{piece.name} falls prone, and must stand before it can move again."
         return CheckResult((roll.working, line), (roll,), facts, {piece.id: replace(piece.pose, carry=carry)})
-
-
-def _named(modifier: int, name: str) -> str:
-    return f"{signed(modifier)} {name}" if modifier else ""

@@ -124,7 +124,7 @@ class Zones(System):
         bare_goal = any(fold(zone.name) == fold(order) for zone in field.board.zones)
         return bare_goal or chart_of(field).position_count > _LIGHT_POSITIONS
 
-    def effort(self, field: Field, piece: Piece, *, double: bool = False) -> Effort:
+    def effort(self, field: Field, piece: Piece, *, double: bool = False, after: str = "") -> Effort:
         return "heavy" if self.searches(field, "") else "light"
 
     def reach(self, field: Field, piece: Piece, *, double: bool = False, after: str = "", risky: bool = True) -> Reach:
