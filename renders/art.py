@@ -1,11 +1,12 @@
 """The GM's pictures: read as phones and map tools save them, and stored small, upright and in sRGB."""
 
+import logging
 from dataclasses import dataclass
 from io import BytesIO
 from math import sqrt
 from threading import Lock
 
-from PIL import Image, ImageCms, ImageOps
+from PIL import Image, ImageOps
 
 from renders import palette
 from renders.scene import Art
@@ -17,9 +18,10 @@ _BACKGROUND_PIXELS = 8_000_000
 _BACKGROUND_SIDE = 4096
 _TOKEN_SIDE = 256
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError)  # what Pillow's decoders raise
-_ONE_AT_A_TIME = Lock()  # an upload at the limit decodes to 400 MB
+_ONE_AT_A_TIME = Lock()  # a progressive or interlaced file must still be decoded whole
 
 Image.MAX_IMAGE_PIXELS = None  # `_opened` applies our own limit, with a refusal that names it
+logging.getLogger("pyvips").setLevel(logging.ERROR)  # it narrates each step
 
 
 @dataclass(frozen=True)
@@ -87,53 +89,33 @@ def _opened(data: bytes) -> Image.Image:
 
 
 def _read(data: bytes, side: int) -> Image.Image:
-    """Upright, in RGB or RGBA, within the stored size, and with none of the file's metadata."""
+    """Upright, in RGB or RGBA, within the stored size, and with none of the file's metadata.
+
+    libvips shrinks a picture as it decodes it. Pillow would hold all of it, which for the largest WebP takes 1.6 GB.
+    """
+    import pyvips  # only here, since the processes that draw and search would pay for it in memory
+
     check_upload_size(len(data))
     image = _opened(data)
-    scale = min(1, side / max(image.size), sqrt(_BACKGROUND_PIXELS / (image.width * image.height)))
-    size = (max(1, int(image.width * scale)), max(1, int(image.height * scale)))
+    width, height = image.size
+    longest = min(side, int(max(width, height) * sqrt(_BACKGROUND_PIXELS / (width * height))))
+    pyvips.cache_set_max(0)
     try:
         with _ONE_AT_A_TIME:
-            image.draft(None, size)
-            image = _resized(_full_colour(image), size)
-            image = _in_srgb(ImageOps.exif_transpose(image))
-    except _DAMAGE:
+            if image.mode == "CMYK" and "icc_profile" not in image.info:
+                data = _as_on_screen(image, longest)
+            small = pyvips.Image.thumbnail_buffer(
+                data, longest, size="down", output_profile="srgb", option_string="fail_on=truncated"
+            ).colourspace("srgb")
+            pixels = small.write_to_memory()
+    except (pyvips.Error, *_DAMAGE):
         raise Refusal("unreadable", "That picture is damaged or cut short. Save it again and upload that.") from None
-    image.info.clear()
-    return image
+    return Image.frombytes("RGBA" if small.hasalpha() else "RGB", (small.width, small.height), pixels)
 
 
-def _full_colour(image: Image.Image) -> Image.Image:
-    if image.mode.startswith("I"):  # 16-bit grey, which a plain conversion would clip to white
-        return image.point(lambda value: value / 257).convert("L")
-    mode = "RGBA" if image.has_transparency_data else "RGB" if image.mode in ("P", "1") else image.mode
-    return image if image.mode == mode else image.convert(mode)
-
-
-def _resized(image: Image.Image, size: tuple[int, int]) -> Image.Image:
-    """In bands, since Pillow copies the whole of a transparent image to resize it."""
-    if image.size == size:
-        return image
-    small = Image.new(image.mode, size)
-    ratio = image.height / size[1]
-    for top in range(0, size[1], 256):
-        rows = min(256, size[1] - top)
-        first, last = max(0, int((top - 4) * ratio)), min(image.height, int((top + rows + 4) * ratio))
-        band = image.crop((0, first, image.width, last))
-        part = (0, top * ratio - first, band.width, min(band.height, (top + rows) * ratio - first))
-        small.paste(band.resize((size[0], rows), Image.Resampling.BICUBIC, part), (0, top))
-    small.info = image.info
-    return small
-
-
-def _in_srgb(image: Image.Image) -> Image.Image:
-    mode = "RGBA" if image.mode == "RGBA" else "RGB"
-    if profile := image.info.get("icc_profile"):
-        try:
-            converted = ImageCms.profileToProfile(
-                image, BytesIO(profile), ImageCms.createProfile("sRGB"), outputMode=mode
-            )
-        except ImageCms.PyCMSError:  # a profile that does not match its picture: viewers ignore it too
-            converted = None
-        image = converted or image
-    return image.convert(mode)
+def _as_on_screen(cmyk: Image.Image, longest: int) -> bytes:
+    """With no profile, a browser takes the inks at face value. libvips would guess at a press, and dull them."""
+    cmyk.thumbnail((longest, longest), reducing_gap=1)
+    file = BytesIO()
+    cmyk.convert("RGB").save(file, "JPEG", quality=98, exif=cmyk.getexif())
+    return file.getvalue()

@@ -1,12 +1,15 @@
 """Drawn images kept within a budget of bytes, and shared by all threads. Nobody may draw on a cached image."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import wraps
 from threading import Lock
 from typing import ParamSpec
 
 from cachetools import LRUCache
 from PIL.Image import Image
+
+from renders.scene import Art, Ground
 
 P = ParamSpec("P")
 
@@ -31,7 +34,7 @@ class Shelf:
                 image = draw(*args, **named)
                 if _weight(image) <= self._images.maxsize:
                     with self._lock:
-                        self._images[key] = image
+                        self._images[draw, tuple(map(_light, args)), *named.items()] = image
             return image
 
         return kept
@@ -45,10 +48,17 @@ class Shelf:
             self._images.clear()
 
 
+def _light(argument: object) -> object:
+    """An equal key that does not keep the bytes of the GM's art alive, outside the budget."""
+    if isinstance(argument, Ground) and argument.backdrop:
+        return replace(argument, backdrop=replace(argument.backdrop, art=Art(argument.backdrop.art.id, b"")))
+    return Art(argument.id, b"") if isinstance(argument, Art) else argument
+
+
 def _weight(image: Image) -> int:
     return 4 * image.width * image.height + _OVERHEAD
 
 
-sprite = Shelf(12)
+sprite = Shelf(8)
 blank_board = Shelf(12)
 base_layer = Shelf(12)

@@ -55,12 +55,13 @@ def map_colours() -> Image.Image:
     """
     boards = [tone for board in (palette.PAPER, palette.SKY) for tone in tones(board)]
     grounds = [*boards, *palette.GROUNDS]
-    chosen = list(dict.fromkeys([*grounds, *palette.MARKS, *palette.SIDES.values()]))
-    # Shadows and stripes spread over the ground, where a wrong colour shows more than along an edge.
-    pairs = [(each, INK, 3.0) for each in (*boards, palette.SAFE)] + [(each, INK, 1.6) for each in palette.GROUNDS]
-    pairs += [(each, palette.DANGER, 1.5) for each in (palette.PAPER, palette.SKY, palette.SAFE)]
-    pairs += [(palette.SAFE, each, 1.3) for each in grounds] + [(WHITE, palette.PANEL, 2.0)]
-    pairs += [(each, other, 1.0) for each in chosen for other in (INK, WHITE, palette.PAPER, palette.SKY)]
+    washes = [mix(board, palette.SAFE, palette.WASH) for board in (palette.PAPER, palette.SKY)]
+    chosen = list(dict.fromkeys([*grounds, *washes, *palette.MARKS, *palette.SIDES.values()]))
+    # Shadows and washes spread over the ground, where a wrong colour shows more than along an edge.
+    pairs = [(each, INK, 2.5) for each in (*boards, palette.SAFE, palette.SLATE, palette.GOLD, WHITE)]
+    pairs += [(each, other, 1.6) for each in grounds for other in (INK, palette.SAFE)]
+    pairs += [(each, palette.THREATENED, 1.3) for each in (*boards, palette.RISE, palette.WATER, palette.PIT)]
+    pairs += [(each, other, 1.0) for each in chosen for other in (INK, WHITE, palette.PAPER, palette.SKY, palette.SAFE)]
     blends = np.array([mix(one, other, step / 24) for one, other, _ in pairs for step in range(24)], float)
     weights = np.repeat([weight for _, _, weight in pairs], 24)
     errors = np.full(len(blends), np.inf)

@@ -33,7 +33,7 @@ def base(ground: Ground, layout: Layout) -> Image.Image:
 def _drawn(ground: Ground, layout: Layout) -> Image.Image:
     terrain = lies(ground.terrain, layout.frame)
     sheet = ground.backdrop and _painted(ground.backdrop, layout)
-    over_art, named = sheet is not None, not ground.areas and layout.cell >= _SMALLEST_NAMED_CELL
+    over_art, named = sheet is not None, not (ground.areas or ground.close) and layout.cell >= _SMALLEST_NAMED_CELL
     if not sheet:
         sheet = _blank(layout, paper(ground), ruled=ground.ruled, named=named).copy()
     elif ground.ruled:
@@ -174,6 +174,8 @@ def draw_rulers(sheet: Image.Image, layout: Layout) -> None:
     for margin in ((0, 0, width, top - 2), (0, bottom + 2, width, height), (0, 0, left - 2, height)):
         sheet.paste(palette.SLATE, margin)
     sheet.paste(palette.SLATE, (right + 2, 0, width, height))
+    if not top:
+        return
     size = min(layout.px(19), max(layout.px(14), round(layout.pitch * 0.55)))
     every = next(step for step in (1, 2, 5, 10) if step * layout.pitch >= size * (1.75 if frame.right >= 26 else 1.1))
     for column in range(frame.left + -frame.left % every, frame.right + 1, every):

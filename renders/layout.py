@@ -14,6 +14,7 @@ _CELL_SIZES = (96, 84, 72, 64, 56, 52, 48, 44, 40, 38, 34, 30, 26, 22, 18, 14, 1
 _USUAL = (1120, 780)  # twice Discord's preview
 _LARGEST = 1620
 _READABLE_CELL = 40
+_READABLE_CLOSE = 56
 _NARROWEST = 760  # the header needs this much
 _RULER = 28
 _HEX_PITCH = sqrt(3) / 2
@@ -61,13 +62,16 @@ def lay_out(ground: Ground, frame: Frame) -> Layout:
     across = (frame.columns + 1 / 3) * _HEX_PITCH if hexes else frame.columns
     down = frame.rows + 0.5 * hexes
     usual = min((_USUAL[0] - 2 * _RULER) / across, (_USUAL[1] - 2 * _RULER) / down)
-    room = max(usual, min(_READABLE_CELL, (_LARGEST - 3 * _RULER) / max(across, down)))
+    readable = _READABLE_CLOSE if ground.close else _READABLE_CELL
+    room = max(usual, min(readable, (_LARGEST - 3 * _RULER) / max(across, down)))
     cell = next((each for each in _CELL_SIZES if each <= room), _CELL_SIZES[-1])
     pitch = round(cell * _HEX_PITCH) if hexes else cell
     width, height = round((frame.columns + hexes / 3) * pitch), round(down * cell)
-    zoom = min(1.75, max(1, round(4 * max(width / _USUAL[0], height / _USUAL[1])) / 4))
-    ruler = round(_RULER * zoom)
-    beside = max(ruler + 8 * (frame.bottom >= 99), (round(_NARROWEST * zoom) - width) // 2)
+    # A phone fits a picture to its width, so a tall reach keeps its header narrow, and its cells fill the screen.
+    shrinks = max(width / _USUAL[0], height / _USUAL[not ground.close])
+    zoom = min(1.75, max(1, round(4 * shrinks) / 4))
+    ruler = round(_RULER * zoom) if ground.ruled else 0
+    beside = max(ruler + 8 * (frame.bottom >= 99 and ground.ruled), (round(_NARROWEST * zoom) - width) // 2)
     inner = (beside, ruler, beside + width, ruler + height)
     return Layout(ground.grid, frame, cell, pitch, zoom, (width + 2 * beside, height + 2 * ruler), inner)
 

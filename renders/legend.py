@@ -16,6 +16,7 @@ from renders.scene import Livery, Scene, Shading, Token
 from renders.terrain import COLOURS, door_sign, kind_of, tile
 
 _MOST_ROWS = 3  # fewer, if they would only explain badges and terrain
+_MOST_ROWS_OF_A_REACH = 6
 _MOST_WITH_NOTES = 10
 _TEXT = mix(palette.MUTED, WHITE, 0.55)
 
@@ -29,34 +30,42 @@ class Entry:
     label: Image.Image | None = None
 
 
-def legend_band(scene: Scene, layout: Layout, unnamed: Sequence[Token]) -> Image.Image | None:
+def legend_band(
+    scene: Scene, layout: Layout, unnamed: Sequence[Token], inset: Image.Image | None = None
+) -> Image.Image | None:
     px = layout.px
-    size, gap, pitch = px(26), px(20), px(32)
+    size, gap, pitch = px(26), px(16), px(32)
     needed = chain(
-        _overlays(scene, size, layout.cell), (Entry(None, each) for each in scene.remarks), _roster(unnamed, size)
+        _overlays(scene, size, layout.cell),
+        (Entry(None, each) for each in scene.remarks),
+        _covered(scene.reach or Shading(), layout),
+        _roster(unnamed, size),
     )
     optional = chain(
         _marks([each for each in scene.tokens if scene.frame.holds(each.point)], size), _ground(scene, size)
     )
-    rows, right = 0, layout.size[0] - gap
+    most_rows = _MOST_ROWS_OF_A_REACH if scene.reach else _MOST_ROWS
+    rows, right = 0, layout.size[0] - gap - (inset.width if inset else 0)
     left = right
     stamps: list[tuple[Image.Image, XY]] = []
-    for entry, most in chain(zip(needed, repeat(_MOST_ROWS)), zip(optional, repeat(1 if scene.reach else 2))):
+    for entry, most in chain(zip(needed, repeat(most_rows)), zip(optional, repeat(1 if scene.reach else 2))):
         line = lettering.clipped(entry.words, px(18), _TEXT, right - gap - 2 * size)
         indent = entry.icon.width + px(5) if entry.icon else 0
         if left + indent + line.width > right:
             if rows >= most:
-                if most == _MOST_ROWS:
-                    stamps.append((lettering.text("…", px(18), _TEXT), (left - gap // 3, stamps[-1][1][1])))
+                if most == most_rows:
+                    stamps.append((lettering.text("…", px(18), _TEXT), (left - gap // 2, stamps[-1][1][1])))
                 break
             rows, left = rows + 1, gap
         middle = px(5) + (rows - 0.5) * pitch
         stamps += [(each, (left + (indent - px(5)) // 2, middle)) for each in (entry.icon, entry.label) if each]
         stamps.append((line, (left + indent + line.width // 2, middle)))
         left += indent + line.width + gap
-    if not rows:
+    if not rows and not inset:
         return None
-    band = Image.new("RGB", (layout.size[0], rows * pitch + px(10)), palette.PANEL)
+    band = Image.new("RGB", (layout.size[0], max(rows * pitch, inset.height if inset else 0) + px(10)), palette.PANEL)
+    if inset:
+        band.paste(inset, (band.width - inset.width - px(5), px(5)))
     for image, centre in stamps:
         stamp(band, image, centre)
     return band
@@ -81,16 +90,34 @@ def _reach(shading: Shading, size: int, cell: int) -> Iterator[Entry]:
     if shading.spots:
         yield Entry(pill("1", size - 8, palette.SAFE_INK, palette.SAFE), "moves to get there")
     if shading.safe:
-        yield Entry(reach.wash("square", size, size, safe=True), "safe")
-    if shading.risky:
-        yield Entry(reach.wash("square", size, size, safe=False), "risky")
-    endings = [*shading.safe.values(), *shading.risky.values()]
-    if any(each.facings for each in endings):
-        yield Entry(_arrow(size, palette.SAFE_INK), "facing")
-    if cell >= reach.ALTITUDES_FROM and any(each.altitudes for each in endings):
-        yield Entry(pill("2–5", size - 9, INK, palette.SAFE), "altitudes")
+        yield Entry(reach.wash("square", size, size, palette.SAFE), "safe")
+    if shading.risky.keys() - shading.safe.keys():
+        yield Entry(reach.wash("square", size, size, palette.RISKY), "risky")
+    endings = [*shading.safe.items(), *shading.risky.items()]
+    if cell >= reach.ARROWS_FROM and any(each.facings for _, each in endings):
+        yield Entry(_arrow(size, palette.SAFE, palette.SAFE_INK), "facing")
+        if any(
+            {*each.facings} - {*shading.safe[at].facings} for at, each in shading.risky.items() if at in shading.safe
+        ):
+            yield Entry(_arrow(size, palette.SAFE, WHITE, palette.RISKY_INK), "risky facing")
+    for layer, ink, words in ((shading.safe, INK, "altitudes"), (shading.risky, palette.RISKY_INK, "risky altitudes")):
+        if cell >= reach.ALTITUDES_FROM and any(
+            each.altitudes for at, each in layer.items() if at not in shading.covered
+        ):
+            yield Entry(pill("2–5", size - 9, ink, palette.SAFE), words)
     if shading.tails:
-        yield Entry(_arrow(size, palette.TAIL), "behind an enemy, facing it")
+        yield Entry(_arrow(size, palette.ASTERN, palette.TAIL), "behind an enemy, facing it")
+    if cell < reach.ALTITUDES_FROM and endings:
+        yield Entry(None, "focus: shows a part up close")
+
+
+def _covered(shading: Shading, layout: Layout) -> Iterator[Entry]:
+    """The cells that tokens hide."""
+    size = layout.px(31)
+    for cell, words in shading.covered.items():
+        if words and layout.frame.holds(cell):
+            icon = reach.wash(layout.grid, size * layout.cell_width / layout.cell, size, reach.colour_of(shading, cell))
+            yield Entry(icon, words, reach.arrows_of(shading, cell, size))
 
 
 def _roster(unnamed: Sequence[Token], size: int) -> Iterator[Entry]:
@@ -147,7 +174,7 @@ def _ground(scene: Scene, size: int) -> Iterator[Entry]:
 
 @sprite
 def _threat(size: int, *, crossed: bool) -> Image.Image:
-    image = Image.new("RGBA", (size, size), palette.PAPER)
+    image = Image.new("RGBA", (size, size), mix(palette.PAPER, palette.THREATENED, 0.5))
     stamp(image, reach.hatch("square", 32, 32, crossed=crossed).resize((size + 4, size + 4)), (size / 2, size / 2))
     return image
 
@@ -159,9 +186,9 @@ def _swatch(size: int, colour: palette.Paint) -> Pen:
 
 
 @sprite
-def _arrow(size: int, colour: palette.Paint) -> Image.Image:
-    pen = _swatch(size, palette.SAFE)
-    pen.polygon(barb(0, -size * 0.24, size * 0.26, size * 0.66), colour)
+def _arrow(size: int, ground: palette.Paint, colour: palette.Paint, edge: palette.Paint | None = None) -> Image.Image:
+    pen = _swatch(size, ground)
+    pen.polygon(barb(0, -size * 0.24, size * 0.26, size * 0.6), colour, edge, 1.5)
     return pen.done()
 
 

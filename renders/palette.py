@@ -32,7 +32,10 @@ SAFE_INK = (5, 84, 64)
 RISKY = (255, 208, 122)
 RISKY_INK = (150, 72, 0)
 DANGER = (206, 32, 48)
+THREATENED = (255, 196, 190)
 TAIL = (122, 44, 196)
+ASTERN = (214, 178, 255)
+WASH = 0.88  # how opaque a reach is
 CONDITION = (112, 52, 176)
 DOWN = (140, 143, 150)
 HEALTHY = (96, 222, 132)
@@ -41,7 +44,7 @@ DYING = (255, 96, 88)
 ZONES = ((226, 232, 200), (244, 224, 190), (210, 228, 234), (238, 216, 212), (224, 218, 236), (208, 230, 214))
 
 # A PNG holds these exactly, and any other colour nearly.
-GROUNDS = (WALL, RISE, PIT, WATER, ROUGH, SAFE, RISKY, *ZONES)
+GROUNDS = (WALL, RISE, PIT, WATER, ROUGH, SAFE, RISKY, ASTERN, *ZONES)
 MARKS = (
     WHITE,
     INK,

@@ -10,11 +10,12 @@ from renders import palette
 from renders.layout import Layout
 from renders.palette import WHITE, line_colour, mix
 from renders.pen import CLEAR, XY, around, bearing, between, dart, dot, stamp, stroke
-from renders.room import Room
+from renders.room import FAINT, Room
 from renders.scene import Colour, Path
 from renders.tokens import cross
 
 _ORDER = ("past", "moved", "failure", "plan")
+_MOST_AVOIDED = 10  # trails: a battle with more has few name tags to keep off them
 
 
 def draw_paths(sheet: Image.Image, layout: Layout, paths: Sequence[Path], room: Room, *, in_zones: bool) -> None:
@@ -23,6 +24,8 @@ def draw_paths(sheet: Image.Image, layout: Layout, paths: Sequence[Path], room: 
         points = [layout.at(point) for point in path.points]
         if path.kind == "past":
             _draw_past(sheet, points, [layout.at(each) for each in path.turns], path.colour, width)
+            if len(paths) <= _MOST_AVOIDED:
+                room.take_line(_corners(points), FAINT)
             continue
         if path.kind == "failure":
             stroke(sheet, points, WHITE, width + 2, dash=width * 1.8)

@@ -8,6 +8,7 @@ from renders import reach
 from renders.encoding import Picture, encode
 from renders.ground import base, draw_rulers, finish
 from renders.header import header_band
+from renders.inset import inset_of, lay_inset
 from renders.layout import Layout, lay_out
 from renders.legend import legend_band
 from renders.paths import draw_paths, mark_failures
@@ -15,7 +16,7 @@ from renders.pen import stamp
 from renders.profile import side_view
 from renders.room import Room
 from renders.scene import Scene, Token
-from renders.tags import draw_inset, draw_tags
+from renders.tags import draw_tags
 from renders.units import draw_beneath, draw_units, place
 from renders.zones import counter_size, name_areas
 
@@ -27,16 +28,20 @@ def render(scene: Scene) -> Picture:
 
 def draw(scene: Scene) -> Image.Image:
     layout = lay_out(scene.ground, scene.frame)
-    sheet, unnamed = draw_map(scene, layout)
+    sheet, unnamed, inset = draw_map(scene, layout)
     profile = side_view(scene, scene.profile, layout) if scene.profile else None
-    return stacked([header_band(scene.header, layout), sheet, profile, legend_band(scene, layout, unnamed)])
+    return stacked([header_band(scene.header, layout), sheet, profile, legend_band(scene, layout, unnamed, inset)])
 
 
-def draw_map(scene: Scene, layout: Layout, *, tags: bool = True) -> tuple[Image.Image, Sequence[Token]]:
-    """The board with all that is on it, and the units that it leaves for the legend to name."""
+def draw_map(
+    scene: Scene, layout: Layout, *, tags: bool = True
+) -> tuple[Image.Image, Sequence[Token], Image.Image | None]:
+    """The board with all that is on it, and what it leaves to the legend: units to name, and perhaps the inset."""
     sheet = base(scene.ground, layout)
     room = Room(layout.size, layout.inner)
     ground, counter = scene.ground, counter_size(layout, scene.ground.areas)
+    if scene.threats:
+        reach.shade_threats(sheet, layout, scene.threats)
     if scene.reach:
         reach.shade_reach(sheet, layout, scene.reach, room, over_art=ground.backdrop is not None)
     if scene.threats:
@@ -48,17 +53,18 @@ def draw_map(scene: Scene, layout: Layout, *, tags: bool = True) -> tuple[Image.
     draw_paths(sheet, layout, scene.paths, room, in_zones=bool(ground.areas))
     if not all(scene.frame.holds(point) for path in scene.paths for point in path.points):
         draw_rulers(sheet, layout)
-    placed = place(scene.tokens, layout, ground.areas)
+    placed = place(scene.tokens, layout, ground.areas, scene.reach.covered if scene.reach else ())
     draw_beneath(sheet, layout, placed, room)
     spots = reach.spot_marks(layout, scene.reach.spots if scene.reach else (), room, counter)
-    if tags:
-        draw_inset(sheet, layout, scene, room)
+    inset = inset_of(scene, layout) if tags else None
+    if inset and lay_inset(sheet, layout, inset, room):
+        inset = None
     name_areas(sheet, layout, ground.areas, room if tags else Room(layout.size, layout.inner))
     for image, centre in spots:
         stamp(sheet, image, centre)
     draw_units(sheet, placed, room)
     mark_failures(sheet, layout, scene.paths, room)
-    return sheet, draw_tags(sheet, layout, placed, room) if tags else ()
+    return sheet, draw_tags(sheet, layout, placed, room) if tags else (), inset
 
 
 def stacked(parts: Iterable[Image.Image | None]) -> Image.Image:

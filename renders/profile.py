@@ -91,7 +91,7 @@ def _draw_reach(band: Image.Image, plot: _Plot, profile: Profile) -> None:
     for endings, colour, ink in (
         (profile.risky - profile.safe, palette.RISKY, palette.RISKY_INK),
         (profile.safe, palette.SAFE, None),
-        (profile.tails, mix(palette.TAIL, WHITE, 0.45), None),
+        (profile.tails, palette.ASTERN, None),
     ):
         for place, altitude in sorted(endings):
             if place in plot.places:

@@ -11,8 +11,8 @@ from renders.pen import XY, Box, around, between
 _GRAIN = 4  # pixels
 
 SOLID = 100
-LINE = 12
-FAINT = 1
+MARKED = 40  # a cell of a reach, or the line of a move
+FAINT = 6
 
 
 class Room:
@@ -55,11 +55,11 @@ class Room:
         corners = [(centre[0] + across * aside, centre[1] + down * aside) for down in (1, -1) for across in (1, -1)]
         return self.best(corners, size)[0] if self.cost(centre, size) > SOLID * 0.7 else centre
 
-    def take_line(self, points: Iterable[XY]) -> None:
+    def take_line(self, points: Iterable[XY], cost: int = MARKED) -> None:
         for start, end in pairwise(points):
-            pieces = round(dist(start, end) / 16) + 1
+            pieces = round(dist(start, end) / 20) + 1
             for index in range(pieces):
-                self.take(around(between(start, end, index / pieces), 18, 18), LINE)
+                self.take(around(between(start, end, (index + 0.5) / pieces), 18, 18), cost)
 
     def _part(self, box: Box) -> "np.ndarray[tuple[int, ...], np.dtype[np.uint8]]":
         left, top, right, bottom = [round(each / _GRAIN) if each > 0 else 0 for each in box]

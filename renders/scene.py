@@ -46,7 +46,11 @@ class Backdrop:
 
 @dataclass(frozen=True)
 class Ground:
-    """What stays the same from move to move. `sky` tints the board as open air, and a `ruled` one shows its cells."""
+    """What stays the same from move to move.
+
+    `sky` tints the board as open air, and a `ruled` one shows its cells and their coordinates. A `close` one lies under
+    a reach, which needs larger cells and names its own.
+    """
 
     grid: Grid
     width: int
@@ -57,6 +61,7 @@ class Ground:
     backdrop: Backdrop | None = None
     sky: bool = False
     ruled: bool = True
+    close: bool = False
 
 
 @dataclass(frozen=True)
@@ -133,12 +138,16 @@ class Endings:
 
 @dataclass(frozen=True)
 class Shading:
-    """A reach. `tails` gives the facing that, in that cell, ends right behind an enemy and pointing at it."""
+    """A reach. `tails` gives the facing that, in that cell, ends right behind an enemy and pointing at it.
+
+    `covered` are its cells that a token stands on, with the words for any that the legend should show again.
+    """
 
     safe: Mapping[Cell, Endings] = field(default_factory=dict)
     risky: Mapping[Cell, Endings] = field(default_factory=dict)
     tails: Mapping[Cell, int] = field(default_factory=dict)
     spots: tuple[Spot, ...] = ()
+    covered: Mapping[Cell, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

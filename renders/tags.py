@@ -1,26 +1,22 @@
-"""What goes wherever there is room: units' names, and the inset of the whole board."""
+"""Units' names, wherever there is room beside them."""
 
 from collections.abc import Iterator, Sequence
 
-from PIL import Image, ImageDraw
+from PIL import Image
 
 from renders import fonts, lettering, palette
 from renders.cache import sprite
-from renders.ground import paper
 from renders.labels import series
 from renders.layout import Layout
-from renders.palette import INK, WHITE, faded, mix
-from renders.pen import XY, around, dot, plate, stamp, write
-from renders.room import LINE, Room
-from renders.scene import Colour, Frame, Ground, Scene, Token
-from renders.terrain import COLOURS, kind_of
+from renders.palette import WHITE, faded, mix
+from renders.pen import XY, around, plate, stamp, write
+from renders.reach import ALTITUDES_FROM
+from renders.room import MARKED, Room
+from renders.scene import Token
 from renders.units import Placed
-from renders.zones import tints
-from rules.field import Point
 
 _MOST_TAGS = 10
 _TOLERATED = 2.5  # the mean cost of what a tag may cover
-_INSET = 136
 
 
 def draw_tags(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], room: Room) -> list[Token]:
@@ -49,7 +45,8 @@ def _name(sheet: Image.Image, layout: Layout, placed: Placed, room: Room) -> boo
         return True
     if series(token.name)[1] and not notes and not token.featured:
         return False  # G3 says it already
-    tolerated = LINE * 1.4 if token.featured and layout.cell < 40 else _TOLERATED  # or it is lost in a wide reach
+    easily_lost = token.featured and layout.cell < ALTITUDES_FROM  # as in a wide reach
+    tolerated = MARKED * 1.4 if easily_lost else _TOLERATED
     return _tag(sheet, placed, _tag_image(fonts.brief(token.name, 20), notes, layout.px(19)), room, tolerated)
 
 
@@ -80,58 +77,4 @@ def _tag_image(name: str, notes: str, size: int) -> Image.Image:
     image = plate(round(width), round(height), faded(palette.PANEL, 0.86), radius=size * 0.4).copy()
     for index, line in enumerate(lines):
         write(image, line, (image.width - line.width) / 2, image.height / 2 + (index - (len(lines) - 1) / 2) * size - 1)
-    return image
-
-
-def draw_inset(sheet: Image.Image, layout: Layout, scene: Scene, room: Room) -> None:
-    """The whole board in the emptiest corner, with the frame and every unit on it."""
-    ground, frame = scene.ground, scene.frame
-    corners = [border.start for area in ground.areas for border in area.borders]
-    if frame == Frame(0, 0, ground.width - 1, ground.height - 1) or (corners and all(map(frame.holds, corners))):
-        return
-    left, top, right, bottom = layout.inner
-    for side in (layout.px(_INSET), _INSET * 2 // 3):
-        image = _whole_board(ground, min(side, (right - left) // 3, (bottom - top) // 3))
-        size = (image.width + 8, image.height + 8)
-        xs, ys = (right - size[0] / 2, left + size[0] / 2), (bottom - size[1] / 2, top + size[1] / 2)
-        spots = [(x, y) for y in (*ys, (top + bottom) / 2) for x in xs] + [((left + right) / 2, y) for y in ys]
-        centre, cost = room.best(spots, size)
-        if cost <= _TOLERATED:
-            break
-    if cost < LINE * 0.6 or not scene.reach:  # the endings under it would matter more
-        room.take(around(centre, *size))
-        stamp(sheet, plate(*size, palette.SLATE, radius=4), centre)
-        corner = (round(centre[0]) - image.width // 2, round(centre[1]) - image.height // 2)
-        sheet.paste(_marked(image.copy(), scene), corner)
-
-
-def _marked(inset: Image.Image, scene: Scene) -> Image.Image:
-    ground, frame = scene.ground, scene.frame
-    window = [(frame.left - 0.5, frame.top - 0.5), (frame.right + 0.5, frame.bottom + 0.5)]
-    corners = [_on_inset(each, ground, inset) for each in window]
-    ImageDraw.Draw(inset, "RGBA").rectangle(corners, faded(WHITE, 0.55), INK, 2)
-    radius = max(2, round(inset.width / (38 if len(scene.tokens) < 40 else 70)))
-    for token in (token for token in scene.tokens if not token.ghost):
-        stamp(inset, dot(radius, token.livery.colour, WHITE, 1), _on_inset(token.point, ground, inset))
-    return inset
-
-
-def _on_inset(point: Point, ground: Ground, image: Image.Image) -> XY:
-    return (point[0] + 0.5) * (image.width - 1) / ground.width, (point[1] + 0.5) * (image.height - 1) / ground.height
-
-
-@sprite
-def _whole_board(ground: Ground, side: int) -> Image.Image:
-    plain: Colour = mix(paper(ground), INK, 0.16)
-    cells = Image.new("RGB", (ground.width, ground.height), plain)
-    for patch in ground.terrain:
-        cells.paste(COLOURS.get(kind_of(patch), plain), (*patch.first, patch.last[0] + 1, patch.last[1] + 1))
-    across = ground.width * (0.866 if ground.grid == "hex" else 1)
-    scale = side / max(across, ground.height)
-    image = cells.resize((max(12, round(across * scale)), max(12, round(ground.height * scale))), Image.Resampling.BOX)
-    draw = ImageDraw.Draw(image)
-    for area, tint in zip(ground.areas, tints(ground.areas), strict=True):
-        draw.polygon([_on_inset(border.start, ground, image) for border in area.borders], tint, palette.WALL)
-    for wall in ground.thin_walls:
-        draw.line([_on_inset(wall.start, ground, image), _on_inset(wall.end, ground, image)], palette.WALL)
     return image

@@ -39,8 +39,13 @@ class Placed:
         return around(self.centre, self.size * 1.04, self.size * 1.04)
 
 
-def place(tokens: Sequence[Token], layout: Layout, areas: Sequence[Area] = ()) -> list[Placed]:
-    """In the order to draw them: large under small, and low under high. In zones, each stays inside its own."""
+def place(
+    tokens: Sequence[Token], layout: Layout, areas: Sequence[Area] = (), marked: Collection[XY] = ()
+) -> list[Placed]:
+    """In the order to draw them: large under small, and low under high. In zones, each stays inside its own.
+
+    A bystander on a `marked` cell is smaller, so that the marks show around it.
+    """
     counter = counter_size(layout, areas)
     zones = [Polygon([layout.at(border.start) for border in area.borders]) for area in areas]
     stacks: dict[tuple[float, float], list[Token]] = {}
@@ -50,6 +55,10 @@ def place(tokens: Sequence[Token], layout: Layout, areas: Sequence[Area] = ()) -
     placed = [
         each for stack in stacks.values() for each in _fan(stack, layout, counter, [area.centre for area in areas])
     ]
+    inside = max(layout.px(_SMALLEST), 2 * round(layout.cell * 0.37))
+    for index, each in enumerate(placed):
+        if each.token.point in marked and each.token.space == 1 and not each.token.featured:
+            placed[index] = replace(each, size=min(each.size, inside))
     frame = layout.frame
     beyond = [each for each in tokens if not frame.holds(each.point) and not each.ghost]
     middle = ((frame.left + frame.right) / 2, (frame.top + frame.bottom) / 2)

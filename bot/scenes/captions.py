@@ -17,9 +17,9 @@ _WINDS = ("N", "NNE", "NE", "E", "SE", "SSE", "S", "SSW", "SW", "W", "NW", "NNW"
 
 def header_of(cast: Cast) -> Header:
     view, title = cast.view, cast.shot.title or _purpose(cast)
-    turn = _turn(view)
+    turn = _turn(view) or _just_moved(cast)
     lines = [each for each in dict.fromkeys([title, turn, view.name]) if each] or [view.system.title]
-    sides = {view.unit(id).side for id in view.waiting} if turn and view.status == "running" else set()
+    sides = {view.unit(id).side for id in view.waiting} if _turn(view) and view.status == "running" else set()
     side = cast.units[cast.shot.subject].side if title and cast.shot.subject in cast.units else None
     side = side or (sides.pop() if len(sides) == 1 and not title else None)
     source = view.wind.source
@@ -35,8 +35,14 @@ def _purpose(cast: Cast) -> str:
     if shot.route:
         return f"{unit.name}: route of {counted(len(shot.route.courses), 'round')}"
     if shot.course:
-        return f"{unit.name}: {shot.course.order or 'no steps yet'}"
+        return f"{unit.name}: {'no steps yet' if shot.unstarted else shot.course.order}"
     return f"Threats to {unit.name}" if shot.threats else f"Reach of {unit.name}" if shot.reach else ""
+
+
+def _just_moved(cast: Cast) -> str:
+    """In free play, where it is nobody's turn."""
+    names = [unit.name for id, unit in cast.units.items() if id in cast.shot.moved and len(unit.trail) > 1]
+    return f"{listed(names, most=2)} moved" if names and cast.view.status == "running" else ""
 
 
 def _stage(view: View) -> str:

@@ -51,7 +51,7 @@ class Cast:
     def ghosts(self) -> Iterator[Token]:
         """Where a plan ends, or each round of a route, under its number."""
         for number, course in enumerate(self.shot.courses, 1):
-            if course.piece.id in self.units and len(course.path) > 1:
+            if course.piece.id in self.units and len(course.path) > 1 and not self.shot.unstarted:
                 token = self.tokens[course.piece.id]
                 label = str(number) if self.shot.route else token.label
                 end = self.view.system.standing(self.view.field, replace(course.piece, pose=course.end))
@@ -68,7 +68,7 @@ class Cast:
             elif len(unit.trail) > 1 and unit.active and not quiet:
                 yield self.path("past", unit, unit.trail)
         for course in shot.courses:
-            if (mover := self.units.get(course.piece.id)) and course.path:
+            if (mover := self.units.get(course.piece.id)) and course.path and not shot.unstarted:
                 yield self.path("plan", mover, course.path)
                 yield from (
                     self.path("failure", mover, risk.failure_path) for risk in course.risks if risk.failure_path

@@ -5,6 +5,7 @@ from math import ceil, dist, floor
 from statistics import median
 
 from bot.scenes.cast import Cast
+from bot.scenes.shot import Shot
 from renders.scene import Frame, Ground, Token
 from rules.field import Board, Point
 from rules.geometry import read_cells
@@ -24,6 +25,10 @@ def whole(board: Board) -> Frame:
     return Frame(0, 0, board.width - 1, board.height - 1)
 
 
+def shows_everything(shot: Shot) -> bool:
+    return fold(shot.focus or "") in _EVERYTHING
+
+
 def frame_for(cast: Cast, ground: Ground, action: Sequence[Point]) -> Frame:
     """All of `action`, and as many units as fit beside it, nearest first. A small board is shown whole."""
     board, shot = cast.view.board, cast.shot
@@ -35,7 +40,8 @@ def frame_for(cast: Cast, ground: Ground, action: Sequence[Point]) -> Frame:
     most = _CLOSE if close else _READABLE
     if not action and cast.view.status == "setup":
         most = (_WHOLE_IN_SETUP, _WHOLE_IN_SETUP)
-    units = [corners(token) for token in cast.tokens.values()]
+    mover = cast.units.get(shot.subject or "") if close else None  # a reach makes room for enemies only
+    units = [corners(token) for id, token in cast.tokens.items() if not mover or cast.units[id].side != mover.side]
     if not (action or units) or (not close and board.width <= most[0] and board.height <= most[1]):
         return whole(board)
     kept = _with_nearest(action, units, (most[0] - 2, most[1] - 2)) if action else [p for each in units for p in each]
@@ -50,7 +56,7 @@ def corners(token: Token) -> list[Point]:
 def fitted(board: Board, points: Iterable[Point], *, close: bool = False) -> Frame:
     """The points with a margin, within the board. Widened to suit the preview, but less so if it is `close`."""
     box = _box(points)
-    margin, least, wide = (1, _SMALLEST_CLOSE, 1) if close else (2, _SMALLEST, _WIDE)
+    margin, least, wide = (1, _SMALLEST_CLOSE, 0.8) if close else (2, _SMALLEST, _WIDE)
     rows = max(least[1], box.rows + 2 * margin)
     pitch = 0.866 if board.grid == "hex" else 1
     columns = max(least[0], box.columns + 2 * margin, min(_READABLE[0], int(min(rows, board.height) * wide / pitch)))
@@ -116,7 +122,7 @@ def _focused(cast: Cast, ground: Ground, focus: str) -> Frame:
     named |= {area.name: [border.start for border in area.borders] for area in ground.areas}
     named |= {token.name: corners(token) for token in cast.tokens.values()}
     if fold(focus) not in map(fold, named):
-        if fold(focus) in _EVERYTHING:
+        if shows_everything(cast.shot):
             return whole(board)
         if away := next((unit for unit in cast.view.units if unit.exited and fold(unit.name) == fold(focus)), None):
             raise Refusal("not_found", f"{away.name} has left the board.")

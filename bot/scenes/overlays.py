@@ -11,10 +11,12 @@ from renders.scene import VERTICAL, Endings, Profile, Shading, Threats
 from rules.answers import Reach, Standing
 from rules.field import Cell, Grid
 from rules.geometry import cell_name, lattice_of
+from rules.names import listed
 
 Layer = Mapping[Cell, Mapping[str, Sequence[int]]]
 
 _MOST_TAILS_TOLD = 2
+_MOST_COVERED_TOLD = 4
 _SOME_OF = "…"
 
 
@@ -88,7 +90,31 @@ class ReachLayers:
             cell: Endings(self._risky_angles(cell), words(each - self._safe_levels.get(cell, frozenset())))
             for cell, each in self._risky_levels.items()
         }
-        return Shading(safe, risky, {tail.cell: angle_of(tail.facing, grid) or 0 for tail in self.tails}, self.spots)
+        tails = {tail.cell: angle_of(tail.facing, grid) or 0 for tail in self.tails}
+        return Shading(safe, risky, tails, self.spots, self._covered(safe, risky))
+
+    def _covered(self, safe: Mapping[Cell, Endings], risky: Mapping[Cell, Endings]) -> dict[Cell, str]:
+        """The endings under tokens. The legend tells the first few that have marks to hide, enemies' first."""
+        cast, covered = self.cast, dict[Cell, str]()
+        mover, told = cast.units.get(cast.shot.subject or ""), 0
+        for id in sorted(cast.standing_alone(), key=lambda id: mover is not None and cast.units[id].side == mover.side):
+            (x, y), space = cast.standings[id].point, cast.standings[id].space
+            alike: dict[tuple[Endings, ...], list[Cell]] = {}
+            for cell in product(range(round(x), round(x) + space), range(round(y), round(y) + space)):
+                if cell not in covered and (cell in safe or cell in risky):
+                    covered[cell] = ""
+                    alike.setdefault((safe.get(cell, Endings()), risky.get(cell, Endings())), []).append(cell)
+            for marks, cells in alike.items():
+                if {*marks} != {Endings()} and told < _MOST_COVERED_TOLD:
+                    where = "" if len(cells) == space**2 > 1 else f"{listed(map(cell_name, cells), most=2)} "
+                    heights = f", {self._heights(cells[0])}" if any(each.altitudes for each in marks) else ""
+                    covered[cells[0]], told = f"{where}under {cast.labels[id]}{heights}", told + 1
+        return covered
+
+    def _heights(self, cell: Cell) -> str:
+        safe = self._safe_levels.get(cell, frozenset())
+        layers = (("altitude", safe), ("risky at", self._risky_levels.get(cell, safe) - safe))
+        return ", ".join(f"{word} {spans(levels, self.step)}" for word, levels in layers if levels)
 
     def _risky_angles(self, cell: Cell) -> tuple[int, ...]:
         """Beside safe arrows, the risky ones must all be drawn; where any facing is safe, none need be."""
@@ -160,13 +186,16 @@ def _hashable(altitudes: Sequence[int]) -> Sequence[int]:
     return tuple(altitudes) if isinstance(altitudes, list) else altitudes
 
 
-def threats_of(cast: Cast) -> Threats | None:
+def threatened(cast: Cast, id: str, reach: Reach) -> set[Cell]:
     """Every cell that an enemy could cover, by a safe move or a risky one."""
-    reaches = [(cast.standings[id].space, reach) for id, reach in cast.shot.threats if id in cast.units]
-    cells: Counter[Cell] = Counter()
-    for space, reach in reaches:
-        ends = {cell for risky in (False, True) for cell in reach.cells(risky=risky, altitude=cast.shot.altitude)}
-        cells.update({(x + across, y + down) for x, y in ends for across in range(space) for down in range(space)})
+    space = cast.standings[id].space
+    ends = {cell for risky in (False, True) for cell in reach.cells(risky=risky, altitude=cast.shot.altitude)}
+    return {(x + across, y + down) for x, y in ends for across in range(space) for down in range(space)}
+
+
+def threats_of(cast: Cast) -> Threats | None:
+    reaches = [(id, reach) for id, reach in cast.shot.threats if id in cast.units]
+    cells = Counter(cell for id, reach in reaches for cell in threatened(cast, id, reach))
     spots = Counter(point for _, reach in reaches for point in {spot.point for spot in reach.spots()})
     return Threats(cells, spots) if reaches else None
 

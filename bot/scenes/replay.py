@@ -49,13 +49,13 @@ def stills_of(views: Sequence[View], art: Mapping[str, Art]) -> list[Still]:
     ]
     action = [point for cast in casts for token in cast.tokens.values() for point in corners(token)]
     action += [point for cast in casts for path in cast.paths() if path.kind == "moved" for point in path.points]
-    frame = frame_for(casts[-1], ground_of(views[-1], art), action)
+    frame = frame_for(casts[-1], ground_of(views[-1], Shot(), art), action)
     steps = min(_MOST_STEPS, most_stills // max(1, beats))
     stills: list[Still] = []
     for before, cast in zip([casts[0], *casts], casts, strict=False):
         stage = "Replay" if cast.view.options.turns == "free" else f"Round {before.view.round}"
         header = replace(header_of(cast), stage=stage, subtitle=cast.view.name)
-        scene = Scene(ground_of(cast.view, art), frame, header)
+        scene = Scene(ground_of(cast.view, cast.shot, art), frame, header)
         stills += _beat(before, cast, scene, steps)
     return [replace(stills[0], milliseconds=_FIRST), *stills[1:-1], replace(stills[-1], milliseconds=_LAST)]
 

@@ -30,5 +30,10 @@ class Shot:
         return self.route.courses if self.route else (self.course,) if self.course else ()
 
     @property
+    def unstarted(self) -> bool:
+        """At the helm before any step. What would happen if the unit stayed is told in words, and not drawn."""
+        return bool(self.reach and self.course and self.course.order in ("", "stay"))
+
+    @property
     def subject(self) -> str | None:
         return self.unit or next((course.piece.id for course in self.courses), None)

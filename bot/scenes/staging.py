@@ -5,8 +5,8 @@ from math import dist, inf
 
 from bot.scenes.captions import alt_text, header_of
 from bot.scenes.cast import Cast
-from bot.scenes.framing import corners, frame_for
-from bot.scenes.overlays import ReachLayers, profile_of, threats_of
+from bot.scenes.framing import corners, frame_for, shows_everything
+from bot.scenes.overlays import ReachLayers, profile_of, threatened, threats_of
 from bot.scenes.shot import Shot
 from renders.scene import Art, Backdrop, Ground, Scene
 from rules.battle.view import View
@@ -17,7 +17,7 @@ _FAR_OFF = 8  # cells
 
 def stage(view: View, shot: Shot, art: Mapping[str, Art]) -> tuple[Scene, str]:
     """The scene and its alt text. Art that is missing is left out. Refuses a focus that names nothing."""
-    cast, ground = Cast(view, shot, art), ground_of(view, art)
+    cast, ground = Cast(view, shot, art), ground_of(view, shot, art)
     reach = ReachLayers(cast, shot.reach) if shot.reach else None
     shading, threats, paths = reach.shading() if reach else None, threats_of(cast), tuple(cast.paths())
     action: list[Point] = [point for path in paths if path.kind != "past" for point in path.points]
@@ -25,8 +25,7 @@ def stage(view: View, shot: Shot, art: Mapping[str, Art]) -> tuple[Scene, str]:
     if shading:
         action += [*_worth_framing(shot, [*shading.safe, *shading.risky]), *(spot.point for spot in shading.spots)]
     if threats:
-        action += [] if shading else [*threats.cells, *threats.spots]
-        action += _nearest_enemy(cast, action)
+        action += _dangers(cast, action) if shading else [*threats.cells, *threats.spots, *_dangers(cast, action)]
     scene = Scene(
         ground=ground,
         frame=frame_for(cast, ground, action),
@@ -49,21 +48,24 @@ def _worth_framing(shot: Shot, cells: list[Cell]) -> list[Cell]:
     return [cell for cell in cells if abs(cell[0] - x) <= _FAR_OFF and abs(cell[1] - y) < _FAR_OFF - 1]
 
 
-def _nearest_enemy(cast: Cast, action: list[Point]) -> list[Point]:
-    """Kept in the picture of the threats, unless it is too far off to matter."""
-    enemies = [cast.tokens[id] for id, _ in cast.shot.threats if id in cast.tokens]
-    gap, nearest = min(
-        ((dist(each.point, point), index) for index, each in enumerate(enemies) for point in action), default=(inf, 0)
-    )
-    return corners(enemies[nearest]) if gap <= _FAR_OFF else []
+def _dangers(cast: Cast, action: list[Point]) -> list[Point]:
+    """Each enemy that can come among these places. If none can, the nearest enemy, unless it is very far off."""
+    enemies = [(cast.tokens[id], threatened(cast, id, reach)) for id, reach in cast.shot.threats if id in cast.tokens]
+    if near := [token for token, cells in enemies if not cells.isdisjoint(action)]:
+        return [corner for token in near for corner in corners(token)]
+    gaps = ((dist(token.point, point), corners(token)) for token, _ in enemies for point in action)
+    gap, nearest = min(gaps, default=(inf, []))
+    return nearest if gap <= 2 * _FAR_OFF else []
 
 
-def ground_of(view: View, art: Mapping[str, Art]) -> Ground:
+def ground_of(view: View, shot: Shot, art: Mapping[str, Art]) -> Ground:
     board, background = view.board, view.background
     backdrop = None
     if background and background.image in art:
         backdrop = Backdrop(art[background.image], *(background.box or (0, 0, board.width, board.height)))
     areas = tuple(view.system.areas(view.field))
     parts = (board.terrain, board.thin_walls, areas, backdrop)
-    ruled = not areas or view.status == "setup"  # once zones are laid out, cells mean nothing to the players
-    return Ground(board.grid, board.width, board.height, *parts, sky=view.system.has_wind, ruled=ruled)
+    # Once zones are laid out, cells matter only to a GM who adds another.
+    ruled = not areas or view.status == "setup" or shows_everything(shot)
+    close = not areas and bool(shot.reach or shot.threats)
+    return Ground(board.grid, board.width, board.height, *parts, sky=view.system.has_wind, ruled=ruled, close=close)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from io import BytesIO
 from itertools import combinations
 from math import dist
+from sys import getrefcount
 
 import numpy as np
 import pytest
@@ -171,6 +172,49 @@ def test_a_reach_shows_its_cells_facings_and_risks():
     assert seen.at((3, 5), 225, 0.5) == near(palette.RISKY, 24)
     assert seen.at((4, 3), 90, 0.4) == near(palette.TAIL)
     assert seen.at((8, 3)) == near(palette.PAPER)
+
+
+def test_the_cell_behind_an_enemy_is_purple_all_over():
+    seen = Seen(scene(reach=Shading({(4, 3): Endings((90,))}, tails={(4, 3): 90})))
+    assert seen.at((4, 3), 225, 0.45) == near(palette.ASTERN)
+
+
+def test_a_bystander_in_a_reach_leaves_the_arrows_showing_and_the_legend_repeats_them():
+    ogre = Token("Og", "Og", RED, (3, 3))
+    told, untold = (
+        Seen(scene(tokens=(ogre,), reach=Shading({(3, 3): Endings((0,))}, covered={(3, 3): words})))
+        for words in ("D4 under Og", "")
+    )
+    assert told.at((3, 3), 0, 0.39) == near(palette.SAFE_INK)
+    assert told.count(palette.SAFE) > untold.count(palette.SAFE) + 500
+
+
+def test_neither_tags_nor_the_inset_cover_a_reach():
+    frame = Frame(10, 10, 22, 17)
+    cells = {(x, y): Endings() for x in range(10, 23) for y in range(10, 18)}
+    hawk = replace(HAWK, point=(16, 14), featured=True)
+    seen = Seen(scene(Ground("square", 80, 80), frame=frame, tokens=(hawk,), reach=Shading(cells)))
+    assert all(seen.at(cell, 90, 0.4) == near(palette.SAFE, 24) for cell in cells if dist(cell, hawk.point) > 0)
+    legend = np.asarray(seen.image, int)[seen.top + seen.layout.size[1] :, -120:]
+    assert (np.abs(legend - BLUE.colour).max(axis=2) < 12).any()  # the inset's dot
+
+
+def test_the_inset_shows_the_art():
+    green, purple = (20, 120, 40), (120, 30, 140)
+    ground = Ground("square", 80, 50, backdrop=Backdrop(art(green, purple), 0, 0, 80, 50))
+    assert Seen(scene(ground, frame=Frame(0, 0, 12, 7))).count(purple) > 4000
+
+
+def test_a_portrait_keeps_colours_that_the_palette_lacks():
+    assert Seen(scene(tokens=(replace(HAWK, art=art((250, 0, 250))),))).at(HAWK.point) == near((250, 0, 250))
+
+
+def test_a_shelf_does_not_keep_the_art_that_it_drew_from():
+    drawn, data = Shelf(1)(lambda _: Image.new("RGB", (1, 1))), bytes(1000)
+    holders = getrefcount(data)
+    for key in (lambda: Art("id", data), lambda: replace(SQUARES, backdrop=Backdrop(Art("id", data), 0, 0, 1, 1))):
+        assert drawn(key()) is drawn(key())
+    assert getrefcount(data) == holders
 
 
 def test_threats_are_outlined_and_leave_the_reach_visible():

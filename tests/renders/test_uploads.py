@@ -87,7 +87,17 @@ def test_token_art_is_a_square_without_its_empty_margin():
 
 
 @pytest.mark.parametrize("read", [read_background, read_token])
-@pytest.mark.parametrize("data", [b"", b"%PDF-1.7 a document", saved(halves(), "BMP"), saved(halves())[:70]])
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"",
+        b"%PDF-1.7 a document",
+        saved(halves(), "BMP"),
+        saved(halves())[:70],
+        saved(halves((800, 400)), "JPEG")[:3000],
+    ],
+    ids=["empty", "PDF", "BMP", "half a PNG", "half a JPEG"],
+)
 def test_what_is_no_whole_picture_is_refused(read, data):
     assert refusal(read, data).code == "unreadable"
 

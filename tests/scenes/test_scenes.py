@@ -161,6 +161,46 @@ async def test_threats_cover_the_whole_of_a_large_enemy(game):
     assert max(column for column, _ in scene.threats.cells) == 13 + 6 + 1
 
 
+async def test_an_enemy_that_can_come_into_the_reach_is_in_the_picture_of_threats(game):
+    await game(DUEL + "/unit add name:Falcon at:AE11 facing:W altitude:5 stats:speed=20 maneuver=hover")
+    view = await viewed(game)
+    threats = tuple((each.id, view.system.reach(view.field, each.piece)) for each in view.units[1:])
+    scene, _ = with_reach(view, "Hawk", threats=threats)
+    assert [name for name, token in tokens(scene).items() if not scene.frame.holds(token.point)] == ["Roc"]
+
+
+async def test_the_endings_under_a_token_are_told(game):
+    await game("""
+        /battle new system:cubes size:30x30
+        /unit add name:Wisp at:K11 altitude:5 stats:speed=2 maneuver=hover side:blue
+        /unit add name:Imp at:L11 altitude:5 stats:speed=2 maneuver=hover side:red
+    """)
+    scene, _ = with_reach(await viewed(game), "Wisp")
+    assert scene.reach.covered.keys() == {(10, 10), (11, 10)}
+    assert scene.reach.covered[11, 10] == "L11 under Im, altitude 3–4, 6–7"
+
+
+async def test_the_helm_draws_no_fall_before_the_first_step(game):
+    await game(DUEL)
+    view = await viewed(game)
+    scene, _ = with_reach(view, "Hawk", course=view.system.plan(view.field, unit(view, "Hawk").piece, "stay"))
+    assert (scene.header.title, scene.paths, len(scene.tokens)) == ("Hawk: no steps yet", (), 3)
+
+
+async def test_in_free_play_the_header_says_who_moved(game):
+    await game("/battle new system:cubes turns:free\n/unit add name:Ada at:B2 preset:person\n/battle begin\n/move e 2")
+    view = await viewed(game)
+    assert staged(view, moved=(view.units[0].id,)).header.title == "Ada moved"
+
+
+async def test_zones_in_play_have_coordinates_only_when_all_is_asked_for(game):
+    await game("/battle new system:zones\n/zone grid layout:2x1 names:Gate, Yard\n/unit add name:Ada at:Gate")
+    assert staged(await viewed(game)).ground.ruled
+    await game("/battle begin")
+    view = await viewed(game)
+    assert [staged(view, focus=focus).ground.ruled for focus in (None, "All")] == [False, True]
+
+
 async def test_a_plan_shows_its_end_and_its_failure_and_a_route_its_rounds(game):
     await game("""
         /battle new system:vehicles size:40x12
