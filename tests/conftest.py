@@ -5,7 +5,7 @@ import os
 import uuid
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from sqlalchemy import make_url
 
 from storage import Store
@@ -14,7 +14,12 @@ from storage.database import Database
 POSTGRES = os.environ.get("WINGOVER_TEST_POSTGRES")
 
 settings.register_profile(
-    "wingover", deadline=None, derandomize=True, database=None, suppress_health_check=[HealthCheck.too_slow]
+    "wingover",
+    deadline=None,
+    derandomize=True,
+    database=None,
+    phases=[Phase.explicit, Phase.generate],  # shrinking a whole battle takes many minutes
+    suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("wingover")
 

@@ -26,6 +26,7 @@ _MODULES = (
     "zones",
     "gm_units",
     "gm_turns",
+    "rewind",
 )
 
 for _module in _MODULES:

@@ -23,8 +23,9 @@ async def begin(table: Table) -> Reply:
     table.tell(f"⚔️ {bold(view.name)} begins! Tap **Plan** to move by buttons, or type /move. /help explains the rules.")
     if view.briefing:
         table.tell(plain(view.briefing))
+    if free := [unit for unit in view.units if unit.claimable]:
+        table.tell(f"To join in, tap **Claim a unit**. {wording.are(free)} free.")
     rounds.roll_initiative(table)
-    free = [unit for unit in view.units if unit.claimable]
     return Reply(
         "The battle has begun." + (f" Until they are claimed, you play {wording.names(free)}." if free else "")
     )
@@ -63,7 +64,7 @@ async def end(table: Table) -> Reply:
     table.emit(StatusSet("ended", table.now))
     after = "" if view.status == "setup" else f" in round {view.round}"
     table.tell(f"🏁 {named(table.person)} has ended {bold(view.name)}{after}.")
-    hint = "/battle new from:last starts the next fight, and its keep option brings the party along."
+    hint = "/battle new from:last starts the next fight with the same party."
     back = f" To take this back, use /gm rewind entry:{table.stored.entries}." if table.stored else ""
     reply = table.done(hint + back if table.is_gm else "")
     if view.status == "setup":

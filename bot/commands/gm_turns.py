@@ -14,6 +14,7 @@ from bot.referee.text import named
 from rules import limits
 from rules.battle import clocks, takeback, turns
 from rules.battle.events import GmsSet, TurnsSet, UnitsSet
+from rules.battle.groups import in_short
 from rules.battle.state import Score, joined
 from rules.names import listed
 from rules.refusal import Refusal
@@ -38,7 +39,7 @@ async def skip(
     chosen = choosing.looked_at(view, unit) if unit else [view.unit(id) for id in table.public_view.waiting]
     units = [each for each in chosen if each.id in left]
     if not units:
-        why = f"{listed((each.name for each in chosen), most=5)} had a turn in this round already"
+        why = f"{listed(in_short(chosen), most=5)} had a turn in this round already"
         raise Refusal("illegal", f"There is no turn to skip: {why if chosen else 'nobody is waited for'}.")
     ids = tuple(each.id for each in units)
     table.emit(*takeback.bars(battle, units))
@@ -55,6 +56,8 @@ async def turn(table: Table, unit: Units) -> Reply:
     _require_turns(table)
     units = [table.battle.unit(each.id) for each in choosing.looked_at(table.view, unit)]
     if table.view.options.turns == "simultaneous" or all(each.hidden for each in units):
+        if all(each.id in table.view.due for each in units):
+            raise Refusal("illegal", f"{listed(in_short(units), most=5)} may be given an order already.")
         table.emit(TurnsSet(turns.call(table.battle.turns, units)))
     else:
         table.emit(takeback.bar_all(table.battle, "the GM has changed the turn since"))

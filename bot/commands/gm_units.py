@@ -26,7 +26,7 @@ from rules.system import System
 @command("gm place", "unit:Bat at:T20 altitude:3", Who.GM)
 async def place(table: Table, unit: Units, at: At, facing: Facing = None, altitude: Altitude = None) -> Reply:
     """Put a unit anywhere. A group lands on the nearest free cells."""
-    units = choosing.named(table.view, unit)
+    units = _without_riders(choosing.named(table.view, unit))
     ids, system = {each.id for each in units}, table.system
     field = replace(table.view.field, pieces=tuple(piece for piece in table.view.field.pieces if piece.id not in ids))
     placed = []
@@ -45,6 +45,12 @@ async def place(table: Table, unit: Units, at: At, facing: Facing = None, altitu
     for each in placed:
         table.announce(f"{bold(each.name)} is placed {plain(wording.place(view, each))}.", each)
     return table.done(facts=wording.facts_of(view, units))
+
+
+def _without_riders(units: list[Unit]) -> list[Unit]:
+    """A rider whose mount is in the group stays aboard, and goes with it."""
+    ids = {unit.id for unit in units}
+    return [unit for unit in units if unit.riding not in ids]
 
 
 def _kind(view: View, unit: Unit, altitude: str | None) -> tuple[Mapping[str, str], str | None]:
@@ -66,18 +72,32 @@ async def force(
     table: Table, unit: Units, order: Annotated[str, About("Steps, with no limit on turning or speed")]
 ) -> Reply:
     """Move a unit past the turning and speed rules."""
-    units = choosing.named(table.view, unit)
+    units = _without_riders(choosing.named(table.view, unit))
     within(order, limits.ORDER_LENGTH, "order")
-    for each in units:
-        view = table.view
-        if each.exited:
-            moving.require_in_play(each)
-        course = await table.think(view.system.force, view.field, view.unit(each.id).piece, order)
-        moving.carry_out(table, [Move(course, table.person, order, reason=f"⚖️ forced by GM {named(table.person)}")])
-        if each.sealed:  # an override spends no turn, so the order stands
-            table.change(each, sealed=each.sealed)
+    refused = await _force_each(table, units, order)
+    while refused and len(again := await _force_each(table, [each for each, _ in refused], order)) < len(refused):
+        refused = again  # one that an ally was blocking follows it
+    if len(refused) == len(units):
+        raise refused[0][1]
     table.edited = True
-    return table.done(facts=wording.facts_of(table.view, units))
+    return table.done(wording.left_out(refused), facts=wording.facts_of(table.view, units))
+
+
+async def _force_each(table: Table, units: list[Unit], order: str) -> list[tuple[Unit, Refusal]]:
+    refused = []
+    for unit in units:
+        view = table.view
+        try:
+            if unit.exited:
+                moving.require_in_play(unit)
+            course = await table.think(view.system.force, view.field, view.unit(unit.id).piece, order)
+        except Refusal as refusal:
+            refused.append((unit, refusal))
+            continue
+        moving.carry_out(table, [Move(course, table.person, order, reason=f"⚖️ forced by GM {named(table.person)}")])
+        if unit.sealed:  # an override spends no turn, so the order stands
+            table.change(unit, sealed=unit.sealed)
+    return refused
 
 
 @command("gm hide", "unit:Lurker", Who.GM)
@@ -88,8 +108,8 @@ async def hide(table: Table, unit: Units) -> Reply:
         raise Refusal("illegal", "It is hidden already.")
     units = {rider.id: replace(rider, hidden=True) for each in chosen for rider in moving.party(table, each)}
     table.emit(UnitsSet(tuple(units.values())))
-    table.announce_each(list(units.values()), lambda group: f"🌫️ {wording.names(group)} now hidden.")
-    return table.done()
+    table.announce_each(list(units.values()), lambda group: f"🌫️ {wording.are(group)} now hidden.")
+    return table.done(roster.unpinged(table, list(units.values())))
 
 
 @command("gm reveal", "unit:Lurker", Who.GM)

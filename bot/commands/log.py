@@ -29,11 +29,12 @@ async def log(
 ) -> Reply:
     """Read what has happened, a page at a time. A GM sees the numbers that /gm rewind takes."""
     ids = {each.id for each in choosing.named(table.view, unit)} if unit else None
-
-    def concerned(entry: Told) -> bool:
-        return ids is None or any(ids.intersection(line.units) for line in entry.lines)
-
-    found = await history.told(table, concerned, max(page, 1) * _PAGE + 1, lambda _: False)
+    found: list[Told] = []
+    async for entry in history.told(table.store, table.stored, table.view):
+        if lines := tuple(line for line in entry.lines if ids is None or ids.intersection(line.units)):
+            found.append(replace(entry, lines=lines))
+        if len(found) > page * _PAGE:
+            break
     shown = found[(page - 1) * _PAGE : page * _PAGE] if page > 0 else []
     if not shown and page != 1:
         raise Refusal("not_found", f"The log has no page {page}. Page 1 is the newest.")
@@ -46,15 +47,14 @@ async def log(
 @command("catchup", "", needs=Needs.ANY_BATTLE)
 async def catchup(table: Table) -> Reply:
     """Hear and see what has happened since you last acted."""
-    view = table.view
-
-    def acted(entry: Told) -> bool:
-        return entry.by == table.person.id and entry.command in _TURN_TAKING
-
-    found = await history.told(table, lambda _: True, _CATCH_UP + 1, acted)
-    entries = [entry for entry in found[:_CATCH_UP] if not acted(entry)]
-    if found and acted(found[-1]) and found[-1].then:
-        entries.append(replace(found[-1], lines=found[-1].then))
+    view, found = table.view, []
+    async for entry in history.told(table.store, table.stored, view):
+        acted = entry.by == table.person.id and entry.command in _TURN_TAKING
+        if lines := tuple(line for line in entry.lines if line.followed or not acted):
+            found.append(replace(entry, lines=lines))
+        if acted or len(found) > _CATCH_UP:
+            break
+    entries = found[:_CATCH_UP]
     concerned = dict.fromkeys(id for entry in entries for line in entry.lines for id in line.units)
     table.shot = Shot(moved=tuple(id for id in concerned if view.sees(id)))
     older = "There is more before this: see /log." if len(found) > _CATCH_UP else ""
@@ -63,12 +63,13 @@ async def catchup(table: Table) -> Reply:
 
 
 def _story(table: Table, newest_first: list[Told]) -> str:
-    lines, round = [], None
+    """One entry can run on into the next round, so each line goes under its own."""
+    story, round = [], None
     for entry in reversed(newest_first):
-        if entry.round != round:
-            round = entry.round
-            lines.append(f"**Round {round}**")
-        first, *rest = (line.text for line in entry.lines)
         number = f"`#{entry.number}` " if table.is_gm else ""
-        lines += [f"{number}{first} {when(entry.at)}", *rest]
-    return "\n".join(lines)
+        for index, line in enumerate(entry.lines):
+            if line.round != round:
+                round = line.round
+                story.append(f"**Round {round}**" if round else "**Set-up**")
+            story.append(line.text if index else f"{number}{line.text} {when(entry.at)}")
+    return "\n".join(story)

@@ -1,24 +1,26 @@
 """/battle new: from nothing, from a scenario, or with the party of an earlier battle. /battle bring moves one."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, cast, get_args
 
 from bot.commands import roster
 from bot.commands.board import read_height, read_size
-from bot.referee import wording
+from bot.referee import timers, wording
 from bot.referee.asking import Asking, annotated, without_note
 from bot.referee.declare import About, Needs, Suggestions, command
 from bot.referee.documents import BATTLE
 from bot.referee.messages import Caller, Reply, Suggestion
-from bot.referee.perform import perform
+from bot.referee.perform import Shortcut, perform, shortcuts
 from bot.referee.table import Table, runs
-from bot.referee.text import bold, named, plain
+from bot.referee.text import bold, code, named, plain
 from bot.scenarios import Scenario, scenarios
 from rules.battle.groups import read_group
 from rules.battle.state import Battle, TurnMode
 from rules.battle.units import Unit
+from rules.battle.view import View
 from rules.field import Board, Grid, Pose
 from rules.geometry import cell_name
 from rules.names import fold, listed, new_name, pick
@@ -52,16 +54,18 @@ async def _earlier_battles(asking: Asking) -> Suggestions:
 
 
 def _old_sides(asking: Asking) -> Suggestions:
-    return [*(asking.view.sides if asking.view else ()), "blue", "all"]
+    return [*(asking.view.sides if asking.view else ()), "blue", "all", "none"]
 
 
+Rules = About("The movement rules. /help compares them. Not needed with scenario or from", choices=tuple(SYSTEMS))
+Keep = About("With from: the side or units that come along. The players' units, if left out", _old_sides)
 Earlier = About("last, or the name or #channel of another battle that you run", _earlier_battles)
 
 
 @command("battle new", "system:skyship size:30x20", needs=Needs.NOTHING)
 async def new(
     table: Table,
-    system: Annotated[str, About("The movement rules. /help compares them", choices=tuple(SYSTEMS))],
+    system: Annotated[str | None, Rules] = None,
     size: Annotated[str | None, About("Width by height in cells, like 30x20")] = None,
     grid: Annotated[str | None, About("For rules that have both", choices=get_args(Grid))] = None,
     ceiling: Annotated[str | None, About("The highest altitude: levels, or feet in vehicles")] = None,
@@ -69,19 +73,22 @@ async def new(
     name: Annotated[str | None, About("What to call the battle")] = None,
     scenario: Annotated[str | None, About("Start from a ready-made battle", _scenarios)] = None,
     from_: Annotated[str | None, Earlier] = None,
-    keep: Annotated[str | None, About("With from: the side or units that come along", _old_sides)] = None,
+    keep: Annotated[str | None, Keep] = None,
 ) -> Reply:
     """Start a battle in this channel or thread, with you as its GM."""
     table.require_free_channel()
     if keep and not from_:
         raise Refusal("incomplete", "keep needs from, to say which battle the units come from. Try from:last.")
-    rules = SYSTEMS[system]
-    ready = _read_scenario(scenario, rules) if scenario else None
+    ready = _read_scenario(scenario, system) if scenario else None
     source, old = await _read_earlier(table, from_) if from_ else (None, None)
+    system = system or (ready.system if ready else old.system if old else None)
+    if system is None:
+        return await _which_rules(table, {"size": size, "grid": grid, "ceiling": ceiling, "turns": turns, "name": name})
     if old and old.system != system:
         raise Refusal(
             "illegal", f"{old.name} uses the {old.system} rules, so its units and house rules do not fit {system}."
         )
+    rules = SYSTEMS[system]
     if ready:
         size, grid, ceiling = size or ready.size, grid or ready.grid, ceiling or ready.ceiling
         turns, name = turns or ready.turns, name or ready.name
@@ -94,7 +101,7 @@ async def new(
     for step in ready.setup if ready else ():
         await perform(table, str(step["command"]), {key: value for key, value in step.items() if key != "command"})
     table.story, table.lines, table.edited, table.with_map, table.shot = [], [], False, True, None
-    table.tell(f"{bold(table.view.name)} is set up for {plain(rules.title)}, with {named(table.person)} as its GM.")
+    table.tell(f"{bold(table.view.name)} is set up. Rules: {plain(rules.title)}. GM: {named(table.person)}.")
     if source and old:
         _bring_party(table, old, keep)
         background = table.battle.background
@@ -103,15 +110,21 @@ async def new(
     return table.done(_next_steps(table, ready))
 
 
-def _read_scenario(text: str, rules: System) -> Scenario:
-    own = [each for each in scenarios() if each.system == rules.name]
-    if own and fold(text) == rules.name:
-        return own[0]
-    scenario = pick(without_note(text), scenarios(), "scenario", lambda each: each.name)
-    if scenario.system != rules.name:
-        raise Refusal(
-            "illegal", f"{scenario.name} is a battle for the {scenario.system} rules. Use system:{scenario.system}."
-        )
+async def _which_rules(table: Table, given: dict[str, str | None]) -> Reply:
+    values = {option: value for option, value in given.items() if value}
+    choices = [Shortcut(each.title, "battle new", {**values, "system": name}) for name, each in SYSTEMS.items()]
+    question = Refusal("incomplete", "Which rules? /help compares them. For a ready-made battle, choose a scenario.")
+    return replace(wording.refused(question), buttons=await shortcuts(table, choices))
+
+
+def _read_scenario(text: str, system: str | None) -> Scenario:
+    """By its name, any words of it, or its rules."""
+    wanted = fold(without_note(text))
+    fitting = [each for each in scenarios() if wanted == each.system or f" {wanted}" in f" {fold(each.name)}"]
+    fitting = [each for each in fitting if each.system == system] or fitting
+    scenario = fitting[0] if len(fitting) == 1 else pick(wanted, scenarios(), "scenario", lambda each: each.name)
+    if system not in (None, scenario.system):
+        raise Refusal("illegal", f"{scenario.name} is a battle for the {scenario.system} rules. Leave system out.")
     return scenario
 
 
@@ -151,8 +164,8 @@ def _inherited(battle: Battle, old: Battle, *, same_map: bool) -> Battle:
 
 
 def _bring_party(table: Table, old: Battle, keep: str | None) -> None:
-    """Hit points, lasting conditions, notes and art come along; the last fight's turns stay behind."""
-    party = read_group(keep, old.units).units if keep else ()
+    """Hit points, lasting conditions, notes, art and absences come along; the last fight's turns stay behind."""
+    party = _party(table, old, keep)
     roster.require_room(table, len(party))
     for unit in party:
         fresh = Unit(
@@ -162,21 +175,33 @@ def _bring_party(table: Table, old: Battle, keep: str | None) -> None:
             table.system.present_stats(unit.piece),
             _starting_pose(table, old, unit),
             owner=unit.owner,
+            claimable=unit.claimable,
             hidden=unit.hidden,
+            down=unit.down,
             hit_points=unit.hit_points,
             conditions=tuple(each for each in unit.conditions if each.until is None),
             notes=unit.notes,
             art=unit.art,
         )
         roster.enter(table, [fresh])
-        table.tell(f"{bold(fresh.name)} comes along, {plain(wording.place(table.view, fresh))}.", fresh)
+        table.tell(f"• {wording.unit_line(table.view, fresh)}", fresh)
+    for away in old.absences:
+        if any(unit.owner.id == away.person.id for unit in party) and (away.until is None or away.until > table.now):
+            timers.set_absence(table, away.person, away)
+
+
+def _party(table: Table, old: Battle, keep: str | None) -> Sequence[Unit]:
+    if keep is None:
+        gms = {table.person.id, *(gm.id for gm in old.gms), *old.options.role_holders}
+        return [unit for unit in old.units if unit.owner.id not in gms]
+    return () if fold(keep) in ("none", "nobody") else read_group(keep, old.units).units
 
 
 def _starting_pose(table: Table, old: Battle, unit: Unit) -> Pose:
     """Where it stood, or failing that the nearest free place to the middle."""
     view, system = table.view, table.system
     was = system.standing(old.field_of(old.units), unit.piece)
-    middle = next(iter(system.places(view.field)), cell_name((view.board.width // 2, view.board.height // 2)))
+    middle = _middle(view)
     altitude = str(min(was.altitude, view.board.ceiling)) if was.airborne else None
     for at, height, count in ((was.at, altitude, 1), (middle, altitude, 2), (middle, None, 2)):
         with suppress(Refusal):
@@ -185,13 +210,22 @@ def _starting_pose(table: Table, old: Battle, unit: Unit) -> Pose:
 
 
 def _next_steps(table: Table, ready: Scenario | None) -> str:
+    view = table.view
     if ready:
-        free = wording.names(unit for unit in table.view.units if unit.claimable)
-        return f"{plain(ready.briefing)}\nPlayers take {free} with /unit claim. Then use /battle begin."
-    first = (
-        "lay out the map with /zone grid, then add" if table.system.has_zones and not table.view.board.zones else "add"
-    )
-    return f"Next, {first} units with /unit add, and start with /battle begin. Nothing is posted until then. See /help."
+        free = wording.names(unit for unit in view.units if unit.claimable)
+        return (
+            f"{plain(ready.briefing)}\nNext, use /battle begin. Its post shows everyone the map, "
+            f"with a button to claim {free}."
+        )
+    start = "Start with /battle begin: nothing is posted until then. See /help."
+    if view.system.has_zones and not view.board.zones:
+        return f"Next, lay out the map with /zone grid, and add units with /unit add.\n{start}"
+    example = f"/unit add name:Scout at:{_middle(view)} preset:{next(iter(view.system.presets))}"
+    return f"Next, add units, like {code(example)}. Give a player's unit an owner.\n{start}"
+
+
+def _middle(view: View) -> str:
+    return next(iter(view.system.places(view.field)), cell_name((view.board.width // 2, view.board.height // 2)))
 
 
 @command("battle bring", "from:Cloud Wall", needs=Needs.NOTHING)

@@ -67,7 +67,7 @@ async def judge(table: Table, units: Sequence[Unit], order: str, *, finish: bool
 
 def _nobody(refused: list[tuple[Unit, Refusal]]) -> Refusal:
     first = refused[0][1]
-    if all(why.message == first.message for _, why in refused):
+    if all(why.message == first.message or why.code == first.code == "not_your_turn" for _, why in refused):
         return first
     return Refusal(first.code, "\n".join(f"{unit.name}: {why.message}" for unit, why in refused[:10]), first.step)
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Annotated
 from zoneinfo import ZoneInfo
 
-from bot.commands import times
+from bot.commands import times, timezones
 from bot.referee import wording
 from bot.referee.asking import Asking
 from bot.referee.declare import About, Needs, Suggestions, command
@@ -17,21 +17,20 @@ from rules.names import fold
 
 
 def _timezones(asking: Asking) -> Suggestions:
-    wanted = fold(asking.typed).replace(" ", "_")
-    return [Suggestion(name, name) for name in times.timezones() if wanted in name.lower()]
+    return [Suggestion(name, name) for name in map(timezones.shown, timezones.matching(asking.typed))]
 
 
 @command("my settings", "timezone:Berlin quiet_hours:22-7 dm:true", needs=Needs.NOTHING)
 async def settings(
     table: Table,
-    timezone: Annotated[str | None, About("Your nearest big city, or UTC+2", _timezones)] = None,
+    timezone: Annotated[str | None, About("Your country, your nearest big city, or UTC+2", _timezones)] = None,
     quiet_hours: Annotated[str | None, About("When reminders should wait, like 22-7, or off")] = None,
     dm: Annotated[bool | None, About("Also get a direct message when a battle needs you")] = None,
 ) -> Reply:
     """See or change your time zone, quiet hours and direct messages, for all your battles."""
     old = wish = (await table.preferences([table.person.id]))[table.person.id]
     if timezone:
-        wish = replace(wish, timezone=times.read_timezone(timezone))
+        wish = replace(wish, timezone=timezones.read_timezone(timezone))
     if quiet_hours:
         wish = replace(wish, quiet_hours=None if fold(quiet_hours) in times.OFF else times.read_hours(quiet_hours))
     if dm is not None:
@@ -39,8 +38,10 @@ async def settings(
     if wish != old:
         await table.store.settings.set(table.person.id, PREFERENCES.write(wish))
     quiet = " to ".join(f"{each:%H:%M}" for each in wish.quiet_hours) if wish.quiet_hours else "none"
+    zone, clock = timezones.shown(wish.timezone), table.now.astimezone(ZoneInfo(wish.timezone))
+    unset = " If that is not your time, set timezone." if zone == "UTC" and not timezone else ""
     return Reply(
-        f"Time zone: {bold(wish.timezone)}, where it is now {table.now.astimezone(ZoneInfo(wish.timezone)):%H:%M}.\n"
+        f"Time zone: {bold(zone)}, where it is now {clock:%H:%M}.{unset}\n"
         f"Quiet hours, when reminders wait: {bold(quiet)}.\n"
         f"Direct messages: {bold('on' if wish.dms else 'off')}."
     )

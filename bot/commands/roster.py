@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from bot.referee.table import Table
-from bot.referee.text import bold
+from bot.referee.text import bold, named
 from rules import limits
 from rules.battle import turns
 from rules.battle.events import TurnsSet, UnitsSet
 from rules.battle.units import Unit
-from rules.names import fold, new_name
+from rules.names import fold, listed, new_name
 from rules.refusal import Refusal
 
 
@@ -22,10 +22,16 @@ def new_id(table: Table, name: str) -> str:
     return next(id for id in ids if id not in taken)
 
 
-def names_for(table: Table, name: str, how_many: int, replacing: Sequence[Unit] = ()) -> list[str]:
-    """The name itself for one unit. Several are numbered on from any that share it."""
-    name = new_name(name)
-    taken = {fold(unit.name): unit.name for unit in table.view.units if unit not in replacing}
+def names_for(
+    table: Table, name: str, how_many: int, replacing: Sequence[Unit] = (), *, hidden: bool = False
+) -> list[str]:
+    """The name itself for one unit. Several are numbered on from any that share it.
+
+    Units in sight are numbered as if there were no hidden ones, since a gap would show those.
+    """
+    name, own = new_name(name), {unit.id for unit in replacing}
+    others = table.view.units if hidden or how_many == 1 else table.public_view.units
+    taken = {fold(unit.name): unit.name for unit in others if unit.id not in own}
     if how_many == 1:
         if fold(name) in taken:
             raise Refusal("illegal", f"There is already a unit called {taken[fold(name)]}. Give this one another name.")
@@ -57,15 +63,29 @@ def enter(table: Table, units: Sequence[Unit]) -> None:
         table.emit(TurnsSet(turns.arrive(battle, new)))
 
 
+def unpinged(table: Table, units: Sequence[Unit]) -> str:
+    """What a GM should know on hiding a player's unit."""
+    owners = {unit.owner.id: unit.owner for unit in units if unit.hidden and not table.battle.is_gm(unit.owner.id)}
+    owners.pop(table.person.id, None)
+    if not owners or table.view.options.turns == "free":
+        return ""
+    return (
+        f"The table neither pings nor waits for a hidden unit. Tell {listed(map(named, owners.values()), most=5)} "
+        "to watch /my turns, or to turn on direct messages in /my settings."
+    )
+
+
 def _step_aside(table: Table, units: Sequence[Unit]) -> None:
     """Refusing a name would give away the hidden unit that has it, so that unit is renamed instead."""
-    wanted = {fold(unit.name): unit.id for unit in units}
+    wanted, ids = {fold(unit.name) for unit in units}, {unit.id for unit in units}
     for other in table.battle.units:
-        if wanted.get(fold(other.name), other.id) != other.id and not table.view.sees(other.id):
+        if fold(other.name) in wanted and other.id not in ids:
             taken = {*wanted, *(fold(unit.name) for unit in table.battle.units)}
             name = next(each for each in _variants(other.name) if fold(each) not in taken)
-            table.tell(f"A hidden unit's name was taken, so it is now {bold(name)}.", table.change(other, name=name))
+            text = f"The hidden {bold(other.name)} is now called {bold(name)}, since its name was taken."
+            table.tell(text, table.change(other, name=name))
 
 
 def _variants(name: str) -> Iterator[str]:
-    return (f"{name[: limits.NAME_LENGTH - 5]} {number}" for number in count(2))
+    stem = re.sub(r" \d+$", "", name)[: limits.NAME_LENGTH - 5].strip()
+    return (f"{stem} {number}" for number in count(2))

@@ -246,5 +246,6 @@ async def set_option(
     table.announce(f"{code(setting.name)} is now {bold(now)}{f' (it was {plain(was)})' if was and was != now else ''}.")
     if sealed and table.view.options.turns != "simultaneous":
         table.tell("The orders that were sealed are dropped, and must be given again.")
-    table.with_map = setting in _HEIGHTS
-    return table.done()
+    table.with_map = setting in _HEIGHTS or setting.name in ("turns", "end_turn")  # those two need new buttons
+    idle = setting.name in ("deadline", "remind") and now != "off" and table.view.options.turns == "free"
+    return table.done("It has no effect while turns are free, since nobody is waited for." if idle else "")

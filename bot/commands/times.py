@@ -1,46 +1,66 @@
-"""Durations, dates, time zones and hours as people type them."""
+"""Durations, dates and hours as people type them."""
 
 import re
 from contextlib import suppress
 from datetime import UTC, datetime, time, timedelta
-from difflib import get_close_matches
-from functools import cache
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 import pytimeparse2
 from dateutil import parser
 from dateutil.relativedelta import relativedelta
 
 from bot.referee.text import counted
-from rules.names import fold, listed, pick, quoted
+from rules.names import fold, listed, quoted
 from rules.refusal import Code, Refusal
 
 SHORTEST = timedelta(minutes=1)
 LONGEST = timedelta(days=366)
 OFF = frozenset({"off", "none", "no", "never", "0"})
 
-_OFFSET = re.compile(r"(?:utc|gmt)? ?(?P<sign>[+-]) ?(?P<hours>\d{1,2})(?::?00)?")
 _HOUR = re.compile(r"(?P<hour>\d{1,2})(?:[:.h]?(?P<minute>\d\d))?h? ?(?:(?P<half>[ap])\.?m\.?)?")
 _COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-# What people call their zone. Those who say EST keep summer time too, so each name stands for a city.
-_ZONE_NAMES = {
-    "America/New_York": ("et", "est", "edt"),
-    "America/Chicago": ("ct", "cdt"),
-    "America/Denver": ("mt", "mst", "mdt"),
-    "America/Los_Angeles": ("pt", "pst", "pdt"),
-    "Europe/London": ("uk", "bst"),
-    "Europe/Berlin": ("cet", "cest"),
-    "Europe/Athens": ("eet", "eest"),
-    "Asia/Kolkata": ("india", "utc+5:30", "gmt+5:30"),
-    "Asia/Tokyo": ("japan", "jst"),
-    "Australia/Sydney": ("aest", "aedt"),
-}
 _STAMP = re.compile(r"<t:(\d{1,11})(?::\w)?>")
+_LENGTH_WORDS = {
+    r"^(?:in|for|every) | from (?:now|today)$": "",
+    r"^daily$": "1 day",
+    r"^weekly$": "1 week",
+    r"^(?:an? |one )?fortnight$": "2 weeks",
+    r"^an? (\w+) and a half$": r"1.5 \1",
+    r"^half an? ": "0.5 ",
+    r"\ban? ": "1 ",
+    r" and ": " ",
+    r"(?<=\d),(?=\d\d?(?!\d))": ".",
+    r"(?<=\d)-(?=[a-z])": " ",
+    r"(?<=\dh) ?(\d\d)$": r" \1m",
+}
+_DATE_WORDS = {
+    r"\b(?:back|until|till|til|next|this|on|the) ": "",
+    r"\b(tue|wed|thu)(?:s|rs?)\b": r"\1",
+    r"\btonight\b": "today evening",
+    r"\bmorning\b": "8am",
+    r"\b(?:noon|midday|afternoon)\b": "12pm",
+    r"\b(?:evening|night)\b": "6pm",
+    r"^(\d\d?)\.(\d\d?)$": r"\1/\2",
+}
+_DAY_WORDS: dict[str, timedelta | relativedelta] = {
+    r"\bday after tomorrow\b": timedelta(2),
+    r"\btomorrow\b": timedelta(1),
+    r"\btoday\b": timedelta(),
+    r"^week\b": timedelta(7),
+    r"^month\b": relativedelta(months=1, day=1),
+}
+_NEARLY_A_YEAR = timedelta(days=340)
+
+
+def _reworded(text: str, words: dict[str, str]) -> str:
+    typed = fold(text).strip("\"' ").rstrip(".")
+    for pattern, plainer in words.items():
+        typed = re.sub(pattern, plainer, typed)
+    return typed
 
 
 def _duration(text: str) -> timedelta | None:
-    typed = re.sub(r"^(?:in|for|every) ", "", fold(text))
-    typed = re.sub(r"(?<=\d),(?=\d\d?(?!\d))", ".", re.sub(r"\ban? ", "1 ", typed).replace(" and ", " "))
+    typed = _reworded(text, _LENGTH_WORDS)
     typed = " ".join(str(_COUNTS.index(word) + 1) if word in _COUNTS else word for word in typed.split())
     if ":" in typed or not re.search(r"[a-z]", typed):  # 1:30 could be hours or minutes, and 36 anything
         return None
@@ -68,82 +88,67 @@ def spelled(duration: timedelta) -> str:
 
 def read_moment(text: str, now: datetime, timezone: str) -> datetime:
     """A date, a weekday or a length of time from now. A date without a time means the start of that day."""
+    zone = ZoneInfo(timezone)
     if stamp := _STAMP.fullmatch(text):
         moment = datetime.fromtimestamp(int(stamp[1]), UTC)
     elif _duration(text) is not None:
         moment = now + read_duration(text, "until")
     else:
-        moment = _date(text, now.astimezone(ZoneInfo(timezone))).astimezone(UTC)
+        moment = _date(text, now.astimezone(zone)).astimezone(UTC)
     if not now < moment <= now + LONGEST:
-        raise Refusal("illegal", f"{quoted(text)} is {moment:%d %B %Y}. It must be in the coming year.")
+        when = f"{moment.astimezone(zone):%d %B %Y, %H:%M}"
+        raise Refusal("illegal", f"{quoted(text)} is {when}. It must be later than now, and within a year.")
     return moment
 
 
 def _date(text: str, now: datetime) -> datetime:
-    """Where day-first and month-first readings differ, the player is asked."""
-    typed = re.sub(r"^(?:(?:until|till|next|this|on|the) )+", "", fold(text))
-    for word, later in (("tomorrow", timedelta(1)), ("week", timedelta(7)), ("month", relativedelta(months=1, day=1))):
-        typed = re.sub(rf"^{word}\b", f"{now + later:%d %B %Y}", typed)
-    if parser.parserinfo().month(typed):
+    """Where it could mean two things, or contradicts itself, the player is asked."""
+    typed = _reworded(text, _DATE_WORDS)
+    if re.search(r"\bat (?:[1-9]|1[0-2])$", typed):
+        raise Refusal("ambiguous", f"Give the hour in {quoted(text)} an am or a pm.")
+    typed = re.sub(r"\bat (\d\d)$", r"\1:00", typed)
+    for word, later in _DAY_WORDS.items():
+        typed = re.sub(word, f"{now + later:%d %B %Y}", typed)
+    calendar = parser.parserinfo()
+    if calendar.month(typed):
         typed = f"1 {typed}"
-    typed = re.sub(r"^(\d\d?)\.(\d\d?)\.?$", r"\1/\2", typed)
-    readings = set()
-    for day_first in () if typed.isdigit() else (False,) if re.match(r"\d{4}", typed) else (True, False):
-        with suppress(ValueError, ArithmeticError):
-            readings.add(_next_such(typed, now, day_first=day_first))
+    day_firsts = () if typed.isdigit() else (False,) if re.match(r"\d{4}", typed) else (True, False)
+    readings = {each for first in day_firsts if (each := _next_such(typed, now, day_first=first))}
     if not readings:
         raise Refusal("unreadable", f"I cannot read {quoted(text)} as a date. Try 3 days, Friday or 14 March.")
     if len(readings) > 1:
         either = listed((f"{each.day} {each:%B}" for each in sorted(readings)), "or")
         raise Refusal("ambiguous", f"Is {quoted(text)} {either}? Write the month's name.")
-    return readings.pop()
+    moment = readings.pop()
+    day = f"{moment.day} {moment:%B %Y}"
+    if {calendar.weekday(word) for word in re.findall("[a-z]+", typed)} - {None, moment.weekday()}:
+        raise Refusal("ambiguous", f"{day} is a {moment:%A}. Give the weekday alone, or the date alone.")
+    if moment - now > _NEARLY_A_YEAR and str(moment.year) not in typed:
+        raise Refusal("ambiguous", f"The next {quoted(text)} is nearly a year away. If you mean that, write {day}.")
+    return moment
 
 
-def _next_such(typed: str, now: datetime, *, day_first: bool) -> datetime:
+def _next_such(typed: str, now: datetime, *, day_first: bool) -> datetime | None:
     """Whatever was left unsaid (the day, week, month or year) is the next that puts the date in the future."""
-    today = now.replace(hour=0, minute=0, second=0, microsecond=0)
-    starts = (today, today + timedelta(days=1), today + relativedelta(months=1), today + relativedelta(years=1))
-    readings = [parser.parse(typed, default=start, dayfirst=day_first) for start in starts]
-    return next((each for each in readings if each > now), readings[0]).astimezone(UTC).astimezone(now.tzinfo)
-
-
-@cache
-def timezones() -> tuple[str, ...]:
-    return tuple(sorted(name for name in available_timezones() if "/" in name or name == "UTC"))
-
-
-def read_timezone(text: str) -> str:
-    """A zone's name, its city alone, or whole hours from UTC."""
-    typed = fold(text).replace(" ", "_")
-    if typed in ("utc", "gmt", "z"):
-        return "UTC"
-    if usual := next((zone for zone, names in _ZONE_NAMES.items() if typed.replace("_", "") in names), None):
-        return usual
-    if offset := _OFFSET.fullmatch(fold(text)):  # the Etc zones count westwards
-        typed = f"etc/gmt{'-' if offset['sign'] == '+' else '+'}{int(offset['hours'])}"
-    if exact := [name for name in timezones() if typed == fold(name)]:
-        return exact[0]
-    cities = [name for name in timezones() if typed == fold(name.rpartition("/")[2])]
-    if len({ZoneInfo(name).utcoffset(datetime(2025, 1, 1)) for name in cities}) == 1:  # noqa: DTZ001
-        return cities[0]
-    if cities or any(fold(name).startswith(typed) for name in timezones()):
-        return pick(typed, cities or timezones(), "time zone")
-    near = get_close_matches(typed, {fold(name.rpartition("/")[2]) for name in timezones()}, 1, 0.8)
-    hint = f"Did you mean {near[0].replace('_', ' ').title()}?" if near else "Try your nearest big city, or UTC+2."
-    raise Refusal("not_found", f"I know no time zone called {quoted(text)}. {hint}")
+    today, readings = now.replace(hour=0, minute=0, second=0, microsecond=0), []
+    for later in (relativedelta(), relativedelta(days=1), relativedelta(months=1), relativedelta(years=1)):
+        with suppress(ValueError, ArithmeticError):
+            reading = parser.parse(typed, default=today + later, dayfirst=day_first)
+            readings.append(reading.astimezone(UTC).astimezone(now.tzinfo))
+    return next((each for each in readings if each > now), next(iter(readings), None))
 
 
 def read_hours(text: str) -> tuple[time, time]:
     """`22-7`, `22:30 to 07:00` or `10pm-7am`."""
-    typed = fold(text).removeprefix("from ").replace("midnight", "12am").replace("noon", "12pm")
-    ends = [_HOUR.fullmatch(part) for part in re.split(r" ?(?:-|to|until|till) ?", typed)]
+    typed = (
+        fold(text).removeprefix("from ").removeprefix("between ").replace("midnight", "12am").replace("noon", "12pm")
+    )
+    ends = [_HOUR.fullmatch(part) for part in re.split(r" ?(?:-|to|until|till|and) ?", typed)]
     unreadable = Refusal("unreadable", f"Quiet hours look like 22-7 or 10pm to 7am, not {quoted(text)}.")
     if len(ends) != 2 or ends[0] is None or ends[1] is None:
         raise unreadable
     if not ends[0]["half"] and not ends[1]["half"] and int(ends[1]["hour"]) < int(ends[0]["hour"]) <= 12:
-        raise Refusal(
-            "ambiguous", f"Does {quoted(text)} start in the morning or at night? Write 23-7, or use am and pm."
-        )
+        raise Refusal("ambiguous", f"Does {quoted(text)} start by day or at night? Use am and pm, like 11pm to 7am.")
     if (
         bool(ends[0]["half"]) != bool(ends[1]["half"])
         and 0 < int((ends[1] if ends[0]["half"] else ends[0])["hour"]) <= 12

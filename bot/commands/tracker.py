@@ -12,8 +12,9 @@ DOWN = "down"
 _NONE = frozenset({"none", "off", "clear"})
 _SET = re.compile(r"(?P<current>-?\d{1,6}) ?(?:/|of) ?(?P<maximum>\d{1,6})")
 _CHANGE = re.compile(r"(?P<sign>[+=-]?) ?(?P<amount>\d{1,6})")
+_SEPARATOR = re.compile(r"[,;]|\sand\s|\s(?=-[^\W\d])", re.IGNORECASE)
 _CONDITION = re.compile(
-    r"(?P<drop>(?:[-–—−]|remove\s|not\s|no longer\s)\s*)?\+?\s*(?P<name>.+?)"
+    r"(?P<drop>(?:[-–—−](?!\d)|(?:remove|clear|not|no longer)\s)\s*)?(?:\+(?!\d))?\s*(?P<name>.+?)"
     r"(?:(?:\s*[:=(]\s*|\s+for\s+|(?<!level)\s+)(?P<rounds>\d{1,4})\s*(?:r|rds?|rounds?|turns?)?\s*\)?)?",
     re.IGNORECASE,
 )
@@ -24,6 +25,8 @@ def read_hit_points(text: str, old: HitPoints | None) -> HitPoints | None:
     typed = fold(text).removesuffix("hp").strip()
     if typed in _NONE:
         return None
+    if old and typed in ("full", "max"):
+        return HitPoints(old.maximum, old.maximum)
     if found := _SET.fullmatch(typed):
         return _hit_points(int(found["current"]), int(found["maximum"]))
     found = _CHANGE.fullmatch(typed)
@@ -50,7 +53,7 @@ def _hit_points(current: int, maximum: int) -> HitPoints:
 def read_conditions(text: str, old: tuple[Condition, ...], now: Moment) -> tuple[Condition, ...]:
     """`prone, stunned 2 rounds` adds, `-prone` removes, and `none` clears all but `down`."""
     conditions = {fold(each.name): each for each in old}
-    for part in filter(None, (part.strip() for part in re.split(r"[,;]", text))):
+    for part in filter(None, (part.strip() for part in _SEPARATOR.split(text))):
         found = _CONDITION.fullmatch(part)
         if found is None or fold(part) in _NONE:
             conditions = {name: each for name, each in conditions.items() if name == DOWN}
@@ -64,8 +67,10 @@ def read_conditions(text: str, old: tuple[Condition, ...], now: Moment) -> tuple
 
 
 def _condition(name: str, rounds: str | None, now: Moment) -> Condition:
-    if re.search(r"\brounds?\b", fold(name)):
-        raise Refusal("unreadable", f"I cannot tell how long {quoted(name)} lasts. Write it like stunned 2 rounds.")
+    if re.search(r"\brounds?\b|\d ?(?:min|mins|minutes?|hours?)$", fold(name)):
+        raise Refusal(
+            "unreadable", f"I cannot tell how many rounds {quoted(name)} lasts. Write it like stunned 2 rounds."
+        )
     if rounds is None:
         return Condition(new_name(name, "condition"))
     if fold(name) == DOWN:

@@ -1,18 +1,14 @@
-"""Taking things back: /undo, and the GM's rewind. Both are announced, and the log keeps what was undone."""
-
-from dataclasses import replace
-from typing import Annotated
+"""/undo. It is announced, and the log keeps what was undone."""
 
 from bot.referee import history, wording
 from bot.referee.buttons import MOVED_ON, require_fresh
-from bot.referee.declare import About, Needs, Who, command, press
+from bot.referee.declare import command, press
 from bot.referee.documents import RECORD
 from bot.referee.messages import Reply
 from bot.referee.table import Table
 from bot.referee.text import bold, named, plain
 from rules.battle import takeback
 from rules.battle.events import Restored, TakebackSet
-from rules.battle.log import Secret
 from rules.battle.state import Takeback, Turns
 from rules.battle.units import Unit
 from rules.refusal import Refusal
@@ -21,7 +17,7 @@ from rules.refusal import Refusal
 @command("undo", "")
 async def undo(table: Table) -> Reply:
     """Take back your last move or sealed order, or a GM's last edit."""
-    last = _last(table)
+    last, table.present = _last(table), table.person
     sealed = [
         unit for unit in table.view.units if unit.sealed and unit.sealed.by and unit.sealed.by.id == table.person.id
     ]
@@ -80,37 +76,10 @@ async def _undo_edit(table: Table, entry: int) -> Reply:
     (made,) = await table.store.battles.entries(table.stored.id, first=entry, last=entry)
     table.emit(Restored(takeback.undo_edit(before, after, table.battle)))
     lines = [line for line in RECORD.read(made.document).lines if not line.followed]
-    for line in [line for line in lines if line.secret is None][:1] or lines[:1]:
-        what = line.text.partition(">: ")[2] or line.text
-        speaker = table.person if line.speaker else None
-        table.tell(f"↩️ {named(table.person)} takes back the edit: {what}", secret=line.secret, speaker=speaker)
+    if told := [line for line in lines if line.secret is None] or lines[:1]:
+        what = told[0].text.partition(">: ")[2] or told[0].text
+        rest = " (and all that came with it)" if told[1:] else ""
+        speaker = table.person if told[0].speaker else None
+        text = f"↩️ {named(table.person)} takes back the edit: {what}{rest}"
+        table.tell(text, secret=told[0].secret, speaker=speaker)
     return table.done()
-
-
-@command("gm rewind", "entry:12", Who.GM, Needs.ANY_BATTLE)
-async def rewind(table: Table, entry: Annotated[int, About("The number of an entry in /log")]) -> Reply:
-    """Put the battle back to just after a numbered entry of the log."""
-    entries, now = table.stored.entries if table.stored else 0, table.battle
-    if not 1 <= entry <= entries:
-        raise Refusal("not_found", f"The log has entries 1 to {entries}, and no entry {entry}. See /log.")
-    then = await history.battle_at(table, entry)
-    moves = {unit.id: unit.moves for unit in now.units}
-    restored = replace(
-        then,
-        gms=now.gms,
-        options=replace(then.options, gm_role=now.options.gm_role, role_holders=now.options.role_holders),
-        absences=now.absences,
-        misses={},
-        takebacks=(),
-        paused_at=then.paused_at and table.now,
-        turns=replace(then.turns, clocks=(), pinged=()),
-        units=tuple(replace(unit, moves=moves.get(unit.id, unit.moves) + 1) for unit in then.units),
-        moves=now.moves,
-        rewinds=now.rewinds + 1,
-    )
-    table.emit(Restored(restored))
-    table.aloud = now.status != "setup"
-    point = "the set-up" if then.status == "setup" else f"round {then.turns.round}"
-    table.tell(f"⏪ GM {named(table.person)} has rewound the battle to {point}.")
-    table.note(f"That is entry {entry}. To take the rewind back, rewind to {entries}.", secret=Secret())
-    return table.done(f"To take this back, use /gm rewind entry:{entries}.")

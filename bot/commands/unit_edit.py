@@ -1,6 +1,7 @@
 """/unit edit: everything a table tracks about a unit, so that a fight needs no second tracker."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Annotated
 
 from bot.commands import choosing, roster, tracker
@@ -50,7 +51,8 @@ async def edit(
         raise Refusal("forbidden", "Only the GM hands units over.")
     if not table.is_gm and view.status != "setup" and (name or stats or preset or side or notes):
         raise Refusal("forbidden", "Once the battle has begun, players change only hit points, conditions and art.")
-    names = roster.names_for(table, name, len(units), units) if name else [each.name for each in units]
+    hidden = all(each.hidden for each in units)
+    names = roster.names_for(table, name, len(units), units, hidden=hidden) if name else [each.name for each in units]
     art = {"art": table.keep_image(await read_token_art(image))} if image else {"art": None} if no_image else {}
     edited, refused = [], []
     for each, new_name in zip(units, names, strict=True):
@@ -65,9 +67,11 @@ async def edit(
     if all(each == table.battle.unit(each.id) for each in edited):
         raise refused[0][1] if refused else _NO_CHANGE
     roster.enter(table, edited)
-    for old in units:
-        _tell(table, old, table.battle.unit(old.id))
-    return table.done(wording.left_out(refused), facts=wording.facts_of(table.view, units))
+    _tell(table, units)
+    fallen = [each for each in edited if hp and each.active and each.hit_points and each.hit_points.current <= 0]
+    hint = f"{wording.are(fallen)} still in the fight, until you set down:True." if fallen else ""
+    extra = "\n".join(filter(None, [wording.left_out(refused), hint]))
+    return table.done(extra, facts=wording.facts_of(table.view, units))
 
 
 def _restatted(view: View, unit: Unit, preset: str | None, stats: str | None) -> Unit:
@@ -110,12 +114,35 @@ def _handed(table: Table, unit: Unit, owner: Person | None, side: str | None, cl
     return unit if claimable is None else replace(unit, claimable=claimable)
 
 
-def _tell(table: Table, old: Unit, new: Unit) -> None:
-    """Notes and exact hit points are told only to the unit's side."""
+def _tell(table: Table, units: list[Unit]) -> None:
+    """Units that changed alike share a line. Notes and exact hit points are told only to the unit's side."""
     view = table.view
+    openly: dict[tuple[str, ...], list[Unit]] = {}
+    quietly: dict[tuple[tuple[str, ...], Secret], list[Unit]] = {}
+    for old in units:
+        new = table.battle.unit(old.id)
+        if changes := _open_changes(view, old, new):
+            openly.setdefault(changes, []).append(replace(new, name=old.name))
+        if changes := _side_changes(old, new):
+            quietly.setdefault((changes, Secret((new.side,), (new.owner.id,))), []).append(new)
+    for changes, alike in openly.items():
+        table.announce_each(alike, partial(_sentence, changes))
+    for (changes, secret), alike in quietly.items():
+        table.edited = True
+        table.tell(_sentence(changes, alike), *alike, secret=secret, speaker=table.person)
+
+
+def _sentence(changes: tuple[str, ...], units: list[Unit]) -> str:
+    verbs = {"is": "are", "has": "have"} if len(units) > 1 else {}
+    split = (change.partition(" ") for change in changes)
+    told = "; ".join(f"{verbs.get(verb, verb)} {rest}" for verb, _, rest in split)
+    return wording.sentence(f"{wording.names(units)} {told}")
+
+
+def _open_changes(view: View, old: Unit, new: Unit) -> tuple[str, ...]:
     lasting = tuple(each for each in new.conditions if each.lasts(view.moment))
     conditions = ", ".join(wording.condition(view, each) for each in lasting)
-    open_changes = [
+    changes = [
         (old.name != new.name, f"is now called {bold(new.name)}"),
         ((old.stats, old.pose) != (new.stats, new.pose), f"has the stats {wording.stats(view, new)}"),
         (old.owner.id != new.owner.id, f"is played by {named(new.owner)}"),
@@ -126,13 +153,12 @@ def _tell(table: Table, old: Unit, new: Unit) -> None:
         (old.down != new.down, "is down" if new.down else "is back up"),
         (old.art != new.art, "has new art" if new.art else "has no art"),
     ]
-    side_changes = [
+    return tuple(text for changed, text in changes if changed)
+
+
+def _side_changes(old: Unit, new: Unit) -> tuple[str, ...]:
+    changes = [
         (old.hit_points != new.hit_points and new.hit_points is not None, f"has {new.hit_points}"),
         (old.notes != new.notes, f"has the notes: {plain(new.notes)}" if new.notes else "has no notes"),
     ]
-    if told := [text for changed, text in open_changes if changed]:
-        table.announce(f"{bold(old.name)} {'; '.join(told)}.", new)
-    if told := [text for changed, text in side_changes if changed]:
-        table.edited = True
-        text = wording.sentence(f"{bold(new.name)} {'; '.join(told)}")
-        table.tell(text, new, secret=Secret((new.side,), (new.owner.id,)), speaker=table.person)
+    return tuple(text for changed, text in changes if changed)

@@ -8,9 +8,10 @@ from bot.commands import choosing, roster, tracker
 from bot.commands.options import Altitude, AnyUnit, At, Facing, Units, sides
 from bot.referee import wording
 from bot.referee.asking import Asking, annotated, without_note
-from bot.referee.declare import About, Needs, Suggestions, command
+from bot.referee.buttons import MOVED_ON
+from bot.referee.declare import About, Needs, Suggestions, command, press
 from bot.referee.messages import Person, Reply, Suggestion, Upload
-from bot.referee.perform import WhichUnit
+from bot.referee.perform import WhichUnit, perform
 from bot.referee.table import Table
 from bot.referee.text import bold, code, named, plain
 from bot.referee.values import within
@@ -103,7 +104,7 @@ async def add(
         hit_points=tracker.read_hit_points(hp, None) if hp else None,
         art=table.keep_image(await read_token_art(image)) if image else None,
     )
-    names = roster.names_for(table, name, count)
+    names = roster.names_for(table, name, count, hidden=hidden)
     units = [
         replace(first, id=roster.new_id(table, n), name=n, pose=pose) for n, pose in zip(names, poses, strict=True)
     ]
@@ -111,7 +112,8 @@ async def add(
     where = plain(wording.place(table.view, units[0]))
     joins = f"joins {plain(first.side)} {where}" if count == 1 else f"join {plain(first.side)}, the first {where}"
     table.announce(f"{wording.names(units)} {joins}{', hidden' if hidden else ''}.", *units)
-    return table.done(facts={**wording.facts_of(table.view, units), **wording.facts_of(table.view, units[:1])})
+    facts = {**wording.facts_of(table.view, units), **wording.facts_of(table.view, units[:1])}
+    return table.done(roster.unpinged(table, units), facts=facts)
 
 
 @command("unit show", "unit:Wind Thorn", needs=Needs.ANY_BATTLE)
@@ -145,7 +147,7 @@ async def remove(table: Table, unit: Units) -> Reply:
     if not table.is_gm and table.view.status != "setup":
         raise Refusal("forbidden", "Once the battle has begun, only the GM removes units.")
     table.emit(UnitsRemoved(tuple(each.id for each in units)))
-    table.announce_each(units, lambda group: f"{wording.names(group)} removed from the battle.")
+    table.announce_each(units, lambda group: f"{wording.are(group)} removed from the battle.")
     return table.done()
 
 
@@ -177,3 +179,11 @@ async def claim(
         claimed = table.change(each, owner=table.person, claimable=False, queued=None, sealed=None, cancelled="")
         table.tell(f"{named(table.person)} takes {bold(each.name)}.", claimed)
     return table.done(facts=wording.facts_of(table.view, units))
+
+
+@press("claim")
+async def claim_button(table: Table, battle: str) -> Reply:
+    """It works all through its battle, since a player may join in any round."""
+    if table.stored is None or str(table.stored.id) != battle:
+        raise MOVED_ON
+    return await perform(table, "unit claim", {})

@@ -32,3 +32,9 @@ def turn_buttons(sitting: Sitting) -> tuple[Button, ...]:
         *done,
         Button("Undo", button_id("undo", at, battle.moves)),
     )
+
+
+def claim_button(sitting: Sitting) -> list[Button]:
+    if sitting.stored and any(unit.claimable and unit.active for unit in sitting.public_view.units):
+        return [Button("Claim a unit", button_id("claim", sitting.stored.id), "success")]
+    return []

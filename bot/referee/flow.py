@@ -1,8 +1,10 @@
 """Keeping the battle moving: after any change, play whatever needs no human, then announce who is needed."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 
 from bot.referee import moving, queues, rounds, wording
+from bot.referee.buttons import claim_button
 from bot.referee.documents import Letter
 from bot.referee.moving import Move
 from bot.referee.sitting import Sitting
@@ -12,6 +14,8 @@ from rules.battle.events import StatusSet, TurnsSet
 from rules.battle.state import Clock
 from rules.battle.units import Moment, Sealed, Unit
 from rules.refusal import Refusal
+
+_STILL_RINGING = timedelta(minutes=5)
 
 
 def human_acted(sitting: Sitting) -> None:
@@ -25,6 +29,7 @@ async def advance(sitting: Sitting) -> None:
     if sitting.battle.status != "running":
         return
     sitting.following = True
+    sitting.buttons += claim_button(sitting)
     if sitting.battle.options.turns != "free":
         if rolled := rounds.roll_initiative(sitting):
             sitting.emit(TurnsSet(turns.arrive(sitting.battle, rolled)))
@@ -123,15 +128,22 @@ def _announce(sitting: Sitting) -> None:
     """Start the clock of each player who is newly waited for, and ping them once.
 
     A clock is dropped once its player owes nothing, so an undo or a new unit never finds their time already gone.
+    A turn that comes back is pinged afresh, since its player may have looked while it was gone; but not within minutes.
     """
-    state = sitting.battle.turns
+    state, now = sitting.battle.turns, sitting.now
     awaited = turns.awaited(sitting.battle)
     timed = {clock.person: clock for clock in state.clocks}
-    fresh = [person for person in awaited if (*state.moment, person.id) not in state.pinged]
-    sitting.change_turns(
-        clocks=tuple(timed.get(person.id, Clock(person.id, sitting.now)) for person in awaited),
-        pinged=(*state.pinged, *((*state.moment, person.id) for person in fresh)),
-    )
+    ringing = state.pinged if state.pinged_at and now - state.pinged_at < _STILL_RINGING else ()
+    fresh = [
+        person
+        for person in awaited
+        if person.id not in timed
+        and (*state.moment, person.id) not in ringing
+        and not (sitting.present and sitting.present.id == person.id)
+    ]
+    sitting.change_turns(clocks=tuple(timed.get(person.id, Clock(person.id, now)) for person in awaited))
+    if fresh:
+        sitting.change_turns(pinged=(*ringing, *((*state.moment, person.id) for person in fresh)), pinged_at=now)
     sitting.announced += fresh
     sitting.ping(fresh)
 

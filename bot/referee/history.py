@@ -1,7 +1,7 @@
 """The battle's past, read back from its log. Folding a long log takes a while, so it runs off the event loop."""
 
 import asyncio
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import AsyncIterator, Callable, Hashable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import TypeVar
@@ -11,7 +11,7 @@ from bot.referee.table import Table
 from rules.battle.log import Line, Record, replay
 from rules.battle.state import Battle
 from rules.battle.view import View, view_of
-from storage import Entry
+from storage import Entry, Store, StoredBattle
 
 K = TypeVar("K", bound=Hashable)
 
@@ -20,18 +20,13 @@ _BATCH = 200
 
 @dataclass(frozen=True)
 class Told:
-    """A log entry as one viewer knows it. Its `number` is for GMs alone: gaps in the numbers would show secrets.
-
-    `then` are those of its `lines` that tell what followed by itself, such as queued moves.
-    """
+    """A log entry as one viewer knows it. Its `number` is for GMs alone: gaps in the numbers would show secrets."""
 
     number: int
-    round: int
     at: datetime
     by: int | None
     command: str
     lines: tuple[Line, ...]
-    then: tuple[Line, ...]
 
 
 async def _entries(table: Table, last: int | None = None) -> list[Entry]:
@@ -99,20 +94,12 @@ def _positions(view: View) -> object:
     return [(unit.id, unit.pose, unit.trail, unit.exited, unit.down) for unit in view.units]
 
 
-async def told(table: Table, keep: Callable[[Told], bool], most: int, until: Callable[[Told], bool]) -> list[Told]:
-    """The newest entries that the caller may see and `keep`, newest first, back to the first that meets `until`."""
-    found: list[Told] = []
-    view, last = table.view, table.stored.entries if table.stored else 0
-    while table.stored and last > 0:
-        for entry in await table.store.battles.entries(table.stored.id, last=last, newest_first=True, limit=_BATCH):
+async def told(store: Store, stored: StoredBattle | None, view: View, last: int | None = None) -> AsyncIterator[Told]:
+    """The entries that show the viewer something, from the `last` back to the first."""
+    if stored is None:
+        return
+    for top in range(last or stored.entries, 0, -_BATCH):
+        for entry in await store.battles.entries(stored.id, last=top, newest_first=True, limit=_BATCH):
             record = RECORD.read(entry.document)
-            lines = tuple(line for line in record.lines if line.shown_in(view))
-            then = tuple(line for line in lines if line.followed)
-            by = record.by.id if record.by else None
-            each = Told(entry.number, entry.round, entry.at, by, record.command, lines, then)
-            if lines and keep(each):
-                found.append(each)
-            if len(found) == most or (lines and until(each)):
-                return found
-        last -= _BATCH
-    return found
+            if lines := tuple(line for line in record.lines if line.shown_in(view)):
+                yield Told(entry.number, entry.at, record.by.id if record.by else None, record.command, lines)

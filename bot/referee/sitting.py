@@ -57,6 +57,7 @@ class Sitting:
         self.moved: list[str] = []
         self.pings: list[Person] = []
         self.announced: list[Person] = []  # whose turn begins with the post
+        self.present: Person | None = None  # has brought their own turn back, and needs no ping
         self.buttons: list[Button] = []
         self.following = False  # the command is done, and the referee is moving the turn on
         self.with_map = True
@@ -119,7 +120,8 @@ class Sitting:
     def note(self, text: str, *about: Unit, secret: Secret | None = None, speaker: Person | None = None) -> Line:
         """Add a line to the log alone."""
         ids = tuple(unit.id for unit in about)
-        line = Line(text, ids, secret or secret_of(about), speaker.id if speaker else None, self.following)
+        round = 0 if self.battle.status == "setup" else self.battle.turns.round
+        line = Line(text, ids, secret or secret_of(about), speaker.id if speaker else None, self.following, round)
         self.lines.append(line)
         return line
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from bot.referee.messages import Reply
 from bot.referee.text import bold, code, counted, mention, named, plain, when
 from rules.answers import Course, Flight, Risk
+from rules.battle.groups import in_short
 from rules.battle.state import Absence
 from rules.battle.units import Condition, Person, Unit
 from rules.battle.view import View
@@ -47,7 +48,11 @@ def with_standing(reply: Reply, table: "Table") -> Reply:
 
 
 def names(units: Iterable[Unit]) -> str:
-    return listed((bold(unit.name) for unit in units), most=_NAMES_SHOWN)
+    return listed(map(bold, in_short(units)), most=_NAMES_SHOWN)
+
+
+def are(units: Sequence[Unit]) -> str:
+    return f"{names(units)} {'is' if len(units) == 1 else 'are'}"
 
 
 def dropped(units: Iterable[Unit]) -> str:
@@ -222,4 +227,6 @@ def whose_turn(view: View, pinged: Sequence[Person] = ()) -> str:
         who = mention(player) if any(each.id == person for each in pinged) else named(player)
         deadline = f", {by(view.deadlines[person])}" if person in view.deadlines else ""
         lines.append(f"▸ {who}: {names(units)}{deadline}")
+    if not any(unit.active for unit in view.units):
+        lines.append("No unit is left to move. A GM can add one, or use /battle end.")
     return "\n".join(lines)

@@ -1,7 +1,7 @@
 """Which units someone means: `Wolf`, `Goblin 1-4`, `Goblin 2, Wolf`, or a side."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from rules import limits
@@ -51,6 +51,18 @@ def read_unit(text: str, units: Sequence[Unit]) -> Unit:
     if not units:
         raise Refusal("not_found", f"There is no unit called {quoted(text)}: the battle has none yet.")
     return pick(text, units, "unit", lambda unit: unit.name)
+
+
+def in_short(units: Iterable[Unit]) -> list[str]:
+    """Their names, with three or more in a row as a range that can be typed back: `Goblin 1-4`."""
+    runs: list[list[str]] = []
+    for unit in units:
+        stem, _, number = unit.name.rpartition(" ")
+        if runs and stem and number.isdecimal() and runs[-1][-1] == f"{stem} {int(number) - 1}":
+            runs[-1].append(unit.name)
+        else:
+            runs.append([unit.name])
+    return [name for run in runs for name in ([f"{run[0]}-{run[-1].rpartition(' ')[2]}"] if run[2:] else run)]
 
 
 def _exactly(wanted: str, units: Sequence[Unit]) -> Group | None:

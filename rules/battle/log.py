@@ -24,7 +24,7 @@ class Secret:
 class Line:
     """One sentence of the story, about some `units`. `speaker` is whose own words it holds.
 
-    A line that `followed` tells what the referee did next, not what was asked for.
+    A line that `followed` tells what the referee did next, not what was asked for. `round` is 0 during set-up.
     """
 
     text: str
@@ -32,6 +32,7 @@ class Line:
     secret: Secret | None = None
     speaker: int | None = None
     followed: bool = False
+    round: int = 0
 
     def shown_in(self, view: View) -> bool:
         if self.secret is None or view.viewer.is_gm or view.viewer.person in self.secret.people:

@@ -71,7 +71,8 @@ class Turns:
     A unit is `called` once its turn in this round has come, and `due` until it has ended that turn. Nothing points
     into a list of units, so units can come, go and change sides without anyone being skipped or repeated. `side` and
     `rank` place the present turn in the order. `ahead` are hidden units that have already had next round's turn,
-    `underway` have made part of a move, `undone` have used this turn's undo, and `pinged` holds (round, turn, person).
+    `underway` have made part of a move, and `undone` have used this turn's undo. `pinged` holds the latest pings as
+    (round, turn, person); the last of them went at `pinged_at`.
     """
 
     round: int = 1
@@ -88,6 +89,7 @@ class Turns:
     human_acted: bool = False
     clocks: tuple[Clock, ...] = ()
     pinged: tuple[tuple[int, int, int], ...] = ()
+    pinged_at: datetime | None = None
 
     @property
     def moment(self) -> Moment:

@@ -96,7 +96,7 @@ def _overlap(view: View, one: Unit, other: Unit) -> bool:
 
 
 def _turns_back(battle: Battle, then: Turns, units: Sequence[Unit]) -> Turns:
-    """Allies who have moved since stay moved, and nobody is pinged again for a turn that comes round again."""
+    """Allies who have moved since stay moved, and pings that were sent stay sent."""
     now, ids = battle.turns, [unit.id for unit in units]
     underway = joined(without(now.underway, ids), (id for id in ids if id in then.underway))
     now = replace(now, underway=underway, undone=joined(now.undone, ids))
@@ -123,6 +123,7 @@ def _turns_back(battle: Battle, then: Turns, units: Sequence[Unit]) -> Turns:
         dice=now.dice,
         clocks=(),
         pinged=now.pinged,
+        pinged_at=now.pinged_at,
     )
 
 
@@ -135,7 +136,7 @@ def undo_edit(before: Battle, after: Battle, now: Battle) -> Battle:
     if _order(before.turns) != _order(after.turns):
         if _order(now.turns) != _order(after.turns):
             raise cannot_undo("the turn has moved on")
-        turns = replace(before.turns, dice=turns.dice, pinged=turns.pinged)
+        turns = replace(before.turns, dice=turns.dice, pinged=turns.pinged, pinged_at=turns.pinged_at)
     clocks = _clocks_reverted(before.turns, after.turns, now.turns) if turns.moment == now.turns.moment else ()
     battle = replace(battle, turns=replace(turns, clocks=clocks), units=())
     return battle.with_units(*_units_reverted(before, after, now))

@@ -115,6 +115,7 @@ def begin_round(battle: Battle) -> Turns:
         initiative=was.initiative,
         dice=was.dice,
         pinged=tuple(ping for ping in was.pinged if ping[0] >= was.round),
+        pinged_at=was.pinged_at,
     )
 
 

@@ -1,5 +1,7 @@
 """A small battle that most of the referee's tests start from. Hovering cubes can go anywhere, so only turns matter."""
 
+from dataclasses import dataclass
+
 from bot.referee.documents import BATTLE, RECORD
 from rules.battle.log import replay
 
@@ -20,6 +22,39 @@ def setup(turns="sides", *more):
 
 def begun(turns="sides", *more):
     return setup(turns, *more) + "\n/battle begin"
+
+
+@dataclass(frozen=True)
+class Arena:
+    """The same three units under any rules, with `orders` that keep each of them on its own line, running south."""
+
+    system: str
+    stats: str
+    orders: tuple[str, str] = ("f1", "f2")
+    ground: str = "/status"
+
+    def add(self, name, at, more=""):
+        facing = "" if self.system == "zones" else "facing:S"
+        return f"/unit add name:{name} at:{at} {facing} {more} {self.stats}"
+
+    def setup(self, turns):
+        return [
+            f"/battle new system:{self.system} size:20x30 turns:{turns}",
+            self.ground,
+            option("deadline", "24h"),
+            self.add("Owl", "B5", "owner:ann"),
+            self.add("Bat", "F5", "owner:bob"),
+            self.add("Imp", "R5"),
+        ]
+
+
+ARENAS = [
+    Arena("cubes", HOVER),
+    Arena("skyship", "altitude:2 stats:drive=oars speed=3"),
+    Arena("vehicles", "preset:person"),
+    Arena("agility", "preset:ground car", ("faster f", "slower")),
+    Arena("zones", "preset:walker", ("centre", "toward Zone B 1"), "/zone grid"),
+]
 
 
 def option(name, value):

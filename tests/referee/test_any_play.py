@@ -1,9 +1,10 @@
-"""Whatever people do, in whatever order, someone can act and the log replays to the stored state."""
+"""Whatever people do, under any rules: someone can act, they are told so, and the log replays to the stored state."""
 
 import asyncio
 import shutil
 import tempfile
 from collections import Counter
+from datetime import timedelta
 from pathlib import Path
 
 from hypothesis import settings
@@ -13,18 +14,20 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from rules.battle import turns
 from rules.battle.view import view_of
 from tests.harness import Game
-from tests.referee.skirmish import HOVER, battle_of, begun, option, replayed
+from tests.referee.skirmish import ARENAS, battle_of, option, replayed
 
 MODES = st.sampled_from(["sides", "initiative", "simultaneous", "free"])
 PEOPLE = st.sampled_from(["gm", "ann", "bob", "cy"])
 SIDES = st.sampled_from(["blue", "red", "green"])
 INDEX = st.integers(0, 7)
+MINUTES_AGO = timedelta(minutes=5)
 
 
 class AnyPlay(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.folder, self.loop, self.added = Path(tempfile.mkdtemp()), asyncio.Runner(), 0
+        self.pinged = {}
         self.game = self.loop.run(Game(self.folder).__aenter__())
 
     def teardown(self):
@@ -38,23 +41,38 @@ class AnyPlay(RuleBasedStateMachine):
         before, self.battle = self.battle, self.loop.run(battle_of(self.game))
         if result.code:
             assert self.battle == before, f"{line} was refused, and changed the battle"
+        self.check_pings(line, before, result)
         return result
+
+    def check_pings(self, line, before, result):
+        """Whoever is newly waited for is pinged, unless they have just been or undid a move. Nobody else is."""
+        now, were = self.game.clock(), {person.name for person in turns.awaited(before)}
+        waited = {person.name for person in turns.awaited(self.battle)} if self.battle.status == "running" else set()
+        self.pinged |= dict.fromkeys(result.pings, now)
+        for name in waited - were - {line[1:].removesuffix(" /undo")}:
+            assert now - self.pinged[name] < MINUTES_AGO or line.startswith("!wait"), f"{name} was not told of {line}"
+        assert not line.startswith("!wait") or waited - were <= set(result.pings)
+        if not line.startswith("!wait") and self.battle.status == "running":
+            assert set(result.pings) <= waited
+            if before.turns.moment == self.battle.turns.moment and "rewind" not in line:
+                assert not were.intersection(result.pings), f"{line} pinged someone twice"
 
     def name(self, index):
         units = self.battle.units
         return units[index % len(units)].name if units else "nobody"
 
-    @initialize(mode=MODES, by_hand=st.booleans())
-    def begin(self, mode, by_hand):
-        ending = option("end_turn", "manual" if by_hand else "move")
-        self.loop.run(self.game(begun(mode, option("deadline", "24h"), ending)))
-        self.battle = self.loop.run(battle_of(self.game))
+    @initialize(arena=st.sampled_from(ARENAS), mode=MODES, by_hand=st.booleans())
+    def begin(self, arena, mode, by_hand):
+        self.loop.run(self.game("\n".join([*arena.setup(mode), option("end_turn", "manual" if by_hand else "move")])))
+        self.arena, self.battle = arena, self.loop.run(battle_of(self.game))
+        assert self.send("/battle begin")["ok"]
+        self.first_entry = self.loop.run(self.game.stored()).entries
 
-    @rule(index=INDEX, order=st.sampled_from(["n 1", "s 2", "e 1", "w 1", "up 1"]))
+    @rule(index=INDEX, order=st.integers(0, 1))
     def move(self, index, order):
         if waiting := turns.waiting(self.battle):
             unit = waiting[index % len(waiting)]
-            self.send(f"@{unit.owner.name} /move unit:{unit.name} order:{order}")
+            self.send(f"@{unit.owner.name} /move unit:{unit.name} order:{self.arena.orders[order]}")
 
     @rule(index=INDEX)
     def whoever_is_waited_for_can_hold(self, index):
@@ -79,13 +97,13 @@ class AnyPlay(RuleBasedStateMachine):
 
     @rule(back=st.integers(0, 6))
     def rewind(self, back):
-        self.send(f"/gm rewind entry:{max(7, self.loop.run(self.game.stored()).entries - back)}")
+        self.send(f"/gm rewind entry:{max(self.first_entry, self.loop.run(self.game.stored()).entries - back)}")
 
     @rule(owner=PEOPLE, side=SIDES, hidden=st.booleans())
     def join(self, owner, side, hidden):
         self.added += 1
         at = f"{'CEGIKM'[self.added % 6]}{3 + self.added % 14}"
-        self.send(f"/unit add name:New {self.added} at:{at} owner:{owner} side:{side} hidden:{hidden} {HOVER}")
+        self.send(self.arena.add(f"New {self.added}", at, f"owner:{owner} side:{side} hidden:{hidden}"))
 
     @rule(
         index=INDEX,
@@ -103,7 +121,7 @@ class AnyPlay(RuleBasedStateMachine):
     def edit(self, index, change):
         self.send(f"/unit edit unit:{self.name(index)} {change}")
 
-    @rule(index=INDEX, order=st.sampled_from(["e 1", "to A1", "flee Imp"]))
+    @rule(index=INDEX, order=st.sampled_from(["f1", "to B20", "flee Imp"]))
     def queue(self, index, order):
         self.send(f"/queue unit:{self.name(index)} order:{order}")
 
@@ -111,7 +129,7 @@ class AnyPlay(RuleBasedStateMachine):
     def attend(self, who, command):
         self.send(f"@{who} /my {command}")
 
-    @rule(line=st.sampled_from(["/battle pause", "/battle resume", "/gm resolve", "!wait 13h", "!wait 3d"]))
+    @rule(line=st.sampled_from(["/battle pause", "/battle resume", "/gm resolve", "!wait 1h", "!wait 13h", "!wait 3d"]))
     def time(self, line):
         self.send(line)
 
@@ -137,5 +155,5 @@ class AnyPlay(RuleBasedStateMachine):
         assert self.loop.run(replayed(self.game)) == self.battle
 
 
-AnyPlay.TestCase.settings = settings(max_examples=20, stateful_step_count=30)
+AnyPlay.TestCase.settings = settings(max_examples=25, stateful_step_count=30)
 TestAnyPlay = AnyPlay.TestCase

@@ -238,3 +238,31 @@ async def test_riders_are_carried_in_a_sealed_round_whichever_was_added_first(ga
         /hold unit:Ann, Bob
         /move unit:Horse order:e 6""")
     assert [unit.name for unit in (await battle_of(game)).units if unit.carried] == ["Ann", "Bob"]
+
+
+async def test_a_forced_column_advances_as_one_and_lists_those_that_cannot(game):
+    goblins = (f"/unit add name:Goblin {number} at:{at} {HOVER}" for number, at in enumerate(["C5", "C4", "E1"], 1))
+    forced = await game(begun("sides", *goblins) + "\n/gm force unit:goblins order:n 1")
+    assert [unit["at"] for unit in forced["units"]] == ["C4", "C3", "E1"]
+    assert "✖️ **Goblin 3**" in forced.text
+
+
+async def test_a_rider_is_placed_with_its_mount(game):
+    await game(begun("free") + "\n@ann /move order:e 1, board Bat\n/gm place unit:blue at:H8")
+    assert "riding Bat at H8" in (await game("/status")).text
+
+
+async def test_units_that_change_alike_share_a_line(game):
+    await game(begun("sides", f"/unit add name:Goblin at:M3 count:10 hp:8 {HOVER}"))
+    hit = await game("/unit edit unit:goblins hp:-8")
+    assert hit.posted.split("\n\n")[0] == "⚖️ GM gm: **Goblin 1-10** are at 0 hit points."
+    assert "down:True" in hit.text
+
+
+async def test_a_turn_is_not_given_to_one_who_may_order_already(game):
+    await game(begun("simultaneous"))
+    await game.refused("/gm turn unit:Owl", "illegal")
+
+
+async def test_the_table_is_told_when_nobody_is_left(game):
+    assert "No unit is left" in (await game(begun() + "\n/unit edit unit:all down:true")).posted

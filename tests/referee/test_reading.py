@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.commands import times, tracker
+from bot.commands import times, timezones, tracker
 from bot.commands.board import read_size
-from rules.battle.groups import read_group
+from rules.battle.groups import in_short, read_group
 from rules.battle.units import Condition, HitPoints, Person, Unit
 from rules.field import Pose, Wind
 from rules.refusal import Refusal
@@ -29,7 +29,11 @@ def refusal(read, *arguments):
 
 
 @pytest.mark.parametrize(
-    "text", ["36h", "36 Hours", "1d 12h", "1d12h", "1.5 days", "1,5 days", "1 day and 12 hours", " 2160 min "]
+    "text",
+    [
+        *("36h", "36 Hours", "1d 12h", "1d12h", "1.5 days", "1,5 days", "1 day and 12 hours", " 2160 min "),
+        *("a day and a half", "“36h”", "36-hour", "36 hrs.", "35h60"),
+    ],
 )
 def test_durations(text):
     assert times.read_duration(text, "deadline") == timedelta(hours=36)
@@ -60,6 +64,16 @@ def test_durations_that_are_refused(text, code):
         ("the 1st", (2026, 3, 31, 22)),
         ("April", (2026, 3, 31, 22)),
         ("next month", (2026, 3, 31, 22)),
+        ("the 31st", (2026, 3, 30, 22)),
+        ("back on Thurs", (2026, 3, 4, 23)),
+        ("Friday the 13th", (2026, 3, 12, 23)),
+        ("friday at 17", (2026, 3, 6, 16)),
+        ("tonight", (2026, 3, 2, 17)),
+        ("9am tomorrow", (2026, 3, 3, 8)),
+        ("the day after tomorrow", (2026, 3, 3, 23)),
+        ("a fortnight", (2026, 3, 16, 12)),
+        ("3 days from now", (2026, 3, 5, 12)),
+        ("2 March 2027", (2027, 3, 1, 23)),
     ],
 )
 def test_dates_are_in_the_players_time_zone(text, moment):
@@ -70,6 +84,10 @@ def test_dates_are_in_the_players_time_zone(text, moment):
     ("text", "code"),
     [
         ("4/5", "ambiguous"),
+        ("friday at 5", "ambiguous"),
+        ("friday 5", "ambiguous"),
+        ("Friday 14 March", "ambiguous"),  # a Saturday
+        ("2 March", "ambiguous"),  # today, or a year away
         ("2020-01-01", "illegal"),
         ("whenever", "unreadable"),
         ("5", "unreadable"),
@@ -101,13 +119,25 @@ def test_quiet_hours_that_could_be_day_or_night():
         ("asia/tokyo", "Asia/Tokyo"),
         ("EST", "America/New_York"),
         ("UTC +5:30", "Asia/Kolkata"),
+        ("utc+5:45", "Asia/Kathmandu"),
+        ("Mumbai", "Asia/Kolkata"),
+        ("Poland", "Europe/Warsaw"),
+        ("Pacific Time", "America/Los_Angeles"),
     ],
 )
 def test_time_zones(text, zone):
-    assert times.read_timezone(text) == zone
+    assert timezones.read_timezone(text) == zone
+    assert timezones.read_timezone(timezones.shown(zone)) == zone
 
 
-@pytest.mark.parametrize(("text", "now"), [("−5", (7, 20)), ("+ 30", (20, 20)), ("3", (3, 20)), ("8 / 9 HP", (8, 9))])
+@pytest.mark.parametrize("text", ["CST", "IST", "Australia"])
+def test_a_name_of_several_time_zones_is_asked_about(text):
+    assert refusal(timezones.read_timezone, text) == "ambiguous"
+
+
+@pytest.mark.parametrize(
+    ("text", "now"), [("−5", (7, 20)), ("+ 30", (20, 20)), ("3", (3, 20)), ("Full", (20, 20)), ("8 / 9 HP", (8, 9))]
+)
 def test_hit_points(text, now):
     assert tracker.read_hit_points(text, HitPoints(12, 20)) == HitPoints(*now)
 
@@ -115,6 +145,30 @@ def test_hit_points(text, now):
 def test_conditions():
     read = tracker.read_conditions("Stunned for 2 rounds; -prone, on fire (3)", (Condition("Prone"),), (4, 2))
     assert read == (Condition("Stunned", (6, 2)), Condition("on fire", (7, 2)))
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("dazed and blind", ["prone", "slow", "dazed", "blind"]),
+        ("+2 AC, -1 to hit", ["prone", "slow", "+2 AC", "-1 to hit"]),
+        ("-prone -slow", []),
+        ("clear prone", ["slow"]),
+    ],
+)
+def test_conditions_keep_their_signs_and_their_number(text, names):
+    read = tracker.read_conditions(text, (Condition("prone"), Condition("slow")), (1, 1))
+    assert read == tuple(map(Condition, names))
+
+
+def test_a_condition_in_minutes_would_never_end():
+    assert refusal(tracker.read_conditions, "blessed 1 minute", (), (1, 1)) == "unreadable"
+
+
+def test_a_run_of_names_is_shortened_to_what_reads_back():
+    short = in_short(UNITS[:5])
+    assert short == ["Goblin 1-3", "Goblin 12", "Wolf"]
+    assert read_group(", ".join(short), UNITS).units == tuple(UNITS[:5])
 
 
 @pytest.mark.parametrize(
@@ -154,7 +208,7 @@ def test_any_text_is_read_or_refused(text):
         lambda: times.read_duration(text, "x"),
         lambda: times.read_moment(text, MONDAY, "Asia/Tokyo"),
         lambda: times.read_hours(text),
-        lambda: times.read_timezone(text),
+        lambda: timezones.read_timezone(text),
         lambda: tracker.read_hit_points(text, HitPoints(1, 2)),
         lambda: tracker.read_conditions(text, (), (1, 1)),
         lambda: read_group(text, UNITS),

@@ -178,3 +178,26 @@ async def test_catching_up_after_coming_back_tells_what_was_missed(game):
         @ann /unit edit hp:9
         @ann /catchup
         #= {{"says": ["D7", "P11"], "absent": ["`n 2`"]}}""")
+
+
+async def test_after_a_pause_it_is_the_reminder_that_calls_a_player_back(game):
+    assert not (await game(f"{begun()}\n@bob /hold\n!wait 1h\n/battle pause\n!wait 10 days\n/battle resume")).pings
+    assert (await game("!wait 12h")).pings == ["ann"]
+
+
+@pytest.mark.parametrize(("thought", "pings"), [("1m", []), ("3h", ["gm"])])
+async def test_a_turn_that_an_undo_took_away_for_long_is_pinged_again(game, thought, pings):
+    *_, undone, _, moved = await game.run(f"{begun()}\n@bob /hold\n@ann /hold\n@ann /undo\n!wait {thought}\n@ann /hold")
+    assert (undone.pings, moved.pings) == ([], pings)
+
+
+@pytest.mark.parametrize(
+    "more_to_do",
+    ["@bob /my away stand_in:ann", "/unit edit unit:Bat owner:ann", f"/unit add name:Cat at:F3 owner:ann {HOVER}"],
+)
+async def test_a_player_who_has_moved_is_pinged_on_being_needed_again(game, more_to_do):
+    assert (await game(f"{begun()}\n@ann /hold\n!wait 3h\n{more_to_do}")).pings == ["ann"]
+
+
+async def test_a_player_is_not_pinged_by_their_own_undo(game):
+    assert (await game(f"{begun()}\n@ann /hold\n!wait 3h\n@ann /undo")).pings == []

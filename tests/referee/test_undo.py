@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.referee.skirmish import HOVER, battle_of, begun, option, replayed, setup
@@ -156,3 +158,19 @@ async def test_with_no_turns_an_undo_takes_back_the_round_that_the_move_began(ga
 async def test_the_end_of_a_battle_says_how_to_take_it_back(game):
     ended = await game(begun() + "\n@ann /hold\n/battle end")
     await game(ended.text[ended.text.index("/gm rewind") :].rstrip(".") + '\n#= {"waiting": ["Bat"]}')
+
+
+async def test_the_log_files_each_line_under_its_own_round(game):
+    await game(f"{begun()}\n@ann /hold\n@bob /hold\n@ann /queue order:n 2\n/hold")
+    set_up, first, second = re.split(r"\*\*Round \d\*\*", (await game("/log")).text)
+    assert ("Set-up" in set_up, "joins" in set_up, "P10" in first, "B8" in second) == (True, True, True, True)
+
+
+async def test_a_gm_picks_the_entry_to_rewind_to_by_its_words(game):
+    await game(f"{begun()}\n@ann /move order:n 1\n@bob /move order:n 1")
+    (offer,) = await game.suggest("gm rewind", "entry", entry="owl flies")
+    assert offer.label.startswith("6 (Owl flies 1 cube north.")
+    assert not await game.suggest("gm rewind", "entry", "ann", entry="")
+    for typed in (offer.label, "#6"):
+        assert (await game(f"/gm rewind entry:{typed}"))["waiting"] == ["Bat"]
+    await game.refused("/gm rewind entry:yesterday", "unreadable")

@@ -1,0 +1,101 @@
+"""Time zones as people name them: a city, a country, an abbreviation or hours from UTC."""
+
+import re
+from datetime import UTC, datetime, timedelta
+from difflib import get_close_matches
+from functools import cache
+from importlib.resources import files
+from zoneinfo import ZoneInfo, available_timezones
+
+from rules.names import fold, listed, quoted
+from rules.refusal import Refusal
+
+_OFFSET = re.compile(r"(?:utc|gmt)? ?(?P<sign>[+-]) ?(?P<hours>\d{1,2})(?::?(?P<minutes>00|30|45))?")
+# Names that the time zone database lacks. Those who say EST keep summer time too, so each stands for a city.
+_OTHER_NAMES = {
+    "UTC": "utc, gmt, z",
+    "America/New_York": "et, est, edt, eastern, us eastern, atlanta, boston, miami, philadelphia",
+    "America/Chicago": "ct, cst, cdt, central, us central, austin, dallas, houston, minneapolis",
+    "America/Denver": "mt, mst, mdt, mountain, us mountain, salt lake city",
+    "America/Los_Angeles": "pt, pst, pdt, pacific, us pacific, portland, san diego, san francisco, seattle",
+    "Europe/London": "uk, bst, united kingdom, england, scotland, wales, edinburgh, manchester",
+    "Europe/Berlin": "cet, cest, hamburg, munich",
+    "Europe/Athens": "eet, eest",
+    "Europe/Dublin": "ist",
+    "Asia/Jerusalem": "ist",
+    "Asia/Kolkata": "ist, bangalore, bengaluru, chennai, delhi, mumbai, new delhi",
+    "Asia/Shanghai": "cst, beijing, china",
+    "Asia/Tokyo": "jst, osaka",
+    "Australia/Perth": "awst",
+    "Australia/Sydney": "aest, aedt",
+    "Pacific/Auckland": "nz, nzst, nzdt, new zealand, wellington",
+}
+_SEASONS = (datetime(2026, 1, 15, tzinfo=UTC), datetime(2026, 7, 15, tzinfo=UTC))
+
+
+def _table(name: str) -> list[list[str]]:
+    lines = (files("tzdata") / "zoneinfo" / name).read_text("utf-8").splitlines()
+    return [line.split("\t") for line in lines if not line.startswith("#")]
+
+
+def _key(text: str) -> str:
+    return fold(text).replace("_", " ")
+
+
+@cache
+def _zones_by_name() -> dict[str, list[str]]:
+    """Later kinds of name replace earlier ones."""
+    countries = {row[0]: row[1] for row in _table("iso3166.tab")}
+    by_country: dict[str, list[str]] = {}
+    by_city: dict[str, list[str]] = {}
+    others: dict[str, list[str]] = {}
+    for code, _, zone, *_ in _table("zone.tab"):
+        by_country.setdefault(_key(countries[code]), []).append(zone)
+    zones = sorted(zone for zone in available_timezones() if "/" in zone)
+    for zone in (zone for zone in zones if not zone.startswith("Etc/")):
+        by_city.setdefault(_key(zone.rpartition("/")[2]), []).append(zone)
+    for zone, names in _OTHER_NAMES.items():
+        for name in names.split(", "):
+            others.setdefault(name, []).append(zone)
+    return {_key(zone): [zone] for zone in zones} | by_city | by_country | others
+
+
+def _offsets(zone: str) -> tuple[timedelta | None, ...]:
+    return tuple(season.astimezone(ZoneInfo(zone)).utcoffset() for season in _SEASONS)
+
+
+def _at_offset(found: re.Match[str]) -> list[str]:
+    """The Etc zones count westwards, and only whole hours. Other offsets are few enough to say where one lives."""
+    hours, minutes, east = int(found["hours"]), int(found["minutes"] or 0), found["sign"] == "+"
+    if not minutes:
+        return _zones_by_name().get(f"etc/gmt{'-' if east else '+'}{hours}", [])
+    offset = timedelta(hours=hours, minutes=minutes) * (1 if east else -1)
+    return [zone for _, _, zone, *_ in _table("zone.tab") if offset in _offsets(zone)]
+
+
+def read_timezone(text: str) -> str:
+    typed, known = _key(text).removesuffix(" time"), _zones_by_name()
+    zones = _at_offset(found) if (found := _OFFSET.fullmatch(typed)) else known.get(typed, [])
+    distinct = {_offsets(zone): zone for zone in reversed(zones)}
+    if len(distinct) == 1:
+        return distinct.popitem()[1]
+    if distinct:
+        cities = listed((shown(zone).rpartition("/")[2] for zone in zones if zone in distinct.values()), "or")
+        ask = f"Which is yours: {cities}?" if len(distinct) <= 3 else "Give your nearest big city."
+        raise Refusal("ambiguous", f"{quoted(text)} has more than one time zone. {ask}")
+    near = get_close_matches(typed, known, 1, 0.8)
+    hint = f"Did you mean {near[0].title()}?" if near else "Try your country, your nearest big city, or UTC+2."
+    raise Refusal("not_found", f"I know no time zone called {quoted(text)}. {hint}")
+
+
+def matching(text: str) -> list[str]:
+    """The zones that this could be the start of a name for."""
+    typed = _key(text)
+    fitting = sorted((name for name in _zones_by_name() if name.startswith(typed)), key=lambda name: name != typed)
+    return list(dict.fromkeys(zone for name in fitting for zone in _zones_by_name()[name]))
+
+
+def shown(zone: str) -> str:
+    if found := re.fullmatch(r"Etc/GMT([+-])(\d+)", zone):
+        return f"UTC{'+' if found[1] == '-' else '-'}{found[2]}"
+    return zone.replace("_", " ")
