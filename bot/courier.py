@@ -96,7 +96,7 @@ class Courier:
 
     async def _claim(self) -> None:
         try:
-            while self._woken and (room := AT_ONCE - len(self._held)):
+            while self._woken and (room := AT_ONCE - len(self._held)) > 0:
                 self._woken = False
                 for row in await self._outbox.claim(self._clock(), self._shards, LEASE, room):
                     if row.id not in self._held:  # it is, if the database was away when its lease needed renewing

@@ -27,14 +27,14 @@ class Shelf:
     def __call__(self, draw: Callable[P, Image]) -> Callable[P, Image]:
         @wraps(draw)
         def kept(*args: P.args, **named: P.kwargs) -> Image:
-            key = (draw, args, *named.items())
-            with self._lock:
-                image = self._images.get(key)
-            if image is None:
+            try:
+                with self._lock:
+                    return self._images[draw, args, *named.items()]
+            except KeyError:
                 image = draw(*args, **named)
-                if _weight(image) <= self._images.maxsize:
-                    with self._lock:
-                        self._images[draw, tuple(map(_light, args)), *named.items()] = image
+            if _weight(image) <= self._images.maxsize:
+                with self._lock:
+                    self._images[draw, tuple(map(_light, args)), *named.items()] = image
             return image
 
         return kept

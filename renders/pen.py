@@ -87,7 +87,8 @@ def stamp(sheet: Image.Image, image: Image.Image, centre: XY) -> None:
     if sheet.mode == "RGBA":
         sheet.alpha_composite(image, (left, top))
     else:
-        sheet.paste(image, (left, top, left + width, top + height), image)
+        ink = image.im  # `Image.paste` spends longer on its checks than on a sprite's pixels
+        sheet.im.paste(ink, (left, top, left + width, top + height), ink)
 
 
 def write(sheet: Image.Image, image: Image.Image, left: float, middle: float) -> float:

@@ -31,7 +31,7 @@ def image_id(data: bytes) -> str:
 
 async def commit(database: Database, change: Change) -> StoredBattle | None:
     battle = change.battle
-    async with database.writing() as connection:
+    async with database.writing(writes_first=True) as connection:
         if change.interaction is not None:
             await _apply_once(connection, change)
         if change.state is not None:

@@ -68,11 +68,14 @@ class Database:
                 return (await connection.execute(query, values)).all()
 
     @asynccontextmanager
-    async def writing(self) -> AsyncIterator[AsyncConnection]:
-        """A transaction, committed unless the block raises."""
+    async def writing(self, *, writes_first: bool = False) -> AsyncIterator[AsyncConnection]:
+        """A transaction, committed unless the block raises.
+
+        If it `writes_first`, with an insert, update or delete, SQLite's driver begins it: one trip to its thread less.
+        """
         with self.explained():
             async with self._turn, self.engine.begin() as connection:
-                if self.file:
+                if self.file and not writes_first:
                     await connection.exec_driver_sql("BEGIN IMMEDIATE")
                 yield connection
 
@@ -89,7 +92,7 @@ class Database:
 
     async def write(self, statement: Executable, **values: object) -> int:
         """Commit one statement, and count the rows it changed."""
-        async with self.writing() as connection:
+        async with self.writing(writes_first=True) as connection:
             return (await connection.execute(statement, values)).rowcount
 
     async def prepare(self) -> None:
@@ -135,10 +138,10 @@ def _sqlite_code(error: DBAPIError) -> int:
 
 
 def _sqlite_engine(url: URL) -> AsyncEngine:
-    # With no isolation level the driver begins no transaction of its own, so `writing` can begin an immediate one.
+    # Every transaction that writes takes the lock as it begins, so that none can fail halfway for want of it.
     engine = create_async_engine(
         url,
-        connect_args={"isolation_level": None, "timeout": _BUSY_SECONDS},
+        connect_args={"isolation_level": "IMMEDIATE", "timeout": _BUSY_SECONDS},
         hide_parameters=True,
         pool_size=5,
         max_overflow=0,

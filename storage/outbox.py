@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Executable, and_, bindparam, case, delete, func, insert, select, update
+from sqlalchemy import Executable, and_, bindparam, case, delete, func, insert, select, tuple_, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage.database import Database, upsert
@@ -42,9 +42,13 @@ def _to(channel: int, person: int | None = None, **more: object) -> dict[str, ob
 
 
 @cache
-def _due(shards: Shards) -> Executable:
-    due = select(queues).where(queues.c.due <= bindparam("now"), served(queues.c.server, shards))
-    return due.order_by(queues.c.due).limit(bindparam("limit")).with_for_update(skip_locked=True)
+def _leasing(shards: Shards) -> Executable:
+    """Leases the queues that are due, and returns them."""
+    key, now = queues.primary_key.columns, bindparam("now", type_=queues.c.due.type)
+    due = select(*key).where(queues.c.due <= now, served(queues.c.server, shards)).correlate(None)
+    due = due.order_by(queues.c.due).limit(bindparam("limit")).with_for_update(skip_locked=True)
+    lease = update(queues).where(tuple_(*key).in_(due)).returning(queues)
+    return lease.values(attempts=queues.c.attempts + 1, first_tried=func.coalesce(queues.c.first_tried, now))
 
 
 @cache
@@ -80,16 +84,17 @@ async def redirect(connection: AsyncConnection, battle: StoredBattle, channel: i
         await connection.execute(_NEXT, old)
 
 
-async def _lease(connection: AsyncConnection, queue: Any, now: datetime, lease: timedelta) -> Outgoing | None:
-    to, attempts, first_tried = _to(queue.channel, queue.person), queue.attempts + 1, queue.first_tried or now
+async def _first_of(connection: AsyncConnection, queue: Any) -> Outgoing | None:
+    to = _to(queue.channel, queue.person)
     first = (await connection.execute(_FIRST, to)).first()
     if first is None:  # erased as they were being added
         await connection.execute(_NEXT, to)
         return None
-    await connection.execute(_SET, {**to, "due": now + lease, "attempts": attempts, "first_tried": first_tried})
     post = first._asdict()
     post["person"] = queue.person or None
-    return Outgoing(**post, attempts=attempts, first_tried_at=first_tried, previous_message=queue.previous_message)
+    return Outgoing(
+        **post, attempts=queue.attempts, first_tried_at=queue.first_tried, previous_message=queue.previous_message
+    )
 
 
 class Outbox:
@@ -102,17 +107,15 @@ class Outbox:
         self, now: datetime, shards: Shards = EVERY_SHARD, lease: timedelta = timedelta(minutes=1), limit: int = 50
     ) -> list[Outgoing]:
         """The first post of each queue that is due, so all of them may be sent at once."""
-        if not await self._database.read(_due(shards), now=now, limit=1):  # an idle bot takes no write lock
-            return []
-        async with self._database.writing() as connection:
-            due = await connection.execute(_due(shards), {"now": now, "limit": limit})
-            claimed = [await _lease(connection, queue, now, lease) for queue in due]
+        async with self._database.writing(writes_first=True) as connection:
+            due = await connection.execute(_leasing(shards), {"now": now, "due": now + lease, "limit": limit})
+            claimed = [await _first_of(connection, queue) for queue in due]
         return sorted(filter(None, claimed), key=lambda post: post.id)
 
     async def done(self, post: Outgoing, message: int | None = None) -> None:
         """It was sent as that message, or never can be. The next in its queue is due at once."""
         to = _to(post.channel, post.person)
-        async with self._database.writing() as connection:
+        async with self._database.writing(writes_first=True) as connection:
             if not self._database.file:
                 await connection.execute(_LOCK, to)
             if (await connection.execute(_SENT, {**to, "post": post.id})).rowcount:

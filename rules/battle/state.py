@@ -165,7 +165,7 @@ class Battle:
 
     def player(self, unit: Unit) -> Person | None:
         """Who is expected to move the unit: its owner or their stand-in, or nobody while they are away."""
-        away = self.absence(unit.owner.id)
+        away = self.absence(unit.owner.id) if self.absences else None
         if away is None:
             return unit.owner
         return None if away.stand_in is None or self.absence(away.stand_in.id) else away.stand_in

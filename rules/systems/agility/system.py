@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from fractions import Fraction
 
 from rules.answers import CheckRequest, CheckResult, Initiative, Roll, RuleTable, Standing
 from rules.dice import Dice
@@ -111,7 +110,7 @@ class Agility(GridSystem):
             push_crashes=tables.PUSH_CRASH.value(house) == "on",
         )
         facing = lattice.facings.index(piece.pose.facing)
-        heading = int(Fraction(carry.get("heading", facing * lattice.notch)) * TICKS)
+        heading = tables.ticks(carry.get("heading", facing * lattice.notch))
         return craft, craft.next_round(Helm(facing, heading, min(int(carry.get("band", stats["band"])), top)))
 
     def standing(self, field: Field, piece: Piece) -> Standing:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import lru_cache
 
 from rules.answers import RuleTable
 from rules.grid.house import numbers, read_numbers, shown
@@ -77,7 +78,13 @@ HOUSE_RULES = (*_OTHERS, BAND_CELLS, *RATE_RULES.values())
 
 def rate(house: Mapping[str, str], agility: int) -> int:
     """Ticks a round."""
-    return int(Fraction(RATE_RULES[agility].value(house)) * TICKS)
+    return ticks(RATE_RULES[agility].value(house))
+
+
+@lru_cache(maxsize=1024)
+def ticks(degrees: str | int) -> int:
+    """An angle may be a fraction, like `180/7`."""
+    return int(Fraction(degrees) * TICKS)
 
 
 def band_cells(house: Mapping[str, str]) -> tuple[int, ...]:

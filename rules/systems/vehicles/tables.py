@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from rules.answers import RuleTable
@@ -151,6 +152,12 @@ HOUSE_RULES = (*_OTHERS, *_RULES.values())
 
 def handling(house: Mapping[str, str], mode: str, maneuver: str) -> Handling:
     """The column in force. Rows that the mode's table lacks limit nothing, and allow no scaling or jumping."""
+    return _handling(tuple(house.items()), mode, maneuver)
+
+
+@lru_cache(maxsize=256)
+def _handling(rulings: tuple[tuple[str, str], ...], mode: str, maneuver: str) -> Handling:
+    house = dict(rulings)
     table = SWIM_TABLE.value(house) if mode == "swim" else mode
     cells = {row: _RULES[table, maneuver, row].value(house) for row in (_WHEELS if mode == "swim" else _CELLS[mode])}
 
