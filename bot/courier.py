@@ -98,7 +98,9 @@ class Courier:
         try:
             while self._woken and (room := AT_ONCE - len(self._held)) > 0:
                 self._woken = False
-                for row in await self._outbox.claim(self._clock(), self._shards, LEASE, room):
+                rows = await self._outbox.claim(self._clock(), self._shards, LEASE, room)
+                self._woken |= len(rows) >= room  # others may be due, and wait for room
+                for row in rows:
                     if row.id not in self._held:  # it is, if the database was away when its lease needed renewing
                         self._start(self._carry(row))
                     self._held[row.id] = row
@@ -111,17 +113,18 @@ class Courier:
             self._claiming = False
 
     async def _carry(self, row: Outgoing) -> None:
-        renewing = asyncio.create_task(self._renew(row.id))
+        renewing, more = asyncio.create_task(self._renew(row.id)), True
         try:
             outcome = await self._try(row)
             renewing.cancel()
-            await self._record(self._held[row.id], outcome)
+            more = await self._record(self._held[row.id], outcome)
         except StorageError as error:  # the lease will run out, and the next try will find the message
             log.warning("What became of post %d could not be saved. %s", row.id, error)
         finally:
             renewing.cancel()
             del self._held[row.id]
-        self.wake()
+        if more or self._woken:
+            self.wake()
 
     async def _renew(self, post: int) -> None:
         while True:
@@ -166,19 +169,21 @@ class Courier:
                 log.warning("Post %d was refused, and goes in a plainer form. %s", row.id, refused)
                 post = plainer
 
-    async def _record(self, row: Outgoing, outcome: int | Exception | None) -> None:
+    async def _record(self, row: Outgoing, outcome: int | Exception | None) -> bool:
+        """Says whether another post has come due behind it."""
         if not isinstance(outcome, Exception):
-            await self._outbox.done(row, outcome)
-        elif not isinstance(outcome, Blocked):
+            return await self._outbox.done(row, outcome)
+        if not isinstance(outcome, Blocked):
             pause = min(2 ** min(row.attempts - 1, 10), _LONGEST_PAUSE)
             log.warning("Post %d for channel %d will be tried again in %d s: %s", row.id, row.channel, pause, outcome)
             await self._outbox.retry(row, self._clock() + timedelta(seconds=pause))
         elif row.person:
             log.info("Post %d is a DM that its reader does not take.", row.id)
-            await self._outbox.done(row)
+            return await self._outbox.done(row)
         else:
             log.warning("Posts for channel %d are held. %s", row.channel, outcome)
             await self._outbox.block(row, str(outcome))
+        return False
 
 
 def _without_picture(post: Post) -> Post:

@@ -44,6 +44,17 @@ def new_name(text: str, what: str = "name") -> str:
     return name
 
 
+def counted(count: float, one: str, many: str | None = None) -> str:
+    return f"{count:g} {one if count == 1 else many or one + 's'}"
+
+
+def clipped(text: str, length: int) -> str:
+    """At most `length` characters, never cut inside one."""
+    if len(text) <= length:
+        return text
+    return "".join(regex.findall(r"\X", text[:length])[:-1]) + "…"
+
+
 def listed(words: Iterable[str], last: str = "and", most: int | None = None) -> str:
     """`A, B and C`, or `A, B and 7 more` past `most`."""
     words = list(words)

@@ -25,7 +25,7 @@ _SET = update(queues).where(_QUEUE)
 _SENT = delete(outbox).where(_THE_POST)
 _NEXT = _SET.values(
     due=_FIRST.with_only_columns(outbox.c.at).scalar_subquery(), attempts=0, first_tried=None, blocked=None
-)
+).returning(queues.c.due)
 _SET_IF_HELD = _SET.where(
     queues.c.attempts == bindparam("claim"), queues.c.blocked.is_(None), select(outbox.c.id).where(_THE_POST).exists()
 )
@@ -112,14 +112,15 @@ class Outbox:
             claimed = [await _first_of(connection, queue) for queue in due]
         return sorted(filter(None, claimed), key=lambda post: post.id)
 
-    async def done(self, post: Outgoing, message: int | None = None) -> None:
-        """It was sent as that message, or never can be. The next in its queue is due at once."""
+    async def done(self, post: Outgoing, message: int | None = None) -> bool:
+        """It was sent as that message, or never can be. Says whether its queue has another, which is due at once."""
         to = _to(post.channel, post.person)
         async with self._database.writing(writes_first=True) as connection:
             if not self._database.file:
                 await connection.execute(_LOCK, to)
-            if (await connection.execute(_SENT, {**to, "post": post.id})).rowcount:
-                await connection.execute(_NEXT, {**to, "previous_message": message or post.previous_message})
+            if not (await connection.execute(_SENT, {**to, "post": post.id})).rowcount:
+                return False
+            return bool(await connection.scalar(_NEXT, {**to, "previous_message": message or post.previous_message}))
 
     async def retry(self, post: Outgoing, at: datetime) -> bool:
         """Offer it again at that time and no sooner, which also renews a lease. False if the claim was lost."""

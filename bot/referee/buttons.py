@@ -35,6 +35,6 @@ def turn_buttons(sitting: Sitting) -> tuple[Button, ...]:
 
 
 def claim_button(sitting: Sitting) -> list[Button]:
-    if sitting.stored and any(unit.claimable and unit.active for unit in sitting.public_view.units):
+    if sitting.stored and any(unit.claimable and unit.active and not unit.hidden for unit in sitting.battle.units):
         return [Button("Claim a unit", button_id("claim", sitting.stored.id), "success")]
     return []

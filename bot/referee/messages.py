@@ -1,9 +1,11 @@
 """What passes between the referee and a front end. Text is Discord's Markdown, with users' own words escaped."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from bot.files import File as File
+from bot.files import Upload as Upload
 from rules.battle.units import Person as Person
 from rules.refusal import Refusal
 
@@ -25,24 +27,6 @@ class Caller:
     manages_server: bool = False
     missing_permissions: tuple[str, ...] = ()
     attachment_limit: int = 10 * 1024 * 1024
-
-
-@dataclass(frozen=True)
-class Upload:
-    """An attached file. Its size is known before it is fetched."""
-
-    name: str
-    size: int
-    read: Callable[[], Awaitable[bytes]]
-
-
-@dataclass(frozen=True)
-class File:
-    """A picture, with its alt text, or a download."""
-
-    name: str
-    data: bytes
-    alt: str = ""
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 
-import regex
-
 from bot.referee.messages import Person
+from rules.names import clipped as clipped
+from rules.names import counted as counted
 
 MESSAGE_LENGTH = 2000
 
@@ -49,17 +49,6 @@ def with_names(text: str) -> str:
 def when(moment: datetime, style: str = "R") -> str:
     """A Discord timestamp, which each reader sees in their own time zone."""
     return f"<t:{int(moment.timestamp())}:{style}>"
-
-
-def counted(count: float, one: str, many: str | None = None) -> str:
-    return f"{count:g} {one if count == 1 else many or one + 's'}"
-
-
-def clipped(text: str, length: int) -> str:
-    """At most `length` characters, never cut inside one."""
-    if len(text) <= length:
-        return text
-    return "".join(regex.findall(r"\X", text[:length])[:-1]) + "…"
 
 
 def pages(text: str, length: int = MESSAGE_LENGTH) -> list[str]:

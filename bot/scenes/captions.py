@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from bot.referee.text import clipped, counted
 from bot.scenes.cast import Cast
 from bot.scenes.overlays import ReachLayers, spans
 from renders.scene import Frame, Header, Rose, Scene
 from rules.battle.view import View
 from rules.geometry import cell_name, lattice_of
-from rules.names import listed
+from rules.names import clipped, counted, listed
 
 ALT_LENGTH = 1024
 

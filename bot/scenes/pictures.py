@@ -1,21 +1,22 @@
-"""The way in from the event loop. Art is fetched here, and all the work on pixels is done off the loop."""
+"""The way in from the event loop. Art is fetched here, and all other work on a picture is done off the loop."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 from cachetools import LRUCache
 
-from bot.referee.messages import File, Upload
+from bot.files import File, Upload
 from bot.scenes.shot import Shot
 from bot.scenes.staging import stage
-from renders import Picture, render
+from renders import render
 from renders.art import check_upload_size, read_token
-from renders.scene import Art, Scene
+from renders.scene import Art
 from rules.battle.view import View
 
 ImageSource = Callable[[str], Awaitable[bytes | None]]
-Painter = Callable[[Callable[[Scene], Picture], Scene], Awaitable[Picture]]
+Painter = Callable[[Callable[[], File]], Awaitable[File]]
 
 _KEPT_BYTES = 16 * 1024 * 1024
 _kept: LRUCache[str, Art] = LRUCache(_KEPT_BYTES, lambda art: len(art.data))
@@ -38,8 +39,12 @@ def painting_with(painter: Painter) -> Iterator[None]:
 
 async def picture(view: View, shot: Shot, images: ImageSource) -> File:
     """The same view and shot always give the same bytes. Refuses a focus that names nothing in the view."""
-    scene, alt = await asyncio.to_thread(stage, view, shot, await art_of([view], images))
-    drawn = await _painters[-1](render, scene)
+    return await _painters[-1](partial(_paint, view, shot, await art_of([view], images)))
+
+
+def _paint(view: View, shot: Shot, art: Mapping[str, Art]) -> File:
+    scene, alt = stage(view, shot, art)
+    drawn = render(scene)
     return File(f"map.{drawn.extension}", drawn.data, alt)
 
 

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from bot.referee.messages import File
-from bot.referee.text import clipped
+from bot.files import File
 from bot.scenes.captions import ALT_LENGTH, header_of
 from bot.scenes.cast import Cast, angle_of, centre
 from bot.scenes.framing import corners, frame_for
@@ -18,7 +17,7 @@ from renders.pen import between
 from renders.scene import Art, Scene
 from rules.answers import Waypoint
 from rules.battle.view import View
-from rules.names import listed
+from rules.names import clipped, listed
 
 _STILLS = 90
 _MOST_BEATS = 30  # with more moves than this, several are shown at once
