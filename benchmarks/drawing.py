@@ -13,8 +13,8 @@ from bot.scenes import Shot
 from bot.scenes.staging import stage
 from renders.art import read_background
 from renders.cache import base_layer, blank_board, sprite
-from renders.encoding import encode
-from renders.picture import draw
+from renders.encoding import encode, stacked
+from renders.picture import draw, render
 from renders.scene import Art
 from rules.answers import Waypoint
 from rules.battle.state import Background, Battle, Turns
@@ -76,7 +76,7 @@ def _timed(work: Callable[[], object]) -> float:
 
 def measure(title: str, battle: Battle, focus: str | None, art: Mapping[str, Art], maps: int = _MAPS) -> None:
     def drawn(view: View, shot: Shot) -> object:
-        return draw(stage(view, shot, art)[0])
+        return render(stage(view, shot, art)[0])
 
     posts = moves(battle, focus)
     sprite.clear()
@@ -87,11 +87,11 @@ def measure(title: str, battle: Battle, focus: str | None, art: Mapping[str, Art
         drawn(*post)
     drawing = [_timed(partial(drawn, *post)) for post in islice(posts, maps)]
     new_base = [_timed(lambda post=post: (base_layer.clear(), drawn(*post))) for post in islice(posts, maps // 4)]
-    image = draw(stage(*next(posts), art)[0])
+    image = stacked(*draw(stage(*next(posts), art)[0]))
     save = partial(encode, image, photographic=bool(art))
     encoding = statistics.median(_timed(save) for _ in range(maps // 4))
     warm = statistics.median(drawing)
-    figures = (warm + encoding, encoding, warm, statistics.median(new_base) + encoding, cold + encoding)
+    figures = (warm, encoding, warm - encoding, statistics.median(new_base), cold)
     file = f"{len(save().data) / 1000:.0f} kB {save().extension.upper()}"
     print(f"| {title} | {image.width} × {image.height} | {' | '.join(f'{ms:.1f}' for ms in figures)} | {file} |")
 

@@ -7,11 +7,11 @@ from io import BytesIO
 from PIL import Image
 
 from renders import palette
-from renders.encoding import Picture, map_colours
+from renders.encoding import Picture, map_colours, stacked
 from renders.header import header_band
 from renders.layout import lay_out
 from renders.legend import legend_band
-from renders.picture import draw_map, stacked
+from renders.picture import draw_map
 from renders.scene import Scene
 from rules.refusal import Refusal
 
@@ -34,7 +34,8 @@ def animate(stills: Sequence[Still], most_bytes: int) -> Picture:
     legend = legend_band(last, layout, list(cast.values()))
 
     def drawn(still: Still) -> Image.Image:
-        return stacked([header_band(still.scene.header, layout), draw_map(still.scene, layout, tags=False)[0], legend])
+        sheet = draw_map(still.scene, layout, tags=False)[0]
+        return stacked(*filter(None, [header_band(still.scene.header, layout), sheet, legend]))
 
     samples = [drawn(stills[0]), drawn(stills[-1])]
     colours = _colours(samples) if any(still.scene.has_art for still in stills) else map_colours()
@@ -53,9 +54,7 @@ def animate(stills: Sequence[Still], most_bytes: int) -> Picture:
 
 def _colours(samples: Sequence[Image.Image]) -> Image.Image:
     """One palette for every still, so that only what moves is stored again. One entry is left for transparency."""
-    both = stacked(
-        sample.resize((sample.width // 2, sample.height // 2), Image.Resampling.NEAREST) for sample in samples
-    )
+    both = stacked(*(each.resize((each.width // 2, each.height // 2), Image.Resampling.NEAREST) for each in samples))
     both.thumbnail((600, 600), Image.Resampling.NEAREST)
     both.paste(palette.GOLD, (0, 0, 8, 8))
     return both.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3, dither=Image.Dither.NONE)

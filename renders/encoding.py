@@ -1,6 +1,7 @@
 """A drawn picture, as a file: a PNG in one fixed set of colours, or a JPEG if it holds the GM's art."""
 
 import struct
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from io import BytesIO
@@ -23,9 +24,20 @@ class Picture:
     extension: str
 
 
-def encode(image: Image.Image, *, photographic: bool) -> Picture:
+def stacked(*bands: Image.Image) -> Image.Image:
+    image = Image.new("RGB", (bands[0].width, sum(band.height for band in bands)), None)
+    top = 0
+    for band in bands:
+        image.paste(band, (0, top))
+        top += band.height
+    return image
+
+
+def encode(*bands: Image.Image, photographic: bool) -> Picture:
+    """The bands, all of one width, from top to bottom."""
     if not photographic:
-        return Picture(_png(image.quantize(palette=map_colours(), dither=Image.Dither.NONE)), "png")
+        return Picture(_png(bands), "png")
+    image = stacked(*bands) if bands[1:] else bands[0]
     for quality in _QUALITIES:
         file = BytesIO()
         image.save(file, "JPEG", quality=quality, subsampling=0)
@@ -34,12 +46,14 @@ def encode(image: Image.Image, *, photographic: bool) -> Picture:
     return Picture(file.getvalue(), "jpg")
 
 
-def _png(indexed: Image.Image) -> bytes:
+def _png(bands: Sequence[Image.Image]) -> bytes:
     """Pillow's own writer is tied to zlib, which takes six times as long as ISA-L to make a file of the same size."""
-    rows = indexed.crop((-1, 0, *indexed.size)).tobytes()  # each begins with a zero: no filter
+    width, height = bands[0].width, sum(band.height for band in bands)
+    indexed = (band.quantize(palette=map_colours(), dither=Image.Dither.NONE) for band in bands)
+    rows = b"".join(each.crop((-1, 0, *each.size)).tobytes() for each in indexed)  # each begins with a zero: no filter
     chunks = (
-        b"IHDR" + struct.pack(">2I5B", *indexed.size, 8, 3, 0, 0, 0),
-        b"PLTE" + bytes(indexed.getpalette() or ()),
+        b"IHDR" + struct.pack(">2I5B", width, height, 8, 3, 0, 0, 0),
+        b"PLTE" + bytes(map_colours().getpalette() or ()),
         b"IDAT" + isal_zlib.compress(rows, 1),
         b"IEND",
     )

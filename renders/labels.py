@@ -49,7 +49,7 @@ def labels(names: Sequence[str]) -> list[str]:
 
 def _prefixes(stem: str, numbered: bool) -> Iterator[str]:
     words = [word for word in stem.split() if word.lower() not in _ARTICLES] or stem.split()
-    spelled = [signs for word in words if (signs := [c for c in characters(word) if _SIGN.search(c) and can_draw(c)])]
+    spelled = list(filter(None, map(_signs, words)))
     first = ""
     if spelled:
         first, *rest = (sign for word in spelled for sign in word)
@@ -61,6 +61,12 @@ def _prefixes(stem: str, numbered: bool) -> Iterator[str]:
     elif numbered:
         yield ""
     yield from (f"{first}{number}{'.' * numbered}" for number in count(2 if first else 1))
+
+
+def _signs(word: str) -> Sequence[str]:
+    if word.isascii() and word.isalnum():
+        return word
+    return [each for each in characters(word) if _SIGN.search(each) and can_draw(each)]
 
 
 @lru_cache(maxsize=2048)

@@ -1,6 +1,6 @@
 """A scene, drawn and encoded."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from PIL import Image
 
@@ -23,14 +23,16 @@ from renders.zones import counter_size, name_areas
 
 def render(scene: Scene) -> Picture:
     """Safe to call from any thread."""
-    return encode(draw(scene), photographic=scene.has_art)
+    return encode(*draw(scene), photographic=scene.has_art)
 
 
-def draw(scene: Scene) -> Image.Image:
+def draw(scene: Scene) -> list[Image.Image]:
+    """The picture's bands, from the top."""
     layout = lay_out(scene.ground, scene.frame)
     sheet, unnamed, inset = draw_map(scene, layout)
     profile = side_view(scene, scene.profile, layout) if scene.profile else None
-    return stacked([header_band(scene.header, layout), sheet, profile, legend_band(scene, layout, unnamed, inset)])
+    legend = legend_band(scene, layout, unnamed, inset)
+    return [band for band in (header_band(scene.header, layout), sheet, profile, legend) if band]
 
 
 def draw_map(
@@ -65,13 +67,3 @@ def draw_map(
     draw_units(sheet, placed, room)
     mark_failures(sheet, layout, scene.paths, room)
     return sheet, draw_tags(sheet, layout, placed, room) if tags else (), inset
-
-
-def stacked(parts: Iterable[Image.Image | None]) -> Image.Image:
-    bands = [part for part in parts if part]
-    image = Image.new("RGB", (bands[0].width, sum(band.height for band in bands)), None)
-    top = 0
-    for band in bands:
-        image.paste(band, (0, top))
-        top += band.height
-    return image

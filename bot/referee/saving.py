@@ -55,6 +55,7 @@ async def save(sitting: Sitting, command: str, by: Person | None = None) -> None
     )
     if sitting.events or sitting.lines:
         battle = sitting.battle
+        people = battle.people() | ({by.id} if by else set())
         record = Record(by, command, tuple(sitting.events), _logged(sitting, by))
         change = replace(
             change,
@@ -62,7 +63,7 @@ async def save(sitting: Sitting, command: str, by: Person | None = None) -> None
             open=battle.status != "ended",
             entries=[NewEntry(sitting.turns_at_start.round, RECORD.write(record))],
             wake=clocks.next_wake(battle),
-            people=battle.people() | ({by.id} if by else set()),
+            people=None if people == sitting.people_saved else people,
         )
     if isinstance(sitting, Table):
         change = replace(
@@ -74,3 +75,4 @@ async def save(sitting: Sitting, command: str, by: Person | None = None) -> None
             interaction=sitting.caller.interaction,
         )
     sitting.stored = await sitting.store.commit(change) or sitting.stored
+    sitting.people_saved = set(change.people or sitting.people_saved)

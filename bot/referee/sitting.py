@@ -50,6 +50,7 @@ class Sitting:
         self.stored = stored
         self._battle = BATTLE.read(stored.state) if stored else None
         self.turns_at_start = self._battle.turns if self._battle else Turns()
+        self.people_saved = self._battle.people() if self._battle else set()
         self._views: dict[Viewer, View] = {}
         self.events: list[Event] = []
         self.lines: list[Line] = []  # for the log

@@ -49,7 +49,7 @@ class Table(Sitting):
     ) -> None:
         """Make this the channel's battle. An import brings its earlier log, and the people named there."""
         self.require_free_channel()
-        self.stored, self.turns_at_start = None, battle.turns
+        self.stored, self.turns_at_start, self.people_saved = None, battle.turns, set()
         self.earlier_entries, self.earlier_people = earlier_entries, earlier_people
         self.emit(Restored(battle))
 

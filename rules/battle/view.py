@@ -97,7 +97,7 @@ class View:
 
 
 def view_of(battle: Battle, viewer: Viewer = Viewer()) -> View:
-    mine = [unit for unit in battle.units if _plays(battle, unit, viewer.person)]
+    mine = [] if viewer.person is None else [unit for unit in battle.units if _plays(battle, unit, viewer.person)]
     my_sides = tuple(dict.fromkeys(unit.side for unit in mine if unit.vouched or battle.status != "setup"))
     own = {unit.id for unit in mine}
     units = tuple(
@@ -127,8 +127,8 @@ def view_of(battle: Battle, viewer: Viewer = Viewer()) -> View:
         waiting=tuple(unit.id for unit in turns.waiting(battle) if unit.id in seen),
         initiative={
             unit.id: battle.turns.initiative[unit.id].score
-            for unit in turns.in_order(battle)
-            if unit.id in seen and unit.id in battle.turns.initiative and battle.options.turns == "initiative"
+            for unit in (turns.in_order(battle) if battle.options.turns == "initiative" else ())
+            if unit.id in seen and unit.id in battle.turns.initiative
         },
         players={unit.id: player for unit in units if (player := battle.player(unit))},
         deadlines=clocks.deadlines(battle),
@@ -138,7 +138,7 @@ def view_of(battle: Battle, viewer: Viewer = Viewer()) -> View:
     )
 
 
-def _plays(battle: Battle, unit: Unit, person: int | None) -> bool:
+def _plays(battle: Battle, unit: Unit, person: int) -> bool:
     player = battle.player(unit)
     return person == unit.owner.id or (player is not None and person == player.id)
 

@@ -91,7 +91,7 @@ class Agility(GridSystem):
         return stats | {"band": str(min(band, top))}
 
     def helm(self, field: Field, piece: Piece) -> tuple[Craft, Helm]:
-        stats, carry, house = {**_DEFAULTS, **piece.stats}, piece.pose.carry, field.house
+        stats, house = {**_DEFAULTS, **piece.stats}, field.house
         lattice, agility, top = lattice_of(field.board.grid), int(stats["agility"]), int(stats["max_band"])
         has = {name for name, value in stats.items() if value == "yes"}
         g_limit = int(stats["tl"]) + sum(bonus for name, bonus in _G_BONUSES.items() if name in has)
@@ -109,12 +109,10 @@ class Agility(GridSystem):
             g_limit=g_limit if tables.G_FORCE.value(house) == "on" else None,
             push_crashes=tables.PUSH_CRASH.value(house) == "on",
         )
-        facing = lattice.facings.index(piece.pose.facing)
-        heading = tables.ticks(carry.get("heading", facing * lattice.notch))
-        return craft, craft.next_round(Helm(facing, heading, min(int(carry.get("band", stats["band"])), top)))
+        return craft, craft.next_round(_carried(field, piece))
 
     def standing(self, field: Field, piece: Piece) -> Standing:
-        _, helm = self.helm(field, piece)
+        helm = _carried(field, piece)
         heading = helm.heading / TICKS
         return replace(super().standing(field, piece), heading=heading, facts={"heading": heading, "band": helm.band})
 
@@ -133,3 +131,11 @@ class Agility(GridSystem):
         thrown = checks.throw(piece, dice).plus(int(piece.stats.get("init", 0)), "init")
         roll = Roll(thrown.faces, f"{thrown.working} = {thrown.total}")
         return Initiative(thrown.total, thrown.total - sum(thrown.faces), roll)
+
+
+def _carried(field: Field, piece: Piece) -> Helm:
+    """The heading and speed that it brings from its last move."""
+    lattice, stats, carry = lattice_of(field.board.grid), {**_DEFAULTS, **piece.stats}, piece.pose.carry
+    facing = lattice.facings.index(piece.pose.facing)
+    heading = tables.ticks(carry.get("heading", facing * lattice.notch))
+    return Helm(facing, heading, min(int(carry.get("band", stats["band"])), int(stats["max_band"])))
