@@ -12,7 +12,7 @@ from benchmarks.painting import jpeg, riverside
 from bot.scenes import Shot
 from bot.scenes.staging import stage
 from renders.art import read_background
-from renders.cache import base_layer, blank_board, sprite
+from renders.cache import base_layer, blank_board, sprite, wording
 from renders.encoding import encode, stacked
 from renders.picture import draw, render
 from renders.scene import Art
@@ -79,9 +79,8 @@ def measure(title: str, battle: Battle, focus: str | None, art: Mapping[str, Art
         return render(stage(view, shot, art)[0])
 
     posts = moves(battle, focus)
-    sprite.clear()
-    base_layer.clear()
-    blank_board.clear()
+    for shelf in sprite, wording, blank_board, base_layer:
+        shelf.clear()
     cold = _timed(partial(drawn, *next(posts)))
     for post in islice(posts, min(maps, 2 * len(battle.units))):
         drawn(*post)

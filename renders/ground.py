@@ -158,9 +158,14 @@ def _name_cells(sheet: Image.Image, layout: Layout, over_art: bool) -> None:
 def _name_terrain(sheet: Image.Image, layout: Layout, cells: list[Cell]) -> None:
     """Terrain has covered these names."""
     for cell in cells:
-        name, (x, y) = lettering.text(cell_name(cell), _name_size(layout), _NAME_INK), layout.at(cell)
+        name, (x, y) = _name(cell, _name_size(layout)), layout.at(cell)
         left = x - name.width / 2 if layout.grid == "hex" else x - layout.cell / 2 + 4
         write(sheet, name, left, y - layout.cell / 2 + 1 + name.height / 2)
+
+
+@sprite
+def _name(cell: Cell, size: int) -> Image.Image:
+    return lettering.text(cell_name(cell), size, _NAME_INK)
 
 
 def _name_size(layout: Layout) -> int:

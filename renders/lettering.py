@@ -9,7 +9,7 @@ from threading import Lock
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from renders.cache import sprite
+from renders.cache import sprite, wording
 from renders.fonts import BUNDLED, EMOJI_FONT, characters, font_for, is_plain
 from renders.palette import Paint
 
@@ -20,7 +20,7 @@ _OVERHANG = 2  # pixels by which a letter may stick out of its advance
 _FREETYPE = Lock()  # a face may be used by one thread at a time
 
 
-@sprite
+@wording
 def text(words: str, size: int, colour: Paint, halo: Paint | None = None) -> Image.Image:
     words = words.replace("−", "–").replace("≈", "~")  # the bundled font lacks these
     if not halo and is_plain(words):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from PIL import Image
 
 from renders import fonts, lettering, palette
-from renders.cache import sprite
+from renders.cache import wording
 from renders.labels import series
 from renders.layout import Layout
 from renders.palette import WHITE, faded, mix
@@ -68,7 +68,7 @@ def _beside(placed: Placed, size: XY) -> Iterator[XY]:
         yield from ((x + side * (across - gap / 3), y + end * down) for end in (1, -1) for side in (1, -1))
 
 
-@sprite
+@wording
 def _tag_image(name: str, notes: str, size: int) -> Image.Image:
     lines = [lettering.text(name, size, WHITE)]
     if notes:

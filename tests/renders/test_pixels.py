@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 
 from renders import palette, render
-from renders.cache import Shelf, base_layer, blank_board, sprite
+from renders.cache import Shelf, base_layer, blank_board, sprite, wording
 from renders.encoding import encode
 from renders.header import header_band
 from renders.layout import lay_out
@@ -270,6 +270,7 @@ def test_bytes_depend_on_neither_the_caches_nor_the_thread():
     ]
     warm = [render(each) for each in scenes * 2][len(scenes) :]
     sprite.clear()
+    wording.clear()
     base_layer.clear()
     blank_board.clear()
     with ThreadPoolExecutor(4) as threads:
