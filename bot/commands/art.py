@@ -118,7 +118,10 @@ async def _reshape(table: Table, size: fitting.Size | None, thin_walls: tuple[Th
     if old.thin_walls and not thin_walls:
         table.announce("The old map's walls and doors are gone.")
     if size and size != (old.width, old.height):
-        await resize(table, f"{size[0]}x{size[1]}")
+        try:
+            await resize(table, f"{size[0]}x{size[1]}")
+        except Refusal as refusal:
+            raise Refusal(refusal.code, f"The board would become {size[0]} × {size[1]}. {refusal.message}") from None
     if thin_walls != table.battle.board.thin_walls:
         table.emit(BoardSet(replace(table.battle.board, thin_walls=thin_walls)))
     return table.battle.board

@@ -43,10 +43,28 @@ def commanded(view: View, text: str | None, *, all_too: bool = False, any_time: 
     if group.loose:
         units = [unit for unit in units if view.commands(unit)] or units
         units = [unit for unit in units if unit.active] or units
-        units = [unit for unit in units if any_time or unit.id in view.due] or units
+        units = units if any_time else _able(view, units)
     for unit in units:
         require_command(view, unit)
     return units
+
+
+def owned(view: View, text: str | None) -> list[Unit]:
+    """Units that the viewer may change, in play or not. Of a whole side, that means theirs."""
+    if text is None:
+        return [_implied(view, any_time=True)]
+    group = named_group(view, text)
+    units = [unit for unit in group.units if view.commands(unit) or not group.loose] or list(group.units)
+    for unit in units:
+        require_command(view, unit)
+    return units
+
+
+def _able(view: View, units: list[Unit]) -> list[Unit]:
+    """Those that are waited for, so that no sealed order is replaced unasked; failing that, those that may act."""
+    return (
+        [unit for unit in units if unit.id in view.waiting] or [unit for unit in units if unit.id in view.due] or units
+    )
 
 
 def require_command(view: View, unit: Unit) -> None:
@@ -61,10 +79,7 @@ def _implied(view: View, *, all_too: bool = False, any_time: bool = False) -> Un
     if not units:
         hint = "Take one with /unit claim." if any(unit.claimable for unit in view.units) else "See /unit add."
         raise Refusal("not_found", f"You have no unit in this battle. {hint}")
-    for able in () if any_time else (view.waiting, view.due):
-        if narrowed := [unit for unit in units if unit.id in able]:
-            units = narrowed
-            break
+    units = units if any_time else _able(view, units)
     if len(units) > 1:
         raise WhichUnit(units, all_too=all_too)
     return units[0]

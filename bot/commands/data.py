@@ -67,6 +67,7 @@ def _at_this_table(table: Table, battle: Battle) -> Battle:
         turns=replace(battle.turns, clocks=(), pinged=()),
         paused_at=battle.paused_at and table.now,
         takebacks=(),
+        imported_at=table.now,
     )
 
 

@@ -8,7 +8,7 @@ from bot.commands import choosing, drafts, helm, orders
 from bot.commands.options import AnyUnit, MyUnit, Say
 from bot.commands.typing_orders import next_steps
 from bot.referee import moving, wording
-from bot.referee.buttons import require_fresh
+from bot.referee.buttons import claim_button, require_fresh
 from bot.referee.declare import About, command, press
 from bot.referee.messages import Reply
 from bot.referee.perform import Shortcut, exactly, moves_of, perform, shortcuts
@@ -122,7 +122,10 @@ def _turn_button(name: str) -> None:
     async def pressed(table: Table, made_at: str) -> Reply:
         require_fresh(table, made_at)
         if not table.is_gm and not table.view.mine:
-            raise Refusal("forbidden", "You have no unit in this battle. /map and /reach show it to anyone.")
+            claim = tuple(claim_button(table))
+            advice = "Claim one first." if claim else "/map and /reach show it to anyone."
+            refusal = Refusal("forbidden", f"You have no unit in this battle. {advice}")
+            return replace(wording.refused(refusal), buttons=(claim,) if claim else ())
         return await perform(table, name, {})
 
 

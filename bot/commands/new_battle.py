@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from typing import Annotated, cast, get_args
 
 from bot.commands import roster
@@ -98,8 +99,8 @@ async def new(
     battle = _inherited(battle, old, same_map=not (size or grid)) if old else battle
     options = replace(battle.options, turns=cast(TurnMode, turns or battle.options.turns))
     table.start(replace(battle, options=options, briefing=ready.briefing if ready else ""))
-    for step in ready.setup if ready else ():
-        await perform(table, str(step["command"]), {key: value for key, value in step.items() if key != "command"})
+    if ready:
+        await _lay_out(table, ready)
     table.story, table.lines, table.edited, table.with_map, table.shot = [], [], False, True, None
     table.tell(f"{bold(table.view.name)} is set up. Rules: {plain(rules.title)}. GM: {named(table.person)}.")
     if source and old:
@@ -108,6 +109,15 @@ async def new(
         art = [background.image if background else None, *(unit.art for unit in table.battle.units)]
         table.copy_images[source.id] = set(filter(None, art))
     return table.done(_next_steps(table, ready))
+
+
+async def _lay_out(table: Table, ready: Scenario) -> None:
+    try:
+        for step in ready.setup:
+            await perform(table, str(step["command"]), {key: value for key, value in step.items() if key != "command"})
+    except Refusal as refusal:
+        advice = f"{ready.name} does not fit that board. Leave out size, grid and ceiling."
+        raise Refusal(refusal.code, f"{advice} {refusal.message}") from None
 
 
 async def _which_rules(table: Table, given: dict[str, str | None]) -> Reply:
@@ -198,14 +208,17 @@ def _party(table: Table, old: Battle, keep: str | None) -> Sequence[Unit]:
 
 
 def _starting_pose(table: Table, old: Battle, unit: Unit) -> Pose:
-    """Where it stood, or failing that the nearest free place to the middle."""
+    """Where and as it stood, or failing that the nearest free place to the middle."""
     view, system = table.view, table.system
     was = system.standing(old.field_of(old.units), unit.piece)
     middle = _middle(view)
     altitude = str(min(was.altitude, view.board.ceiling)) if was.airborne else None
-    for at, height, count in ((was.at, altitude, 1), (middle, altitude, 2), (middle, None, 2)):
+    stats, facings = system.present_stats(unit.piece), (was.facing and was.facing.partition("+")[0], None)
+    for (at, height, count), facing in product(
+        ((was.at, altitude, 1), (middle, altitude, 2), (middle, None, 2)), facings
+    ):
         with suppress(Refusal):
-            return system.place(view.field, system.present_stats(unit.piece), at, altitude=height, count=count)[0]
+            return system.place(view.field, stats, at, facing=facing, altitude=height, count=count)[0]
     raise Refusal("illegal", f"There is no place for {unit.name} on the new map. Leave out size to keep the old map.")
 
 

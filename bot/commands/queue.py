@@ -62,7 +62,7 @@ async def queue(
     if order and clear:
         raise Refusal("ambiguous", "Give an order or clear, not both. A new order replaces the old one.")
     if order is None:
-        units = choosing.commanded(view, unit) if unit else [view.unit(id) for id in view.mine]
+        units = choosing.commanded(view, unit, any_time=True) if unit else [view.unit(id) for id in view.mine]
         return _clear(table, units) if clear else _show(units)
     if view.options.turns == "free":
         raise Refusal("illegal", "This battle has no turns, so there is nothing to wait for. Use /move.")

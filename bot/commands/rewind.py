@@ -8,40 +8,69 @@ from bot.referee import history
 from bot.referee.asking import Asking, annotated, without_note
 from bot.referee.declare import About, Needs, Suggestions, Who, command
 from bot.referee.messages import Reply
+from bot.referee.perform import Shortcut, shortcuts
 from bot.referee.table import Table
-from bot.referee.text import named, with_names
+from bot.referee.text import clipped, named, plain, with_names
 from rules.battle.events import Restored
 from rules.battle.log import Line, Secret
 from rules.battle.state import Battle
+from rules.battle.view import View
 from rules.names import fold, quoted
 from rules.refusal import Refusal
+from storage import Store, StoredBattle
 
 _SEARCHED = 200
+_OFFERED = 5
+_QUOTED = 150
 _NUMBER = re.compile(r"#? ?(-?[0-9]{1,18})")
 _MARKUP = re.compile(r"\\(.)|\*\*|`|<t:\d+:\w>")
 
 
-async def _entries(asking: Asking) -> Suggestions:
-    """The newest entries, found by their number or their words."""
-    stored = await asking.store.battles.newest(asking.caller.channel)
-    if not (stored and asking.view and asking.view.viewer.is_gm):
-        return ()
-    wanted, offers = fold(asking.typed).removeprefix("#"), []
-    async for entry in history.told(asking.store, stored, asking.view):
-        if entry.number <= stored.entries - _SEARCHED:
+async def _matching(store: Store, stored: StoredBattle | None, view: View, text: str) -> list[tuple[int, str]]:
+    """The newest entries with this number or all these words, each with its line that fits."""
+    wanted, found = fold(text).removeprefix("#").strip("\"' "), []
+    async for entry in history.told(store, stored, view):
+        if stored and entry.number <= stored.entries - _SEARCHED:
             break
-        words = _MARKUP.sub(r"\1", with_names(entry.lines[0].text))
-        if str(entry.number).startswith(wanted) if wanted.isdigit() else wanted in fold(words):
-            offers.append(annotated(str(entry.number), words))
-    return offers
+        lines = [_MARKUP.sub(r"\1", with_names(line.text)) for line in entry.lines]
+        if wanted.isdigit():
+            lines = lines if str(entry.number).startswith(wanted) else []
+        else:
+            lines = [line for line in lines if all(word in fold(line) for word in wanted.split())]
+        found += [(entry.number, line) for line in lines[:1]]
+    return found
+
+
+async def _entries(asking: Asking) -> Suggestions:
+    if not (asking.view and asking.view.viewer.is_gm):
+        return ()
+    stored = await asking.store.battles.newest(asking.caller.channel)
+    found = await _matching(asking.store, stored, asking.view, asking.typed)
+    return [annotated(str(number), line) for number, line in found]
+
+
+async def _which_entry(table: Table, text: str) -> Reply:
+    """Even one match is asked about, since the whole table sees a rewind."""
+    found = await _matching(table.store, table.stored, table.view, text)
+    if not found:
+        raise Refusal("not_found", f"No recent entry has the words {quoted(text)}. Give its number in /log.")
+    offered = found[:_OFFERED]
+    more = ["There are older ones too: give more words, or see /log."] if found[_OFFERED:] else []
+    question = Refusal("ambiguous", "Which entry is the last to keep?")
+    lines = [question.message, *(f"`#{number}` {plain(clipped(line, _QUOTED))}" for number, line in offered), *more]
+    choices = [Shortcut(f"Rewind to {number}", "gm rewind", {"entry": str(number)}) for number, _ in offered]
+    return Reply("\n".join(lines), buttons=await shortcuts(table, choices), refusal=question)
 
 
 @command("gm rewind", "entry:12", Who.GM, Needs.ANY_BATTLE)
-async def rewind(table: Table, entry: Annotated[str, About("The last entry of /log to keep", _entries)]) -> Reply:
+async def rewind(
+    table: Table,
+    entry: Annotated[str, About("The last entry of /log to keep: its number, or some of its words", _entries)],
+) -> Reply:
     """Put the battle back to just after a numbered entry of the log."""
     typed = _NUMBER.fullmatch(fold(without_note(entry)))
     if typed is None:
-        raise Refusal("unreadable", f"Pick an entry from the list, or give its number in /log, not {quoted(entry)}.")
+        return await _which_entry(table, entry)
     number, entries, now = int(typed[1]), table.stored.entries if table.stored else 0, table.battle
     if not 1 <= number <= entries:
         raise Refusal("not_found", f"The log has entries 1 to {entries}, and no entry {number}. See /log.")
@@ -74,6 +103,7 @@ def _taken_up(table: Table, then: Battle) -> Battle:
         units=tuple(replace(unit, moves=moves.get(unit.id, unit.moves) + 1) for unit in then.units),
         moves=now.moves,
         rewinds=now.rewinds + 1,
+        imported_at=now.imported_at,
     )
 
 

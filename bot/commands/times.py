@@ -22,6 +22,8 @@ _COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine
 _STAMP = re.compile(r"<t:(\d{1,11})(?::\w)?>")
 _LENGTH_WORDS = {
     r"^(?:in|for|every) | from (?:now|today)$": "",
+    r"^(?:about|around) |^~ ?": "",
+    r"^(?:a )?couple (?:of )?": "2 ",
     r"^daily$": "1 day",
     r"^weekly$": "1 week",
     r"^(?:an? |one )?fortnight$": "2 weeks",
@@ -34,6 +36,12 @@ _LENGTH_WORDS = {
     r"(?<=\dh) ?(\d\d)$": r" \1m",
 }
 _DATE_WORDS = {
+    r"^(?:after|over|for) (?:the|this) weekend$": "monday",
+    r"\bweekend\b": "saturday",
+    r"\b(?:tmrw?|tomm?orr?ow)\b": "tomorrow",
+    r"\b(\d\d?)\.(\d\d) ?(?=[ap]\.?m\b)": r"\1:\2",
+    r"(?<=day |row )(at )?(\d\d)\.([0-5][05])$": r"\2:\3",
+    r"\bnext week\b": "next following_week",
     r"\b(?:back|until|till|til|next|this|on|the) ": "",
     r"\b(tue|wed|thu)(?:s|rs?)\b": r"\1",
     r"\btonight\b": "today evening",
@@ -46,9 +54,10 @@ _DAY_WORDS: dict[str, timedelta | relativedelta] = {
     r"\bday after tomorrow\b": timedelta(2),
     r"\btomorrow\b": timedelta(1),
     r"\btoday\b": timedelta(),
-    r"^week\b": timedelta(7),
+    r"^(?:following_)?week\b": timedelta(7),
     r"^month\b": relativedelta(months=1, day=1),
 }
+_IN_NEXT_WEEK = re.compile(r"([a-z]+),? following_week|following_week,? ([a-z]+)")
 _NEARLY_A_YEAR = timedelta(days=340)
 
 
@@ -107,9 +116,11 @@ def _date(text: str, now: datetime) -> datetime:
     if re.search(r"\bat (?:[1-9]|1[0-2])$", typed):
         raise Refusal("ambiguous", f"Give the hour in {quoted(text)} an am or a pm.")
     typed = re.sub(r"\bat (\d\d)$", r"\1:00", typed)
+    calendar = parser.parserinfo()
+    if (found := _IN_NEXT_WEEK.match(typed)) and (weekday := calendar.weekday(found[1] or found[2])) is not None:
+        typed = f"{now + timedelta(7 - now.weekday() + weekday):%d %B %Y}{typed[found.end() :]}"
     for word, later in _DAY_WORDS.items():
         typed = re.sub(word, f"{now + later:%d %B %Y}", typed)
-    calendar = parser.parserinfo()
     if calendar.month(typed):
         typed = f"1 {typed}"
     day_firsts = () if typed.isdigit() else (False,) if re.match(r"\d{4}", typed) else (True, False)

@@ -13,23 +13,44 @@ from rules.refusal import Refusal
 _OFFSET = re.compile(r"(?:utc|gmt)? ?(?P<sign>[+-]) ?(?P<hours>\d{1,2})(?::?(?P<minutes>00|30|45))?")
 # Names that the time zone database lacks. Those who say EST keep summer time too, so each stands for a city.
 _OTHER_NAMES = {
-    "UTC": "utc, gmt, z",
-    "America/New_York": "et, est, edt, eastern, us eastern, atlanta, boston, miami, philadelphia",
+    "UTC": "utc, gmt, z, greenwich mean, coordinated universal",
+    "America/New_York": "et, est, edt, eastern, us eastern, east coast, atlanta, boston, miami, new york city, nyc, "
+    "ottawa, philadelphia, washington dc",
     "America/Chicago": "ct, cst, cdt, central, us central, austin, dallas, houston, minneapolis",
     "America/Denver": "mt, mst, mdt, mountain, us mountain, salt lake city",
-    "America/Los_Angeles": "pt, pst, pdt, pacific, us pacific, portland, san diego, san francisco, seattle",
-    "Europe/London": "uk, bst, united kingdom, england, scotland, wales, edinburgh, manchester",
-    "Europe/Berlin": "cet, cest, hamburg, munich",
-    "Europe/Athens": "eet, eest",
+    "America/Los_Angeles": "pt, pst, pdt, pacific, us pacific, west coast, california, la, "
+    "portland, san diego, san francisco, seattle",
+    "Europe/London": "uk, bst, british, britain, great britain, united kingdom, "
+    "england, scotland, wales, edinburgh, manchester",
+    "Europe/Berlin": "cet, cest, central european, hamburg, munich",
+    "Europe/Amsterdam": "holland",
+    "Europe/Istanbul": "turkiye",
+    "Europe/Kyiv": "ukraine",
+    "Europe/Madrid": "barcelona",
+    "Europe/Moscow": "msk",
+    "Europe/Prague": "czechia",
+    "Europe/Rome": "milan",
+    "Africa/Johannesburg": "sast, cape town",
+    "Asia/Dubai": "uae",
+    "Asia/Seoul": "kst, korea, south korea",
+    "Asia/Singapore": "sgt",
+    "Australia/Adelaide": "acst, acdt",
+    "America/Anchorage": "akst, akdt",
+    "America/Halifax": "atlantic",
+    "Pacific/Honolulu": "hst",
+    "Europe/Athens": "eet, eest, eastern european",
     "Europe/Dublin": "ist",
     "Asia/Jerusalem": "ist",
     "Asia/Kolkata": "ist, bangalore, bengaluru, chennai, delhi, mumbai, new delhi",
     "Asia/Shanghai": "cst, beijing, china",
     "Asia/Tokyo": "jst, osaka",
     "Australia/Perth": "awst",
-    "Australia/Sydney": "aest, aedt",
+    "Australia/Sydney": "aest, aedt, australian eastern",
     "Pacific/Auckland": "nz, nzst, nzdt, new zealand, wellington",
 }
+_OTHER_COUNTRY_NAMES = {"us": "united states", "usa": "united states", "america": "united states"}
+_FILLER = re.compile(r"^the |(?: standard| daylight| summer)?(?: time(?: ?zone)?)?$")
+_LONGEST_NAME = 100
 _SEASONS = (datetime(2026, 1, 15, tzinfo=UTC), datetime(2026, 7, 15, tzinfo=UTC))
 
 
@@ -39,7 +60,7 @@ def _table(name: str) -> list[list[str]]:
 
 
 def _key(text: str) -> str:
-    return fold(text).replace("_", " ")
+    return fold(text).replace("_", " ").replace(" & ", " and ")
 
 
 @cache
@@ -57,6 +78,7 @@ def _zones_by_name() -> dict[str, list[str]]:
     for zone, names in _OTHER_NAMES.items():
         for name in names.split(", "):
             others.setdefault(name, []).append(zone)
+    by_country |= {name: by_country[country] for name, country in _OTHER_COUNTRY_NAMES.items()}
     return {_key(zone): [zone] for zone in zones} | by_city | by_country | others
 
 
@@ -73,9 +95,24 @@ def _at_offset(found: re.Match[str]) -> list[str]:
     return [zone for _, _, zone, *_ in _table("zone.tab") if offset in _offsets(zone)]
 
 
+def _called(typed: str) -> list[str]:
+    """As phones write them too: `Eastern Time (US & Canada)`. The parts of `London, UK` must agree."""
+    name = _FILLER.sub("", typed.strip())
+    if found := _OFFSET.fullmatch(name.strip("()")):
+        return _at_offset(found)
+    if zones := _zones_by_name().get(name):
+        return zones
+    if (bare := re.sub(r"\([^()]*\)", "", name).strip()) != name:
+        return _called(bare)
+    if len(parts := re.split("[,/]", name, maxsplit=1)) == 1:
+        return []
+    within = {_offsets(zone) for zone in _called(parts[1])}
+    return [zone for zone in _called(parts[0]) if _offsets(zone) in within]
+
+
 def read_timezone(text: str) -> str:
-    typed, known = _key(text).removesuffix(" time"), _zones_by_name()
-    zones = _at_offset(found) if (found := _OFFSET.fullmatch(typed)) else known.get(typed, [])
+    typed, known = _key(text), _zones_by_name()
+    zones = _called(typed[:_LONGEST_NAME])
     distinct = {_offsets(zone): zone for zone in reversed(zones)}
     if len(distinct) == 1:
         return distinct.popitem()[1]

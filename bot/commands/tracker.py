@@ -1,6 +1,7 @@
 """Reading changes to hit points and conditions."""
 
 import re
+from collections.abc import Sequence
 
 from rules import limits
 from rules.battle.units import Condition, HitPoints, Moment
@@ -50,15 +51,21 @@ def _hit_points(current: int, maximum: int) -> HitPoints:
     return HitPoints(current, maximum)
 
 
-def read_conditions(text: str, old: tuple[Condition, ...], now: Moment) -> tuple[Condition, ...]:
-    """`prone, stunned 2 rounds` adds, `-prone` removes, and `none` clears all but `down`."""
+def read_conditions(
+    text: str, old: tuple[Condition, ...], now: Moment, shared: Sequence[Condition] = ()
+) -> tuple[Condition, ...]:
+    """`prone, stunned 2 rounds` adds, `-prone` removes, and `none` clears all but `down`.
+
+    `shared` are those of the unit's whole group: removing one of them from a unit without it is no mistake.
+    """
     conditions = {fold(each.name): each for each in old}
     for part in filter(None, (part.strip() for part in _SEPARATOR.split(text))):
         found = _CONDITION.fullmatch(part)
         if found is None or fold(part) in _NONE:
             conditions = {name: each for name, each in conditions.items() if name == DOWN}
         elif found["drop"]:
-            del conditions[fold(pick(found["name"], conditions.values(), "condition", lambda each: each.name).name)]
+            known = {fold(each.name): each.name for each in (*shared, *conditions.values())}
+            conditions.pop(fold(pick(found["name"], known.values(), "condition")), None)
         else:
             conditions[fold(found["name"])] = _condition(found["name"], found["rounds"], now)
     if len(conditions) > limits.CONDITIONS:

@@ -44,9 +44,7 @@ async def edit(
 ) -> Reply:
     """Change a unit. After the start, players change only their own hit points, conditions and art."""
     view = table.view
-    units = choosing.named(view, unit) if unit else choosing.commanded(view, None, any_time=True)
-    for each in units:
-        choosing.require_command(view, each)
+    units = choosing.owned(view, unit)
     if not table.is_gm and (owner or claimable is not None):
         raise Refusal("forbidden", "Only the GM hands units over.")
     if not table.is_gm and view.status != "setup" and (name or stats or preset or side or notes):
@@ -55,10 +53,11 @@ async def edit(
     names = roster.names_for(table, name, len(units), units, hidden=hidden) if name else [each.name for each in units]
     art = {"art": table.keep_image(await read_token_art(image))} if image else {"art": None} if no_image else {}
     edited, refused = [], []
+    shared = [each for one in units for each in _conditions(view, one)]
     for each, new_name in zip(units, names, strict=True):
         try:
             new = replace(table.battle.unit(each.id), name=new_name, **art)
-            new = _tracked(view, _restatted(view, new, preset, stats), hp, conditions, down, notes)
+            new = _tracked(view, _restatted(view, new, preset, stats), hp, conditions, down, notes, shared)
             edited.append(_handed(table, new, owner, side, claimable))
         except Refusal as refusal:
             if name:  # its old name may be among the group's new ones
@@ -90,14 +89,23 @@ def _restatted(view: View, unit: Unit, preset: str | None, stats: str | None) ->
     return replace(unit, stats=piece.stats, pose=piece.pose)
 
 
+def _conditions(view: View, unit: Unit) -> tuple[Condition, ...]:
+    return (*view.unit(unit.id).conditions, *([Condition(tracker.DOWN)] if unit.down else []))
+
+
 def _tracked(
-    view: View, unit: Unit, hp: str | None, conditions: str | None, down: bool | None, notes: str | None
+    view: View,
+    unit: Unit,
+    hp: str | None,
+    conditions: str | None,
+    down: bool | None,
+    notes: str | None,
+    shared: list[Condition],
 ) -> Unit:
     if hp:
         unit = replace(unit, hit_points=tracker.read_hit_points(hp, unit.hit_points))
     if conditions:
-        old = (*view.unit(unit.id).conditions, *([Condition(tracker.DOWN)] if unit.down else []))
-        new = tracker.read_conditions(conditions, old, view.moment)
+        new = tracker.read_conditions(conditions, _conditions(view, unit), view.moment, shared)
         others = tuple(each for each in new if fold(each.name) != tracker.DOWN)
         unit = replace(unit, conditions=others, down=len(others) < len(new))
     if notes:

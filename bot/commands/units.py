@@ -8,7 +8,7 @@ from bot.commands import choosing, roster, tracker
 from bot.commands.options import Altitude, AnyUnit, At, Facing, Units, sides
 from bot.referee import wording
 from bot.referee.asking import Asking, annotated, without_note
-from bot.referee.buttons import MOVED_ON
+from bot.referee.buttons import MOVED_ON, battle_mark
 from bot.referee.declare import About, Needs, Suggestions, command, press
 from bot.referee.messages import Person, Reply, Suggestion, Upload
 from bot.referee.perform import WhichUnit, perform
@@ -184,6 +184,6 @@ async def claim(
 @press("claim")
 async def claim_button(table: Table, battle: str) -> Reply:
     """It works all through its battle, since a player may join in any round."""
-    if table.stored is None or str(table.stored.id) != battle:
+    if not table.has_battle or battle_mark(table) != battle:
         raise MOVED_ON
     return await perform(table, "unit claim", {})

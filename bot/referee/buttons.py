@@ -8,11 +8,18 @@ from rules.refusal import Refusal
 MOVED_ON = Refusal("stale", "The battle has moved on since that button was made. Use the newest post, or /status.")
 
 
+def battle_mark(sitting: Sitting) -> str:
+    """Tells this battle from the channel's earlier ones. An import's first post is written before it has an id."""
+    if imported := sitting.battle.imported_at:
+        return f"i{imported:%y%j%H%M%S}"
+    return str(sitting.stored.id if sitting.stored else 0)
+
+
 def stamp(sitting: Sitting) -> str:
     """Made of public facts alone, so that nothing a hidden unit does makes a button stale."""
     battle = sitting.battle
     moment = (battle.moves,) if battle.options.turns == "free" else battle.turns.moment
-    return "-".join(map(str, (sitting.stored.id if sitting.stored else 0, battle.rewinds, *moment)))
+    return "-".join(map(str, (battle_mark(sitting), battle.rewinds, *moment)))
 
 
 def require_fresh(sitting: Sitting, made_at: str) -> None:
@@ -35,6 +42,6 @@ def turn_buttons(sitting: Sitting) -> tuple[Button, ...]:
 
 
 def claim_button(sitting: Sitting) -> list[Button]:
-    if sitting.stored and any(unit.claimable and unit.active and not unit.hidden for unit in sitting.battle.units):
-        return [Button("Claim a unit", button_id("claim", sitting.stored.id), "success")]
+    if any(unit.claimable and unit.active and not unit.hidden for unit in sitting.battle.units):
+        return [Button("Claim a unit", button_id("claim", battle_mark(sitting)), "success")]
     return []

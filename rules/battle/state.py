@@ -125,8 +125,8 @@ class Takeback:
 class Battle:
     """`sides` are in turn order; those that only hidden units have been on are `secret_sides` too.
 
-    `moves` counts public moves and `rewinds` the GM's rewinds, to tell a stale button. `misses` counts each player's
-    deadlines missed in a row.
+    `moves` counts public moves and `rewinds` the GM's rewinds; with `imported_at` they tell a stale button. `misses`
+    counts each player's deadlines missed in a row.
     """
 
     name: str
@@ -149,6 +149,7 @@ class Battle:
     takebacks: tuple[Takeback, ...] = ()
     moves: int = 0
     rewinds: int = 0
+    imported_at: datetime | None = None
 
     def unit(self, id: str) -> Unit:
         return next(unit for unit in self.units if unit.id == id)

@@ -12,6 +12,7 @@ from rules import limits
 from rules.battle.log import replay
 from tests.archive.fights import SECRETS, exported, fight, imported, paint, state, unzipped, with_manifest, zipped
 from tests.harness import Game
+from tests.referee.skirmish import labels, press
 
 
 async def log_of(game):
@@ -24,7 +25,7 @@ async def test_a_battle_comes_back_whole(game, script):
     battle, log = await state(game), await log_of(game)
     assert (await imported(game, await exported(game)))["ok"]
     again, new_log = await state(game), await log_of(game)
-    assert replace(again, turns=None, takebacks=(), paused_at=None) == replace(
+    assert replace(again, turns=None, takebacks=(), paused_at=None, imported_at=None) == replace(
         battle, turns=None, takebacks=(), paused_at=None
     )
     assert (again.turns.moment, again.turns.due) == (battle.turns.moment, battle.turns.due)
@@ -37,6 +38,20 @@ async def test_each_scenario_can_be_imported(game, scenario):
     await game(f"/battle new system:{scenario.system} scenario:{scenario.name}")
     result = await imported(game, await exported(game))
     assert result["ok"], result.text
+
+
+async def test_the_buttons_of_an_import_work_for_that_import_alone(game):
+    await game("/battle new scenario:heist\n/battle begin")
+    data = await exported(game)
+    (first,) = (await imported(game, data)).posts
+    await game("@ann /unit claim unit:Magpie")
+    assert "Confirm" in labels(await press(game, "ann", first, "Plan"))
+    await game("/gm rewind entry:2")
+    assert "Countess" in labels(await press(game, "bob", first, "Claim a unit"))
+    await game("/battle end")
+    await imported(game, data)
+    for label in ("Plan", "Claim a unit"):
+        assert (await press(game, "gm", first, label)).refusal.code == "stale"
 
 
 async def test_art_and_history_reach_another_bot(drawn_game, database_url):

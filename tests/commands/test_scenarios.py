@@ -25,3 +25,11 @@ async def test_a_player_claims_a_unit_that_can_reach_its_goal(game, scenario):
     assert "arrives in" in (await game(f"@ann /route to:{goal}")).text
     await game("/hold unit:blue")
     assert (await game("/hold unit:red"))["round"] == 2
+
+
+@pytest.mark.parametrize(
+    ("goal", "edge"), [("the river steps", "Terrace > river steps 1"), ("front drive", "Foyer > front drive 2")]
+)
+async def test_the_ways_out_in_the_heists_briefing_are_destinations(game, goal, edge):
+    result = await game(f"/battle new scenario:heist\n/route unit:Magpie to:{goal}")
+    assert result["route"][-1] == f"to {edge}"

@@ -186,7 +186,6 @@ async def test_a_group_edit_lists_those_it_does_not_fit(game):
         /unit edit unit:Goblin 1-2 conditions:prone
         /unit edit unit:Goblin 1 down:true
         /unit edit unit:goblins conditions:-prone
-        #= {{"says": ["✖️ **Goblin 3**"]}}
         /unit edit unit:Goblin 2 conditions:exhaustion level 2
         #= {{"says": ["exhaustion level 2"], "absent": ["rounds"]}}
         /unit edit unit:Goblin 2 conditions:stunned for two rounds
@@ -266,3 +265,17 @@ async def test_a_turn_is_not_given_to_one_who_may_order_already(game):
 
 async def test_the_table_is_told_when_nobody_is_left(game):
     assert "No unit is left" in (await game(begun() + "\n/unit edit unit:all down:true")).posted
+
+
+async def test_a_group_loses_a_condition_that_only_some_have(game):
+    await game(begun("sides", "/unit edit unit:all hp:20", "/unit edit unit:Owl conditions:prone"))
+    await game('/unit edit unit:blue hp:-5 conditions:-prone\n#= {"absent": ["no condition called"]}')
+    units = (await battle_of(game)).units
+    assert [(unit.hit_points.current, unit.conditions) for unit in units] == [(15, ()), (15, ()), (20, ())]
+    await game.refused("/unit edit unit:blue conditions:-prone", "not_found")
+
+
+async def test_a_player_who_edits_a_side_edits_their_own_units(game):
+    await game(f"{begun()}\n@ann /unit edit unit:all conditions:blessed")
+    assert [unit.name for unit in (await battle_of(game)).units if unit.conditions] == ["Owl"]
+    await game.refused("@ann /unit edit unit:red conditions:prone", "forbidden")

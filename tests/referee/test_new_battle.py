@@ -52,3 +52,18 @@ async def test_the_fallen_stay_down_and_the_absent_stay_away(game):
         /battle new from:last
         /battle begin
         #= {{"waiting": ["Imp"], "pings": ["cy"]}}""")
+
+
+async def test_the_party_keeps_its_facings(game):
+    await game(f"{begun()}\n/gm place unit:Owl at:B10 facing:SE\n/battle end\n/battle new from:last")
+    assert [unit.pose.facing for unit in (await battle_of(game)).units] == ["SE", "N"]
+
+
+async def test_a_newcomer_who_presses_plan_is_offered_a_unit(game):
+    (opening,) = (await game("/battle new scenario:heist\n/battle begin")).posts
+    reply = await press(game, "ann", opening, "Plan")
+    assert "Magpie" in labels(await press(game, "ann", reply, "Claim a unit"))
+
+
+async def test_a_scenario_on_too_small_a_board_says_so(game):
+    assert "Leave out size" in (await game.send("/battle new scenario:skyship size:20x10")).text

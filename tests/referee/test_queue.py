@@ -153,3 +153,8 @@ async def test_any_unit_but_the_one_ordered_is_offered_to_chase(game):
     await game(begun("sides", "/unit edit unit:Bat owner:gm"))
     offered = await game.suggest("queue", "order", order="chase", unit="Imp")
     assert [each.value for each in offered if "Imp" in each.value or "Bat" in each.value] == ["chase Bat"]
+
+
+async def test_clearing_a_group_reaches_units_whose_turn_it_is_not(game):
+    await game(f"{begun()}\n/queue unit:Imp order:n 1\n/queue unit:all clear:true")
+    assert (await game("/hold unit:blue"))["waiting"] == ["Imp"]

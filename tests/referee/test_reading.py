@@ -73,6 +73,16 @@ def test_durations_that_are_refused(text, code):
         ("the day after tomorrow", (2026, 3, 3, 23)),
         ("a fortnight", (2026, 3, 16, 12)),
         ("3 days from now", (2026, 3, 5, 12)),
+        ("Friday 6.30pm", (2026, 3, 6, 17, 30)),
+        ("tomorrow 18.30", (2026, 3, 3, 17, 30)),
+        ("Friday next week", (2026, 3, 12, 23)),
+        ("next week, Tues 9am", (2026, 3, 10, 8)),
+        ("next week", (2026, 3, 8, 23)),
+        ("the weekend", (2026, 3, 6, 23)),
+        ("after the weekend", (2026, 3, 8, 23)),
+        ("tmrw", (2026, 3, 2, 23)),
+        ("a couple of days", (2026, 3, 4, 12)),
+        ("about a week", (2026, 3, 9, 12)),
         ("2 March 2027", (2027, 3, 1, 23)),
     ],
 )
@@ -123,6 +133,15 @@ def test_quiet_hours_that_could_be_day_or_night():
         ("Mumbai", "Asia/Kolkata"),
         ("Poland", "Europe/Warsaw"),
         ("Pacific Time", "America/Los_Angeles"),
+        ("Eastern Standard Time", "America/New_York"),
+        ("Central European Summer Time", "Europe/Berlin"),
+        ("Eastern Time (US & Canada)", "America/New_York"),
+        ("(GMT-05:00)", "Etc/GMT+5"),
+        ("London, UK", "Europe/London"),
+        ("CST, USA", "America/Chicago"),
+        ("PST/PDT", "America/Los_Angeles"),
+        ("The Netherlands", "Europe/Amsterdam"),
+        ("South Korea", "Asia/Seoul"),
     ],
 )
 def test_time_zones(text, zone):
@@ -130,9 +149,14 @@ def test_time_zones(text, zone):
     assert timezones.read_timezone(timezones.shown(zone)) == zone
 
 
-@pytest.mark.parametrize("text", ["CST", "IST", "Australia"])
+@pytest.mark.parametrize("text", ["CST", "IST", "Australia", "USA"])
 def test_a_name_of_several_time_zones_is_asked_about(text):
     assert refusal(timezones.read_timezone, text) == "ambiguous"
+
+
+@pytest.mark.parametrize("text", ["London, Canada", "Portland, Maine"])
+def test_a_city_is_not_taken_for_its_namesake(text):
+    assert refusal(timezones.read_timezone, text) == "not_found"
 
 
 @pytest.mark.parametrize(

@@ -215,3 +215,8 @@ async def test_a_player_who_is_back_before_the_orders_are_flown_is_waited_for(ga
 async def test_dropping_the_sealed_orders_is_announced(game):
     await game(begun("simultaneous") + "\n@ann /hold")
     assert "dropped" in (await game(option("turns", "sides"))).posted
+
+
+async def test_an_order_to_a_whole_side_leaves_sealed_orders_alone(game):
+    await game(f"{begun('simultaneous')}\n@ann /move order:n 2\n/hold unit:all")
+    assert [unit["at"] for unit in (await game("/status"))["units"]] == ["B8", "D10", "P10"]

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.referee.skirmish import HOVER, battle_of, begun, option, replayed, setup
+from tests.referee.skirmish import HOVER, battle_of, begun, labels, option, replayed, setup
 
 
 async def test_undo_restores_the_run_and_the_turn_once(game):
@@ -173,4 +173,17 @@ async def test_a_gm_picks_the_entry_to_rewind_to_by_its_words(game):
     assert not await game.suggest("gm rewind", "entry", "ann", entry="")
     for typed in (offer.label, "#6"):
         assert (await game(f"/gm rewind entry:{typed}"))["waiting"] == ["Bat"]
-    await game.refused("/gm rewind entry:yesterday", "unreadable")
+    await game.refused("/gm rewind entry:yesterday", "not_found")
+
+
+async def test_words_sent_without_picking_bring_their_entries_as_buttons(game):
+    await game(f"{begun()}\n@ann /move order:n 1\n@bob /move order:n 1")
+    assert labels((await game.refused("/gm rewind entry:flies", "ambiguous")).reply) == ["Rewind to 7", "Rewind to 6"]
+    assert not (await game.refused("/gm rewind entry:north Owl", "ambiguous")).posts
+    assert (await game("!press Rewind to 6"))["waiting"] == ["Bat"]
+
+
+async def test_an_entry_is_found_by_any_of_its_lines(game):
+    await game(f"{begun()}\n/move unit:blue order:n 1")
+    (offer,) = await game.suggest("gm rewind", "entry", entry="bat flies")
+    assert offer.label.startswith("6 (Bat flies")

@@ -103,7 +103,7 @@ def _position_in(chart: Chart, region: Region, text: str) -> Position:
 
 
 def read_goal(chart: Chart, field: Field, mover: Piece, here: Position, text: str) -> Position:
-    """What may follow `to`: a position, a unit, `behind UNIT`, or `centre` or `SIDE edge` of the mover's zone."""
+    """What may follow `to`: a position, a unit, `behind UNIT`, a named side, or this zone's `centre` or `N edge`."""
     wanted = bare(text)
     others = [other for other in field.pieces if other.id != mover.id]
     if not any(bare(region.zone.name) == wanted for region in chart.regions.values()):
@@ -114,9 +114,26 @@ def read_goal(chart: Chart, field: Field, mover: Piece, here: Position, text: st
         if wanted.startswith("behind "):
             other = pick(wanted.removeprefix("behind "), others, "unit", lambda other: other.name)
             return _behind(chart, here, _whereabouts(chart, field, other))
+        if landmark := _landmark(chart, here, wanted):
+            return landmark
         if not ARROW.search(wanted) and (loose := _loose_goal(chart, field, others, here, wanted)):
             return loose
     return read_position(chart, field, text)
+
+
+def _landmark(chart: Chart, here: Position, wanted: str) -> Position | None:
+    """The edge that the GM gave this name. Of several, the one in the mover's zone."""
+    edges = [
+        region.edge(index)
+        for region in chart.regions.values()
+        for index, side in enumerate(region.sides)
+        if side.given_name and bare(side.given_name) in (wanted, wanted.removeprefix("the "))
+    ]
+    edges = [edge for edge in edges if edge.zone == here.zone] or edges
+    if len(edges) > 1:
+        places = [chart.name(edge) for edge in edges]
+        raise Refusal("ambiguous", f"{quoted(wanted)} could be {listed(places, 'or', 6)}. Which do you mean?")
+    return edges[0] if edges else None
 
 
 def _loose_goal(chart: Chart, field: Field, others: list[Piece], here: Position, wanted: str) -> Position | None:
