@@ -263,21 +263,18 @@ class GridSystem(System):
         if track.riding or track.over:
             return self.hold(field, piece)
         body = seeking.body_of(track, other) if other in field.pieces else Body(other, _space(field, other))
-        words = search.pursue(seeking.outset(track), body, self.measure, flee=flee)
+        outset, goal = seeking.outset(track), search.Goal(beside=body)
+        trail = None if flee else search.trail_to(outset, goal)
+        words = search.pursue(outset, body, self.measure, flee=flee, trail=trail)
         if words is None:
             return self.hold(field, piece)
-        course = self._course(seeking.followed(track, words))
-        return course if flee else self._closing_in(field, track, search.Goal(beside=body), course)
-
-    def _closing_in(self, field: Field, track: Track, goal: search.Goal, nearest: Course) -> Course:
-        """The nearest ending may be behind a wall, or leave a long way to turn. Then a route is better."""
+        nearest = self._course(seeking.followed(track, words))
         afterwards = self._track(field, replace(track.piece, pose=nearest.end))
-        if seeking.is_at(afterwards, goal):
+        if trail is None or seeking.is_at(afterwards, goal):
             return nearest
-        goal, moves = search.approach(seeking.outset(track), goal)
-        if len(moves) < 2 or search.arrives_within(seeking.outset(afterwards), goal, len(moves) - 1):
-            return nearest
-        return self._course(seeking.followed(track, moves[0]))
+        # The nearest ending may leave a long way to turn, or the ship in irons.
+        words = search.better_move(trail, seeking.outset(afterwards))
+        return nearest if words is None else self._course(seeking.followed(track, words))
 
     def _course(self, track: Track) -> Course:
         return course_of(Run(track), self.dialect, Plot(tuple(track.words())))

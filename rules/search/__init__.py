@@ -5,7 +5,8 @@ from rules.search.goal import Goal
 from rules.search.outset import Outset
 from rules.search.pursuit import pursue
 from rules.search.reaching import reach
-from rules.search.routes import Voyage, approach, arrives_within, route
+from rules.search.routes import Voyage, better_move, route
+from rules.search.trail import trail_to
 from rules.search.ways import Way, way_to
 
 __all__ = [
@@ -13,11 +14,11 @@ __all__ = [
     "Outset",
     "Voyage",
     "Way",
-    "approach",
-    "arrives_within",
+    "better_move",
     "effort",
     "pursue",
     "reach",
     "route",
+    "trail_to",
     "way_to",
 ]

@@ -135,6 +135,12 @@ class Aim:
         at = distances.argmin()
         return int(distances[at]), self._arena.ground.lattice.cell(frame.box.xs[xs[at]], frame.box.ys[ys[at]])
 
+    def closest(self, positions: int) -> tuple[int, int]:
+        """The same number, and all the positions that are so near."""
+        frame = self._arena.frame
+        least = int(self._distance[frame.unpack(positions)].min())
+        return least, positions & frame.pack(self._distance == least)
+
     def _least(self, facing: str, places: Places) -> Miss:
         mask = self._arena.frame.unpack(whole(places))
         place = int(self._distance[mask].min())

@@ -54,7 +54,10 @@ class Move:
 
     @classmethod
     def first(cls, outset: Outset, box: Box, *, lasting: bool = False) -> "Move":
-        arena = Arena(outset.ground, box)
+        return cls.within(Arena(outset.ground, box), outset, lasting=lasting)
+
+    @classmethod
+    def within(cls, arena: Arena, outset: Outset, *, lasting: bool = False) -> "Move":
         helms = Helms(lasting=lasting, rough=arena.masks.has_rough)
         here = arena.frame.only(*outset.cube)
         return cls(arena, helms, [Origin(helms.launch(start, outset.risky), here) for start in outset.starts])

@@ -15,6 +15,7 @@ from rules.search.goal import Numbers, gap
 from rules.search.helms import Node
 from rules.search.moves import Move, Origin, Path, Survey
 from rules.search.outset import Outset
+from rules.search.trail import Trail
 
 # A system's range, from the gaps along x, y and z. On hexes the first is the hex distance and the second 0.
 Measure = Callable[[Numbers, Numbers, Numbers], Numbers]
@@ -23,9 +24,12 @@ _HEADROOM = 2  # levels beyond this move's reach, in which to look for the next
 
 
 def pursue(
-    outset: Outset, other: Body, measure: Measure | None = None, *, flee: bool = False
+    outset: Outset, other: Body, measure: Measure | None = None, *, flee: bool = False, trail: Trail | None = None
 ) -> tuple[Word, ...] | None:
-    """None if the unit has no safe move. If no ending leaves it another, the best of them all the same."""
+    """None if the unit has no safe move. If no ending leaves it another, the best of them all the same.
+
+    Where a `trail` winds round something, the steps left along it count before the range.
+    """
     move = Move.first(outset, _two_moves(outset), lasting=True)
     survey = move.survey(None)
     following = move.following(survey.reached)
@@ -33,6 +37,8 @@ def pursue(
         return None
     frame = move.arena.frame
     ranks = _ranks(outset, frame.box, other, measure, flee)
+    if trail and trail.winds:
+        ranks = trail.steps_over(frame.box) * (int(ranks.max()) + 1) + ranks
     marks = np.unique(ranks[frame.unpack(union(origin.places for origin in following.origins))]).tolist()
 
     def from_best(mark: int) -> Move:

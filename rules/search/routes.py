@@ -6,9 +6,12 @@ for fewer rounds, within the part of the board that so few rounds could cross. T
 with all the height there is has run to its end, or if the goal is too far for fewer rounds at any speed.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from math import prod
 from typing import NamedTuple
+
+import numpy as np
 
 from rules import limits
 from rules.field import Cell
@@ -17,24 +20,28 @@ from rules.grid.steps import Word, widest
 from rules.ground import Box
 from rules.refusal import Refusal
 from rules.search.bitboards import NOWHERE, Places, add_new, union
-from rules.search.bounds import ground_levels, top_level, walks, whole_board
+from rules.search.bounds import ground_levels, whole_board
 from rules.search.goal import Aim, Goal
+from rules.search.heights import BRIEF_CUBES, level_tries
 from rules.search.helms import Node
 from rules.search.moves import Move, Path, Survey, hits
 from rules.search.outset import Outset
 from rules.search.smoothing import Round, Smoother
 from rules.search.sweep import Layer
+from rules.search.trail import Trail
 from rules.search.ways import closed_to_it
 
 # Work is counted in steps on small sets, never by a clock, so a route is the same on every machine.
 _WORK = 3_000_000
-_BRIEF_WORK, _BRIEF_CUBES = 1_000_000, 400_000  # to better a route, or to guide a chase
+_BRIEF_WORK = 1_000_000  # to better a route
+_CHASE_WORK = 40_000  # each, to look ahead, to weigh the nearest ending, and to smooth
 _SMOOTHING = 1_000_000
 _KEPT_BITS = 800_000_000  # of what the rounds reached, which smoothing needs
 _BITS_A_STEP = 20_000
 _NEW_HELM = 6  # steps' worth, for each of its edges
 
 Moves = tuple[tuple[Word, ...], ...]
+Swept = list[tuple[Move, Survey]]
 
 
 class Voyage(NamedTuple):
@@ -79,7 +86,8 @@ def route(outset: Outset, goal: Goal) -> Voyage:
     best: Moves = ()
     progress, proven = _Progress(_WORK), True
     try:
-        for best in _ever_faster(outset, goal, progress):  # noqa: B007
+        for swept in _ever_faster(outset, goal, progress):
+            best = _spelled(outset, goal, swept, _SMOOTHING)
             progress.work = min(progress.work, _BRIEF_WORK)
     except _Spent:
         proven = False
@@ -88,40 +96,57 @@ def route(outset: Outset, goal: Goal) -> Voyage:
     return Voyage(best, proven)
 
 
-def approach(outset: Outset, goal: Goal) -> tuple[Goal, Moves]:
-    """The first route that a brief search finds: to the goal, or else to the nearest cell. It may find none."""
-    progress = _Progress(_BRIEF_WORK)
-    moves = _first(_ever_faster(outset, goal, progress))
-    if moves or not progress.nearest or progress.nearest[1] == outset.position.cell:
-        return goal, moves
-    goal = Goal(progress.nearest[1])
-    return goal, _first(_ever_faster(outset, goal, _Progress(_BRIEF_WORK)))
+def better_move(trail: Trail, nearest: Outset) -> tuple[Word, ...] | None:
+    """The first move of the route that a brief search gets farthest along the trail.
+
+    None if the unit does as well by way of the `nearest` ending.
+    """
+    goal, swept = _look_ahead(trail)
+    if len(swept) < 2:
+        return None
+    with suppress(_Spent):
+        if any(_ever_faster(nearest, goal, _Progress(_CHASE_WORK), len(swept) - 1)):
+            return None
+    return _spelled(trail.outset, goal, swept, _CHASE_WORK)[0]
 
 
-def arrives_within(outset: Outset, goal: Goal, rounds: int) -> bool:
-    """Whether a brief search finds a way."""
-    return bool(_first(_ever_faster(outset, goal, _Progress(_BRIEF_WORK), rounds)))
+def _look_ahead(trail: Trail) -> tuple[Goal, Swept]:
+    """The goal or a point on the way to it, and the fewest rounds that end there."""
+    arena = trail.arena
+    move = Move.within(arena, trail.outset, lasting=True)
+    best: tuple[tuple[int, int], int, Swept] | None = None
+    with suppress(_Spent):
+        for swept in _rounds(move, limits.ROUTE_ROUNDS, _Progress(_CHASE_WORK)):
+            if not (ends := union(arena.safe(*each) for each in swept[-1][1].reached.items())):
+                break
+            to_go, positions = trail.farthest_along(ends)
+            if best is None or to_go < best[0]:
+                best = to_go, positions, swept
+            if not to_go[0]:
+                break
+    if best is None:
+        return trail.goal, []
+    (_, distance), positions, swept = best
+    if not distance:
+        return trail.goal, swept
+    box = arena.frame.box
+    z, y, x = np.argwhere(arena.frame.unpack(positions))[0].tolist()
+    ground = arena.ground
+    return Goal(ground.lattice.cell(box.xs[x], box.ys[y]), altitude=box.zs[z] * ground.altitude_step), swept
 
 
-def _first(routes: Iterator[Moves]) -> Moves:
-    try:
-        return next(routes, ())
-    except _Spent:
-        return ()
-
-
-def _ever_faster(outset: Outset, goal: Goal, progress: _Progress, rounds: int | None = None) -> Iterator[Moves]:
+def _ever_faster(outset: Outset, goal: Goal, progress: _Progress, rounds: int | None = None) -> Iterator[Swept]:
     """Routes, each shorter than the last. With no `rounds` to keep within, it looks all over the board."""
-    for levels in _tries(outset, goal):
+    for levels in level_tries(outset, goal):
         box = whole_board(outset.ground)._replace(zs=levels) if rounds is None else _crossed(outset, goal, rounds)
         if box is None:
             return
         box = box._replace(zs=_overlap(box.zs, levels))
-        if prod(box.shape) > (limits.SEARCH_CUBES if progress.work > _BRIEF_WORK else _BRIEF_CUBES):
+        if prod(box.shape) > (limits.SEARCH_CUBES if progress.work > _BRIEF_WORK else BRIEF_CUBES):
             raise _Spent
-        if moves := _fastest(outset, goal, box, rounds or limits.ROUTE_ROUNDS, progress):
-            yield moves
-            rounds = len(moves) - 1
+        if swept := _fastest(outset, goal, box, rounds or limits.ROUTE_ROUNDS, progress):
+            yield swept
+            rounds = len(swept) - 1
 
 
 def _no_route(outset: Outset, goal: Goal, progress: _Progress, proven: bool) -> str:
@@ -148,23 +173,6 @@ def _there(outset: Outset, goal: Goal) -> bool:
     return bool(Aim(move.arena, goal, outset.cube[2], finish=False).target(None)(launch.node, place)[1])
 
 
-def _tries(outset: Outset, goal: Goal) -> Iterable[range]:
-    """The levels of the unit and its goal, then those over all the board's terrain, then every level."""
-    ground, board = outset.ground, whole_board(outset.ground)
-    step, z = ground.altitude_step, outset.cube[2]
-    lowest, highest = ground_levels(ground, board)
-    deepest, top = int(ground.terrain.bed.min()), top_level(ground)
-    wanted = goal.altitude if goal.beside is None or goal.altitude is not None else goal.beside.piece.pose.altitude
-    ends = [z, z if wanted is None else min(max(wanted // step, deepest), top)]
-    over = [*ends, lowest if z <= highest else z, min(max(highest + 1, z), top)]
-    tries = (
-        [[z, lowest, highest]]
-        if all(map(walks, outset.starts)) and not _changes_mode(outset)
-        else [ends, over, [z, deepest, top]]
-    )
-    return dict.fromkeys(range(min(levels), max(levels) + 1) for levels in tries)
-
-
 def _crossed(outset: Outset, goal: Goal, rounds: int) -> Box | None:
     """A box around every course that gets to the goal in so many rounds. None if it is too far for them."""
     ground, board, (x, y, z) = outset.ground, whole_board(outset.ground), outset.cube
@@ -186,33 +194,42 @@ def _overlap(one: range, other: range) -> range:
     return range(max(one.start, other.start), min(one.stop, other.stop))
 
 
-def _changes_mode(outset: Outset) -> bool:
-    """Whether it has another mode, even one that it cannot take here."""
-    return any(word.verb == "mode" for start in outset.starts for word in start.mover.openers(start.helm))
-
-
-def _fastest(outset: Outset, goal: Goal, box: Box, rounds: int, progress: _Progress) -> Moves:
+def _fastest(outset: Outset, goal: Goal, box: Box, rounds: int, progress: _Progress) -> Swept:
     """Nothing, if that many rounds are too few."""
     move = Move.first(outset, box, lasting=True)
     aim = Aim(move.arena, goal, outset.cube[2])
     if not aim.positions(None):
-        return ()
-    arrives, kept = aim.target(None), 0
-    swept: list[tuple[Move, Survey]] = []
+        return []
+    arrives = aim.target(None)
+    for swept in _rounds(move, rounds, progress, aim):
+        if hits(swept[-1][1].reached, arrives):
+            return swept
+    return []
+
+
+def _rounds(move: Move, rounds: int, progress: _Progress, aim: Aim | None = None) -> Iterator[Swept]:
+    """The rounds so far, after each. With an `aim`, it notes how near they come."""
+    swept: Swept = []
     begun: dict[tuple[Node, float], Places] = {}
+    kept = 0
     for _ in range(rounds):
         move = _without_repeats(move, begun)
         survey = move.survey(None, watch=progress.charge)
-        swept.append((move, survey))
-        if hits(survey.reached, arrives):
-            paths = (_plainest(outset, goal, swept) if 0 < kept <= _KEPT_BITS else ()) or _cheapest(aim, swept)
-            return outset.spell((origin.launch.words, edges) for origin, edges in paths)
+        swept = [*swept, (move, survey)]
+        yield swept
         move = move.following(survey.reached)
-        progress.note(aim, move)
+        if aim:
+            progress.note(aim, move)
         kept += sum(bits.bit_length() for _, bits in survey.reached.values())
         for _, each in swept if kept > _KEPT_BITS else ():
             each.reached = dict.fromkeys(each.reached, NOWHERE)  # tracing round by round needs only the helms
-    return ()
+
+
+def _spelled(outset: Outset, goal: Goal, swept: Swept, smoothing: int) -> Moves:
+    can_smooth = len(swept) > 1 and NOWHERE not in swept[0][1].reached.values()
+    paths = _plainest(outset, goal, swept, smoothing) if can_smooth else ()
+    paths = paths or _cheapest(Aim(swept[0][0].arena, goal, outset.cube[2]), swept)
+    return outset.spell((origin.launch.words, edges) for origin, edges in paths)
 
 
 def _without_repeats(move: Move, begun: dict[tuple[Node, float], Places]) -> Move:
@@ -224,19 +241,19 @@ def _without_repeats(move: Move, begun: dict[tuple[Node, float], Places]) -> Mov
     return Move(move.arena, move.helms, origins)
 
 
-def _plainest(outset: Outset, goal: Goal, swept: list[tuple[Move, Survey]]) -> Sequence[Path]:
+def _plainest(outset: Outset, goal: Goal, swept: Swept, work: int) -> Sequence[Path]:
     """Nothing, if that is too much work. A unit in the air stays at any height that its way has brought it to."""
     last, survey = swept[-1]
     aim = Aim(last.arena, goal, outset.cube[2] if outset.ground.footing(outset.position).grounded else None)
     arrivals = hits(survey.reached, aim.target(min(aim.misses(survey.reached).values())))
     try:
         rounds = [Round(move, each.reached) for move, each in swept]
-        return Smoother(rounds, arrivals, _Progress(_SMOOTHING).charge).paths()
+        return Smoother(rounds, arrivals, _Progress(work).charge).paths()
     except _Spent:
         return ()
 
 
-def _cheapest(aim: Aim, swept: list[tuple[Move, Survey]]) -> Sequence[Path]:
+def _cheapest(aim: Aim, swept: Swept) -> Sequence[Path]:
     """The cheapest path of each round, from the last round back."""
     *earlier, (last, survey) = swept
     miss = min(aim.misses(survey.reached).values())
