@@ -186,6 +186,9 @@ async def test_a_group_edit_lists_those_it_does_not_fit(game):
         /unit edit unit:Goblin 1-2 conditions:prone
         /unit edit unit:Goblin 1 down:true
         /unit edit unit:goblins conditions:-prone
+        /unit edit unit:Goblin 1-2 hp:10
+        /unit edit unit:goblins hp:-5
+        #= {{"says": ["✖️ **Goblin 3**"]}}
         /unit edit unit:Goblin 2 conditions:exhaustion level 2
         #= {{"says": ["exhaustion level 2"], "absent": ["rounds"]}}
         /unit edit unit:Goblin 2 conditions:stunned for two rounds
