@@ -20,6 +20,7 @@ import psutil
 
 from benchmarks.load.crowd import CHANNELS, UNITS, Seat, crowd, seat, set_up
 from bot.courier import Courier
+from bot.loop import run_bot
 from bot.referee import Referee
 from bot.referee.documents import RECORD
 from bot.referee.messages import Post
@@ -192,7 +193,6 @@ async def measure_growth(store: Store, small: Store, battles: int) -> None:
 
 
 async def measure(folder: Path, battles: int, rate: float, seconds: float) -> None:
-    importlib.import_module("bot.discord_app.client")  # the real process has discord.py in memory too
     database = str(folder / "load.db")
     await crowd(database, battles)
     await crowd(str(folder / "few.db"), FEW)
@@ -208,8 +208,9 @@ async def measure(folder: Path, battles: int, rate: float, seconds: float) -> No
 @click.option("--seconds", default=60.0)
 @click.option("--rate", default=25.0)
 def main(battles: int, seconds: float, rate: float) -> None:
+    importlib.import_module("bot.discord_app.client")  # the real process has discord.py in memory too
     with tempfile.TemporaryDirectory() as folder:
-        asyncio.run(measure(Path(folder), battles, rate, seconds))
+        run_bot(measure(Path(folder), battles, rate, seconds))
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from bot.discord_app.client import Wingover, shards_of
 from bot.discord_app.health import AlreadyRunning, Pulse
 from bot.discord_app.invite import invite_link
 from bot.discord_app.replies import NETWORK_ERRORS
+from bot.loop import run_bot
 from bot.referee import Referee
 from bot.scenes import painting_with
 from bot.settings import BadSettings, Settings, load
@@ -49,7 +50,7 @@ def serve() -> int:
             Workers(1) as painter,
             painting_with(painter.run),
         ):
-            asyncio.run(_serve(settings, token, workers))
+            run_bot(_serve(settings, token, workers))
     except FAILURES as failure:
         cause, status = explain(failure)
         click.echo(cause, err=True)

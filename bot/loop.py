@@ -1,0 +1,20 @@
+"""The event loop of a long-running bot."""
+
+import gc
+import sys
+from collections.abc import Coroutine
+from typing import Any
+
+if sys.platform == "win32":
+    from asyncio import run
+else:
+    from uvloop import run  # a move makes dozens of trips to SQLite's threads, and uvloop's are cheaper
+
+_YOUNG_OBJECTS = 20_000  # a move makes thousands that last only as long as it does
+
+
+def run_bot(main: Coroutine[Any, Any, None]) -> None:
+    """Call it after the imports, which the garbage collector then never looks through again."""
+    gc.freeze()
+    gc.set_threshold(_YOUNG_OBJECTS)
+    run(main)
