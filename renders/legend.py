@@ -1,7 +1,7 @@
 """The band below the map. It explains only what this picture shows, and names the units that had no room for a tag."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, repeat
 
 from PIL import Image
@@ -12,7 +12,7 @@ from renders.labels import series
 from renders.layout import Layout
 from renders.palette import INK, WHITE, mix
 from renders.pen import XY, Pen, barb, dot, pill, stamp
-from renders.scene import Livery, Scene, Shading, Token
+from renders.scene import Frame, Livery, Scene, Shading, Token
 from renders.terrain import COLOURS, door_sign, kind_of, tile
 
 _MOST_ROWS = 3  # fewer, if they would only explain badges and terrain
@@ -73,7 +73,7 @@ def legend_band(
 
 def _overlays(scene: Scene, size: int, cell: int) -> Iterator[Entry]:
     if scene.reach:
-        yield from _reach(scene.reach, size, cell)
+        yield from _reach(_within(scene.frame, scene.reach), size, cell)
     if scene.threats:
         most = max([*scene.threats.cells.values(), *scene.threats.spots.values()], default=0)
         if scene.threats.spots:
@@ -84,6 +84,15 @@ def _overlays(scene: Scene, size: int, cell: int) -> Iterator[Entry]:
                 yield Entry(_threat(size, crossed=True), "two or more can")
     if any(path.kind == "failure" for path in scene.paths):
         yield Entry(tokens.cross(size - 4, palette.DANGER), "if it goes wrong")
+
+
+def _within(frame: Frame, shading: Shading) -> Shading:
+    return replace(
+        shading,
+        safe={cell: each for cell, each in shading.safe.items() if frame.holds(cell)},
+        risky={cell: each for cell, each in shading.risky.items() if frame.holds(cell)},
+        tails={cell: each for cell, each in shading.tails.items() if frame.holds(cell)},
+    )
 
 
 def _reach(shading: Shading, size: int, cell: int) -> Iterator[Entry]:

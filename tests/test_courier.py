@@ -67,6 +67,13 @@ async def test_two_couriers_send_every_post_once_and_in_order(store, wire):
     assert [wire.texts(channel) for channel in channels] == [["a", "b", "c"]] * len(channels)
 
 
+async def test_posts_that_had_to_wait_for_room_need_no_second_waking(store, wire):
+    for channel in range(CHANNEL, CHANNEL + 2 * module.AT_ONCE + 1):
+        await store.commit(say("a", channel=channel))
+    await wire.deliver()
+    assert len(wire.arrived) == 2 * module.AT_ONCE + 1
+
+
 async def test_a_courier_keeps_to_its_shards(store, wire):
     await store.commit(say("even", server=2 << 22))
     await store.commit(say("odd", channel=OTHER, server=3 << 22))

@@ -199,6 +199,11 @@ def test_neither_tags_nor_the_inset_cover_a_reach():
     assert (np.abs(legend - BLUE.colour).max(axis=2) < 12).any()  # the inset's dot
 
 
+def test_the_legend_explains_no_reach_that_is_out_of_the_picture():
+    away = scene(Ground("square", 80, 80), frame=Frame(40, 40, 52, 47), reach=Shading({(3, 3): Endings((0,))}))
+    assert Seen(away).count(palette.SAFE) == 0
+
+
 def test_the_inset_shows_the_art():
     green, purple = (20, 120, 40), (120, 30, 140)
     ground = Ground("square", 80, 50, backdrop=Backdrop(art(green, purple), 0, 0, 80, 50))
