@@ -42,7 +42,7 @@ class Frame:
         self._shape = height, depth, width
         self.size = height * depth * width
         self._page = max(self.size // _PAGES, _LEAST_PAGE)
-        self._first_page = (1 << self._page) - 1
+        self._ones = _Ones()
 
     def delta(self, dx: int, dy: int, dz: int) -> int:
         _, depth, width = self._shape
@@ -76,14 +76,24 @@ class Frame:
         Stencils are kept for those offsets only.
         """
         offset, bits = places
-        if self.size <= self._page:
-            return 0, shifted(bits, offset)
-        skipped, low = 0, bits & self._first_page
-        while not low:
-            skipped += self._page
-            low = bits & (self._first_page << skipped)
-        start = (offset + (low ^ (low - 1)).bit_length() - 1) // self._page * self._page
-        return start, shifted(bits, offset - start)
+        start = self.page_of(offset, bits)
+        return places if start == offset else (start, shifted(bits, offset - start))
+
+    def page_of(self, offset: int, bits: int) -> int:
+        """Where the page of the lowest member starts."""
+        page = self._page
+        if self.size <= page:
+            return 0
+        end = page - offset % page
+        while not bits & self._ones[end]:
+            end += page
+        return offset + end - page
+
+
+class _Ones(dict[int, int]):
+    def __missing__(self, count: int) -> int:
+        self[count] = (1 << count) - 1
+        return self[count]
 
 
 def shifted(bits: int, by: int) -> int:
@@ -126,9 +136,11 @@ def add_new(table: dict[K, Places], key: K, places: Places) -> Places:
     if old is None:
         table[key] = places
         return places
-    offset = min(old[0], places[0])
-    before, bits = shifted(old[1], old[0] - offset), shifted(places[1], places[0] - offset)
-    new = bits ^ (bits & before)
-    if new:
-        table[key] = offset, before | new
-    return offset, new
+    (offset, before), (start, bits) = old, places
+    if start > offset:
+        bits <<= start - offset
+    elif start < offset:
+        offset, before = start, before << (offset - start)
+    after = before | bits
+    table[key] = offset, after
+    return offset, after ^ before

@@ -15,12 +15,13 @@ _NODES = 20_000  # a graph that has grown past this is begun again by the next s
 class Stride:
     """A step as the board sees it. Equal strides are one object, which is quick to look up."""
 
-    __slots__ = ("legs", "rough", "vertical")
+    __slots__ = ("kind", "legs", "rough", "vertical")
 
     def __init__(self, legs: tuple[Leg, ...], rough: bool) -> None:
         self.legs = legs
         self.rough = rough
         self.vertical = any(leg.dz for leg in legs)
+        self.kind = any(leg.dx or leg.dy for leg in legs), any(leg.dz > 0 for leg in legs)
 
 
 class Edge(NamedTuple):
@@ -41,6 +42,15 @@ class Edge(NamedTuple):
         return self.turns * _A_TURN + self.is_odd
 
 
+class Fan:
+    """Paid steps of one kind, from the cheapest up. Helms that have the same ones share a fan, and take them as one."""
+
+    __slots__ = ("steps",)
+
+    def __init__(self, steps: tuple[tuple[float, "Node", Stride], ...]) -> None:
+        self.steps = steps
+
+
 class Launch(NamedTuple):
     """A way to begin a move. `budget` is infinite for a mover that counts its own."""
 
@@ -59,7 +69,7 @@ class Carry(NamedTuple):
 class Node:
     """A merged helm, less its budget where the mover can spare that. A `risky` one lies beyond a dice check."""
 
-    __slots__ = ("_carry", "_edges", "ending", "facing", "graph", "helm", "risky")
+    __slots__ = ("_carry", "_edges", "_fans", "ending", "facing", "graph", "helm", "risky")
 
     def __init__(self, graph: "Graph", helm: Hashable, risky: bool) -> None:
         self.graph = graph
@@ -68,6 +78,7 @@ class Node:
         self.ending = graph.mover.ending(helm)
         self.facing = "any" if graph.mover.faces_freely else graph.mover.facing(helm)
         self._edges: tuple[list[Edge], list[Edge]] | None = None
+        self._fans: list[Fan] | None = None
         self._carry: Carry | None = None
 
     @property
@@ -87,6 +98,25 @@ class Node:
         free, paid = self.edges()
         return free + paid
 
+    def fans(self) -> list[Fan]:
+        """The paid edges that a sweep needs to find every least cost."""
+        if self._fans is None:
+            kinds: dict[Hashable, list[tuple[float, Node, Stride]]] = {}
+            for cost, to, stride, _, _ in self.edges()[1]:
+                if stride.legs or not self._turns_by_halves(to, cost):
+                    kinds.setdefault(stride.kind, []).append((cost, to, stride))
+            self._fans = [self.graph.fan(tuple(steps)) for steps in kinds.values()]
+        return self._fans
+
+    def _turns_by_halves(self, to: "Node", cost: float) -> bool:
+        """Whether two steps on the spot lead there as cheaply. Free steps could otherwise stand in for each other."""
+        return any(
+            second.to is to and not second.stride.legs and first.cost + second.cost <= cost
+            for first in self.all_edges()
+            if not first.stride.legs and first.cost < cost and (first.cost or not first.to.edges()[0])
+            for second in first.to.edges()[1]
+        )
+
 
 class Graph:
     """Grows as searches ask. Threads may share one: it is only added to, and each key is set once."""
@@ -97,6 +127,7 @@ class Graph:
         self._grounds = (False, True) if rough else (False,)
         self.nodes: dict[tuple[Hashable, bool], Node] = {}
         self._strides: dict[tuple[tuple[Leg, ...], bool], Stride] = {}
+        self._fans: dict[Hashable, Fan] = {}
 
     def node(self, helm: Hashable, risky: bool) -> tuple[Node, float]:
         """The helm's node, and the budget that the node leaves out."""
@@ -116,6 +147,9 @@ class Graph:
                     yield Edge(step.cost, to, self._stride(step.legs, rough), word, step.turns)
                 if not any(leg.passage.way in ("walk", "float") for leg in step.legs):
                     break
+
+    def fan(self, steps: tuple[tuple[float, Node, Stride], ...]) -> Fan:
+        return self._fans.get(steps) or self._fans.setdefault(steps, Fan(steps))
 
     def _stride(self, legs: tuple[Leg, ...], rough: bool) -> Stride:
         return self._strides.get((legs, rough)) or self._strides.setdefault((legs, rough), Stride(legs, rough))
