@@ -1,7 +1,7 @@
 """Autocomplete for an order: where it ends so far, or what is wrong with it, and the legal next steps."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from bot.commands import choosing
@@ -41,9 +41,9 @@ def next_steps(asking: Asking) -> Suggestions:
         words = _completions(view, typed) if refusal.code == "unreadable" else []
         wrong = annotated(typed, "✖ " + refusal.message.replace(" (", ", "))
         so_far = _keys(view, unit, typed.rpartition(" ")[0])  # the last word may be half typed
-        return [*names, *words, wrong, *_endings(view, unit, [*refusal.offers, *so_far])]
+        return [*names, *words, wrong, *_endings(view, unit, [*_spelled_out(view, refusal.offers), *so_far])]
     order = course.order if view.system.searches(view.field_ahead, typed) else typed
-    following = [*_keys(view, unit, order), *(() if course.complete else course.offers)]
+    following = [*_keys(view, unit, order), *_spelled_out(view, () if course.complete else course.offers)]
     return [_ending(view, typed, course), *names, *_endings(view, unit, [each for each in following if each != typed])]
 
 
@@ -66,11 +66,15 @@ def _keys(view: View, unit: Unit, order: str) -> list[str]:
     return []
 
 
+def _spelled_out(view: View, offers: Iterable[str]) -> list[str]:
+    """Those that need no search, as no key does."""
+    return [offer for offer in offers if not view.system.searches(view.field_ahead, offer)]
+
+
 def _endings(view: View, unit: Unit, orders: list[str]) -> Iterator[Suggestion]:
     for order in dict.fromkeys(filter(None, orders)):
         with suppress(Refusal):
-            if not view.system.searches(view.field_ahead, order):
-                yield _ending(view, order, _plan(view, unit, order))
+            yield _ending(view, order, _plan(view, unit, order))
 
 
 def _ending(view: View, order: str, course: Course) -> Suggestion:

@@ -48,6 +48,7 @@ _PLAIN = {
     "faster": r"faster|speed up|accelerate",
     "slower": r"slower|slow down|brake",
 }
+_PLAIN_WORD = "|".join(f"({form}){_END}" for form in _PLAIN.values())
 _SIDE = rf"(?P<side>left|right|port|starboard|l|r){_END}"
 _ANGLE = rf"(?P<angle>{_NUMBER})(?P<unit> ?(?:°|degrees?|deg|(?<=[0-9])o|notch(?:es)?|hexsides?){_END})?"
 _CELL = r"(?:[a-z]{1,3} ?[0-9]{1,4}|[0-9]{6}|[0-9]{4}|[0-9]{1,3} ?, ?[0-9]{1,3})(?![0-9a-z])"
@@ -183,7 +184,10 @@ class _Reader:
             return Term("mode", label=f"mode {found['mode']}", detail=found["mode"])
         if found := self._take(rf"push{_END}(?: ?(?P<count>{_NUMBER}))?"):
             return Term("push", label=found[0], count=self._cells(found["count"], None))
-        return next((Term(verb, label=verb) for verb, form in _PLAIN.items() if self._take(f"(?:{form}){_END}")), None)
+        if found := self._take(_PLAIN_WORD):
+            verb = next(verb for verb, word in zip(_PLAIN, found.groups(), strict=True) if word)
+            return Term(verb, label=verb)
+        return None
 
     def _facing(self) -> Term | None:
         found = self._take(
@@ -321,13 +325,14 @@ class _Reader:
 
     def _named(self) -> Piece | None:
         rest = self.text[self.at :].lstrip("\"'")
-        fitting = [each for each in self.field.pieces if re.match(rf"{re.escape(fold(each.name))}(?!\w)", rest)]
+        fitting = [each for each in self.field.pieces if _begins_with(rest, fold(each.name))]
         return max(fitting, key=lambda piece: len(piece.name), default=None)
 
     def _piece(self) -> Piece:
         """A whole name, with any steps after it; or the start of one, up to the next comma or clause."""
         if piece := self._named():
-            self._take(rf"[\"']*{re.escape(fold(piece.name))}[\"']?")
+            self.at = len(self.text) - len(self.text[self.at :].lstrip("\"'")) + len(fold(piece.name))
+            self._take("[\"']?")
             return piece
         found = self._take(rf".*?(?= ?[,;]| (?:then|facing|heading|(?:at )?altitude){_END}|$)")
         return pick(found[0] if found else "", self.field.pieces, "unit", lambda piece: piece.name)
@@ -340,6 +345,10 @@ class _Reader:
                 target = replace(target, altitude=read_altitude(found["altitude"], self.dialect))
             else:
                 return target
+
+
+def _begins_with(text: str, name: str) -> bool:
+    return text.startswith(name) and not re.match(r"\w", text[len(name) :])
 
 
 def _in_feet(unit: str | None) -> bool:

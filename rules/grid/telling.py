@@ -66,7 +66,7 @@ def _phrases(track: Track) -> list[_Phrase]:
         if last and (whole := after.pilot.joined(last.word, after.word)):
             phrases[-1] = last._replace(word=whole, end=after)
         elif last and last.word == after.word and last.word.verb in (*STRIDES, "go"):
-            phrases[-1] = last._replace(times=last.times + 1, end=after)
+            phrases[-1] = _Phrase(last.word, last.times + 1, last.start, after)
         else:
             phrases.append(_Phrase(after.word, 1, after.before, after))
     return phrases

@@ -111,20 +111,13 @@ class Track:
             return Stop("it is riding, so its order must start with leave and a cell beside its mount")
         if word.verb in RANKS:
             return self._prepare(word)
-        special = {
-            "open": self._open,
-            "exit": self._exit,
-            "board": self._board,
-            "leave": self._leave,
-            "come about": self._come_about,
-            "to": self._put,
-        }
-        return special.get(word.verb, self._step)(word)
+        return _SPECIAL.get(word.verb, Track._step)(self, word)
 
     def then(self, word: Word, **changes: Any) -> "Track":
-        """The track after a word that changes only what is given."""
-        cleared = {"rank": BEGUN, "turning": None, "passed": (), "step": None, "failed": False}
-        return replace(self, **{**cleared, "before": self, "word": word, **changes})
+        """The track after a word that changes only what is given. `replace` would take longer than the step."""
+        track = object.__new__(Track)
+        vars(track).update({**vars(self), **_CLEARED, "before": self, "word": word, **changes})
+        return track
 
     def _whole(self, word: Word) -> Turning:
         """The word, or the one turn that it makes with the last; and the helm that it starts from."""
@@ -243,3 +236,14 @@ class Track:
             passed += (Position(passed[-1].cell, self.ground.floor(passed[-1].cell)),)
         position = passed[-1] if passed else self.before.position
         return replace(self, helm=failure.helm, position=position, passed=passed, failed=True)
+
+
+_CLEARED = {"rank": BEGUN, "turning": None, "passed": (), "step": None, "failed": False}
+_SPECIAL = {
+    "open": Track._open,
+    "exit": Track._exit,
+    "board": Track._board,
+    "leave": Track._leave,
+    "come about": Track._come_about,
+    "to": Track._put,
+}

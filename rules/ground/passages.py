@@ -87,11 +87,9 @@ class Ground:
 
     def footing(self, position: Position) -> Footing:
         """The surface of water counts as ground and its bank as wet, or nothing amphibious could get in or out."""
-        near = [
-            cell for step in self.lattice.offsets for cell in self.cells(self.lattice.shifted(position.cell, *step))
-        ]
-        wet = position.altitude <= 0 and any(map(self._water, self.cells(position.cell) + near))
-        return Footing(position.altitude == self.floor(position.cell), wet)
+        steps = ((0, 0), *self.lattice.offsets) if self.terrain.has_water and position.altitude <= 0 else ()
+        near = (cell for step in steps for cell in self.cells(self.lattice.shifted(position.cell, *step)))
+        return Footing(position.altitude == self.floor(position.cell), any(map(self._water, near)))
 
     def overlapping(self, position: Position) -> list[Piece]:
         """The other pieces, of any side, that share a cube with the unit."""

@@ -6,7 +6,7 @@ Lengths are in feet. Budgets and costs are in half-feet, since a descent costs h
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from rules.geometry import SQUARE
@@ -116,7 +116,7 @@ class Vehicle(Pilot[Helm]):
 
     @cached_property
     def _legs(self) -> dict[str, list[tuple[Leg, ...]]]:
-        return {verb: [self.legs(Helm(facing, 0, 0), verb) for facing in range(8)] for verb in STRIDES}
+        return _legs_of(self)
 
     def step(self, helm: Helm, word: Word, rough: bool = False) -> Step | Refused:
         verb = word.verb
@@ -400,3 +400,9 @@ class Vehicle(Pilot[Helm]):
             "forward": [[Word("scale")], *([Word("jump", squares)] for squares in (1, 2, 3))],
         }
         return [*others.get(word.verb, []), *super().instead(helm, word)]
+
+
+@lru_cache(maxsize=64)
+def _legs_of(vehicle: Vehicle) -> dict[str, list[tuple[Leg, ...]]]:
+    """By verb and facing. Equal vehicles share them, since each order is judged with a new one."""
+    return {verb: [vehicle.legs(Helm(facing, 0, 0), verb) for facing in range(8)] for verb in STRIDES}
