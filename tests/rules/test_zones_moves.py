@@ -336,6 +336,31 @@ def test_the_keys_play_a_turn():
     assert not ZONES.keys(castle, ada, order)
 
 
+@pytest.mark.parametrize(
+    ("labels", "order"),
+    [
+        (("Out toward Gate", "Out toward Gate"), "to Yard > Gate 2"),
+        (("Double move", *["Out toward Gate"] * 3, "Cross to Gate", "In"), "double, to Gate > Yard 1"),
+        (("Out toward Gate", "In to the centre"), "to Yard > Gate 1, centre"),
+        (("Out toward Gate", "Wheel to S (1)"), "to Yard > Gate 1, wheel S"),
+    ],
+)
+def test_taps_that_go_the_direct_way_make_one_step(labels, order):
+    ada, tapped = unit(castle, "Yard", speed=3), ""
+    for label in labels:
+        tapped = next(key.order for row in ZONES.keys(castle, ada, tapped) for key in row if key.label == label)
+    assert tapped == order
+
+
+@pytest.mark.parametrize("words", ["east edge", "the east edge", "E edge"])
+def test_an_edge_that_could_be_the_zones_or_the_maps_is_asked_about(words):
+    asked = refusal(castle, unit(castle, "Yard"), f"to {words}")
+    assert (asked.code, asked.offers) == ("ambiguous", ("to Great Hall > E 2", "to Yard > Great Hall 3"))
+    with pytest.raises(Refusal, match="edge of the map"):
+        ZONES.route(castle, unit(castle, "Yard"), words)
+    assert ZONES.plan(castle, unit(castle, "Great Hall"), f"to {words}").order == "to Great Hall > E 2"
+
+
 def test_a_pad_with_too_many_keys_has_pages():
     field = drawn({"Plain": ("A1:Z26", 20)})
     ada, shift, labels = unit(field, "Plain > W edge"), "lanes", set()

@@ -44,16 +44,32 @@ def keys(field: Field, piece: Piece, order: str, shift: str) -> list[list[Key]]:
 
 def _legal(walk: Walk, offers: Iterator[Offer]) -> Iterator[Key]:
     """The offers that the rules accept, and that do something this turn."""
+    earlier = Walk(walk.field, walk.piece).take(", ".join(walk.steps[:-1]))
     for label, text in offers:
-        trial = copy(walk)
-        trial.steps, trial.hops = list(walk.steps), list(walk.hops)
-        try:
-            trial.step(read_steps(text, walk.names())[0])
-        except Refusal:
+        trial = _after(walk, text)
+        if trial is None or (trial.hops == walk.hops and text.startswith(("to", "centre", "continue"))):
             continue
-        changed = trial.hops != walk.hops or not text.startswith(("to", "centre", "continue"))
-        if changed and len(trial.order) <= limits.ORDER_LENGTH:
-            yield Key(label[:_LABEL_LENGTH], trial.order)
+        order = _joined(earlier, trial).order if walk.hops != earlier.hops else trial.order
+        if len(order) <= limits.ORDER_LENGTH:
+            yield Key(label[:_LABEL_LENGTH], order)
+
+
+def _after(walk: Walk, text: str) -> Walk | None:
+    trial = copy(walk)
+    trial.steps, trial.hops = list(walk.steps), list(walk.hops)
+    try:
+        trial.step(read_steps(text, walk.names())[0])
+    except Refusal:
+        return None
+    return trial
+
+
+def _joined(earlier: Walk, walk: Walk) -> Walk:
+    """The last two steps as one `to`, where that goes the very same way."""
+    direct = _after(earlier, f"to {walk.chart.name(walk.bound or walk.at)}")
+    if direct is None or walk.mount or walk.exits:
+        return walk
+    return direct if (direct.hops, direct.bound) == (walk.hops, walk.bound) else walk
 
 
 def _steps(walk: Walk) -> Iterator[Offer]:

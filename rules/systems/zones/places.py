@@ -140,8 +140,10 @@ def _loose_goal(chart: Chart, field: Field, others: list[Piece], here: Position,
     """A side of the mover's zone, or the start of a unit's name."""
     region = chart.regions[here.zone]
     found = _DEPTH.fullmatch(wanted)
-    if found and found[2] == "edge" and sides_called(chart, region, found[1]):
-        return _position_in(chart, region, wanted)
+    if found and found[2] == "edge":
+        _require_one_edge(chart, here, found[1])
+        if sides_called(chart, region, found[1]):
+            return _position_in(chart, region, wanted)
     if sides_called(chart, region, found[1] if found else wanted):
         side, depth = read_side_and_depth(chart, region, wanted)
         place = chart.name(Position(here.zone, side, depth or region.zone.size))
@@ -155,6 +157,30 @@ def _loose_goal(chart: Chart, field: Field, others: list[Piece], here: Position,
         if refusal.code == "not_found" and (is_cell(field.board, wanted) or re.search(f"{_CENTRE}|^the ", wanted)):
             return None
         raise
+
+
+def _require_one_edge(chart: Chart, here: Position, text: str) -> None:
+    """`east edge` may be this zone's or the map's. Where those differ, the player is asked."""
+    compass = _LONG_COMPASS.fullmatch(text)
+    point = "".join(_WINDS.get(part, "-") for part in compass.groups() if part) if compass else text
+    if point.upper() not in outline.COMPASS:
+        return
+    region = chart.regions[here.zone]
+    own = [region.edge(index) for index in sides_called(chart, region, text)]
+    rim = (at for at in cheapest(chart, {here: 0}) if (side := chart.edge_side(at)) and not side.beyond)
+    outer = [at for at in rim if chart.regions[at.zone].sides[at.side].compass == point.upper()]
+    if not outer or (own and all(at in outer for at in own)):
+        return
+    angle = math.radians(45 * outline.COMPASS.index(point.upper()))
+
+    def how_far_out(at: Position) -> float:
+        x, y = chart.regions[at.zone].sides[at.side].middle
+        return round(x * math.sin(angle) - y * math.cos(angle), 3)
+
+    choices = [chart.name(at) for at in dict.fromkeys([max(outer, key=how_far_out), *own])]
+    nearer = f", or the edge of {region.zone.name}" if own else ""
+    message = f"Do you mean the edge of the map, at {choices[0]}{nearer}?"
+    raise Refusal("ambiguous", message, offers=tuple(f"to {choice}" for choice in choices))
 
 
 def _whereabouts(chart: Chart, field: Field, piece: Piece) -> Position:
