@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import Annotated, cast, get_args
 
-from bot.referee import wording
+from bot.referee import queues, wording
 from bot.referee.asking import Asking
 from bot.referee.declare import About, Suggestions, Who, command
 from bot.referee.messages import Reply
@@ -15,7 +15,7 @@ from rules.battle.events import BackgroundSet, BoardSet, TerrainLaid, UnitsSet, 
 from rules.battle.units import Unit
 from rules.battle.view import View
 from rules.field import Board, Cell, Patch, TerrainKind
-from rules.geometry import read_cells
+from rules.geometry import cell_name, is_cell, read_cell, read_cells
 from rules.house import whole_number
 from rules.names import fold, listed, quoted
 from rules.refusal import Refusal
@@ -25,6 +25,8 @@ from rules.weather import STRONGEST, WIND_POINTS, read_wind
 
 _SIZE = re.compile(r"(\d{1,9}) ?(?:x|×|\*|by|,| ) ?(\d{1,9})")
 _SHIFT_PAIR = re.compile(r"([+-]?\d{1,4}) ?[,; ] ?([+-]?\d{1,4})")
+_GETS_OFF = re.compile(r"\b(?:leave|dismount)")
+_SEALED_CELL = re.compile(r"(?<=^leave )[A-Z]+\d+")
 _WAYS = {
     **dict.fromkeys(("n", "north", "up"), (0, -1)),
     **dict.fromkeys(("s", "south", "down"), (0, 1)),
@@ -109,6 +111,7 @@ async def resize(
     old, (width, height) = table.battle.board, read_size(size)
     by = _read_shift(table.view, shift) if shift else (0, 0)
     board = shifted_board(old, width, height, by)
+    astray = [unit for unit in table.battle.units if any(by) and _queued_for_a_cell(table.view, unit)]
     if background := table.battle.background:
         left, top, *extent = background.box or (0, 0, old.width, old.height)
         table.emit(BackgroundSet(replace(background, box=(left + by[0], top + by[1], extent[0], extent[1]))))
@@ -119,6 +122,8 @@ async def resize(
     )
     slid = listed(text for n, text in zip(by, (across, down), strict=True) if n)
     table.announce(f"The board is now {width} × {height}{f', and everything has slid {slid}' if slid else ''}.")
+    for unit in astray:
+        queues.cancel(table, unit, "It named a cell, and the board has since slid.")
     return table.done()
 
 
@@ -127,10 +132,23 @@ def _shifted(view: View, unit: Unit, board: Board, by: Cell) -> Unit:
     if unit.exited:
         cell = (min(max(cell[0], 0), board.width - 1), min(max(cell[1], 0), board.height - 1))
     unit = replace(unit, pose=replace(unit.pose, cell=cell), trail=shifted_trail(unit.trail, board, by))
-    names_cells = unit.queued and not unit.queued.quarry and view.system.searches(view.field, unit.queued.order)
-    if names_cells and any(by) and not view.system.has_zones:
-        return replace(unit, queued=None, cancelled="Its queued order named a cell, and the board has since slid.")
+    order = unit.sealed.order or "" if unit.sealed else ""
+    if unit.sealed and (found := _SEALED_CELL.search(order)) and is_cell(view.board, found[0]):
+        x, y = read_cell(view.board, found[0])
+        order = _SEALED_CELL.sub(cell_name((x + by[0], y + by[1])), order)
+        return replace(unit, sealed=replace(unit.sealed, order=order))
     return unit
+
+
+def _queued_for_a_cell(view: View, unit: Unit) -> bool:
+    """A course to a unit or to an edge of the board means the same after a slide."""
+    queued = unit.queued
+    if queued is None or queued.quarry or view.system.has_zones:
+        return False
+    if queued.goal:
+        words = fold(queued.goal).strip("\"'`.").split()
+        return any(is_cell(view.board, " ".join(words[:count]).rstrip(",")) for count in (1, 2, 3))
+    return view.system.searches(view.field, queued.order) or bool(_GETS_OFF.search(fold(queued.order)))
 
 
 def _read_shift(view: View, text: str) -> Cell:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.referee import moving
 from bot.referee.perform import WhichUnit
-from rules.battle.groups import Group, read_group
+from rules.battle.groups import Group, in_short, read_group
 from rules.battle.units import Unit
 from rules.battle.view import View
 from rules.names import fold, listed
@@ -46,7 +46,28 @@ def commanded(view: View, text: str | None, *, all_too: bool = False, any_time: 
         units = units if any_time else _able(view, units)
     for unit in units:
         require_command(view, unit)
+    return _spare_seals(view, units) if group.loose and not any_time else units
+
+
+def planned_for(view: View, text: str | None) -> list[Unit]:
+    """Of a side that the viewer has units on, those that a move would take. Otherwise any that they can see."""
+    units = looked_at(view, text)
+    if text and named_group(view, text).loose and any(map(view.commands, units)):
+        return commanded(view, text)
     return units
+
+
+def sealed_by_another(view: View, unit: Unit) -> bool:
+    """Someone else's unit, with an order that the viewer did not give."""
+    by = unit.sealed.by if unit.sealed else None
+    return by is not None and by.id != view.viewer.person and unit.id not in view.mine
+
+
+def _spare_seals(view: View, units: list[Unit]) -> list[Unit]:
+    if free := [unit for unit in units if not sealed_by_another(view, unit)]:
+        return free
+    names = listed(in_short(units), most=5)
+    raise Refusal("illegal", f"Orders are already sealed for {names}. To replace one, name the unit.")
 
 
 def owned(view: View, text: str | None) -> list[Unit]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from bot.commands import orders
-from bot.commands.choosing import require_command, require_turn
+from bot.commands.choosing import require_command, require_turn, sealed_by_another
 from bot.referee import wording
 from bot.referee.buttons import MOVED_ON
 from bot.referee.declare import button_id, press
@@ -20,7 +20,10 @@ from storage import Draft
 
 @dataclass(frozen=True)
 class Plan:
-    """`moves` are its units, with how many moves each had made. `keys`, `shift` and `earlier` belong to the helm."""
+    """`moves` are its units, with how many moves each had made. `keys`, `shift` and `earlier` belong to the helm.
+
+    `overrules` are those that already had someone else's sealed order.
+    """
 
     battle: int
     person: int
@@ -32,13 +35,16 @@ class Plan:
     keys: tuple[Key, ...] = ()
     shift: str = ""
     earlier: tuple[str, ...] = ()
+    overrules: tuple[str, ...] = ()
 
 
 _PLAN: Document[Plan] = Document(Plan)
 
 
 def new_plan(table: Table, units: list[Unit], order: str, say: str, *, finish: bool) -> Plan:
-    return Plan(table.stored.id if table.stored else 0, table.person.id, moves_of(units), order, say, finish)
+    battle = table.stored.id if table.stored else 0
+    overrules = tuple(unit.id for unit in units if sealed_by_another(table.view, unit))
+    return Plan(battle, table.person.id, moves_of(units), order, say, finish, overrules=overrules)
 
 
 async def keep(table: Table, plan: Plan, draft: Draft | None = None) -> Draft:
@@ -97,6 +103,8 @@ async def confirm(table: Table, draft_id: str, revision: str) -> Reply:
     if len(units) == 1:
         require_turn(table.view, units[0])
     changed = "Things have changed since this plan was made, so nothing was moved."
+    if sealed := [unit for unit in units if sealed_by_another(table.view, unit) and unit.id not in plan.overrules]:
+        raise Refusal("stale", f"{changed} {sealed[0].name} has sealed an order. Look at it again with /plan.")
     try:
         judged = await orders.judge(table, units, plan.order, finish=plan.finish, now=True)
     except Refusal as refusal:

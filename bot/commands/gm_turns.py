@@ -5,7 +5,6 @@ from typing import Annotated
 
 from bot.commands import choosing, times
 from bot.commands.options import Units, any_units
-from bot.commands.settings import finish_moves_under_way
 from bot.referee import flow, rounds, wording
 from bot.referee.declare import About, Who, command
 from bot.referee.messages import Person, Reply
@@ -45,9 +44,10 @@ async def skip(
     table.emit(*takeback.bars(battle, units))
     table.emit(UnitsSet(tuple(replace(battle.unit(id), sealed=None) for id in ids if battle.unit(id).sealed)))
     table.change_turns(called=joined(battle.turns.called, ids))
-    finish_moves_under_way(table, ids)
+    rounds.finish_moves_under_way(table, ids)
     table.announce_each(units, lambda group: f"This round's turn is skipped for {wording.names(group)}.")
-    return table.done()
+    sealed = [each for each in units if each.sealed and each.sealed.by]
+    return table.done(f"That drops what was sealed for {wording.names(sealed)}." if sealed else "")
 
 
 @command("gm turn", "unit:red", Who.GM)

@@ -52,7 +52,7 @@ async def plan(
     say: Say = None,
 ) -> Reply:
     """Try a move in private, even out of turn. With no order, steer by buttons."""
-    units = choosing.looked_at(table.view, unit)
+    units = choosing.planned_for(table.view, unit)
     words = within(say or "", limits.SAY_LENGTH, "speech")
     draft = drafts.new_plan(table, units, order or "", words, finish=not table.view.ends_by_hand)
     if order is None:

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from bot.commands.choosing import require_afoot, require_turn
+from bot.commands.choosing import require_afoot, require_turn, sealed_by_another
 from bot.referee import flow, moving, wording
 from bot.referee.messages import Reply
 from bot.referee.moving import Move
 from bot.referee.table import Table
-from bot.referee.text import bold, code, plain
+from bot.referee.text import bold, code, named, plain
 from rules.answers import Course, Flight
 from rules.battle.events import TakebackSet
 from rules.battle.state import Battle, Takeback
@@ -104,7 +104,7 @@ async def make(table: Table, judged: Judged, typed: str | None, say: str, *, fin
         facts |= {"unit": after[0], "left": wording.whole(max(flights[0].left, 0)), **flights[0].facts}
     else:
         facts["units"] = after
-    hints = [judged.left_out()]
+    hints = [wording.dropped(units), judged.left_out()]
     if not finish and len(flights) == 1 and not flights[0].exited:
         hints.append(f"{wording.budget(table.view, flights[0].left)}. Move again, or end the turn with /done.")
     return table.done("\n".join(filter(None, hints)), facts=facts)
@@ -129,13 +129,15 @@ def _takeback(table: Table, before: Battle, flights: Sequence[Flight]) -> Takeba
 
 
 async def _seal(table: Table, judged: Judged, typed: str | None, say: str, facts: dict[str, Any]) -> Reply:
-    """Only who has ordered is public, so a change of order posts nothing."""
-    table.with_map, lines = False, []
+    """Only who has ordered is public, so a player's change of order posts nothing."""
+    table.with_map, lines, overruled = False, [], []
     dropped = wording.dropped(table.view.unit(course.piece.id) for course in judged.courses)
     for course in judged.courses:
         unit = table.battle.unit(course.piece.id)
         words = say if course is judged.courses[-1] else ""
         order = None if typed is None else course.order
+        if sealed_by_another(table.view, unit):
+            overruled.append(unit)
         table.change(unit, sealed=Sealed(order, table.person, typed or "hold", words, not course.safe), queued=None)
         if unit.sealed is None:
             table.tell(f"🔒 {bold(unit.name)} has sealed an order.", unit)
@@ -145,10 +147,15 @@ async def _seal(table: Table, judged: Judged, typed: str | None, say: str, facts
         lines.append(f"🔒 {bold(unit.name)}: {code(order or 'hold')}, to end {ending}.")
         await table.breathe()
     table.emit(TakebackSet(table.person.id, None))
-    if not table.public_view.waiting and table.public_view.due:
+    last = not table.public_view.waiting and table.public_view.due
+    if last:
         table.story = []  # the flights say it all
+    for unit in overruled:
+        table.tell(f"⚖️ GM {named(table.person)} has replaced the order sealed for {bold(unit.name)}.", unit)
+    if last:
         await flow.resolve(table)
         flown = wording.facts_of(table.view, (table.view.unit(course.piece.id) for course in judged.courses))
-        return table.done(judged.left_out(), facts={**facts, **flown})
+        return table.done(f"{dropped}\n{judged.left_out()}".strip(), facts={**facts, **flown})
+    lines += [f"That replaces what was sealed for {wording.names(overruled)}."] if overruled else []
     lines += [dropped, judged.left_out(), "You may change it until the last order is in."]
     return Reply("\n".join(filter(None, lines)), facts={**facts, "sealed": True})

@@ -69,8 +69,11 @@ async def queue(
     within(order, limits.ORDER_LENGTH, "order")
     lines, refused = [], []
     units = choosing.commanded(view, unit, all_too=True, any_time=True)
+    loose = unit is not None and choosing.named_group(view, unit).loose
     for each in units:
         try:
+            if loose and each.queued and each.id not in view.mine:
+                raise Refusal("illegal", f"An order is already queued for {each.name}. To replace it, name the unit.")
             choosing.require_afoot(each, units, order)
             lines.append(await _leave(table, each, order, _read_unless(view, unless or "")))
         except Refusal as refusal:
@@ -87,6 +90,8 @@ async def _leave(table: Table, unit: Unit, order: str, unless: Queued) -> str:
     sealed = unit.sealed if unit.sealed and unit.sealed.by and not standing else None
     if sealed:
         unit = wording.at_end(view, (await flow.unsealed(table, unit)).course)
+        if unit.exited:
+            raise Refusal("illegal", f"{unit.name}'s sealed order takes it off the map. /undo withdraws that.")
         view = replace(view, units=tuple(unit if each.id == unit.id else each for each in view.units))
     if pursuit := _PURSUIT.fullmatch(order):
         quarry = read_unit(pursuit["name"], [other for other in view.units if other.active and other.id != unit.id])
@@ -102,6 +107,7 @@ async def _leave(table: Table, unit: Unit, order: str, unless: Queued) -> str:
             raise
         queued = replace(queued, goal=None)  # a destination with more steps after it
         course, stands = await queues.next_course(table, view, unit, queued)
+    replaced = f" It replaces {code(unit.queued.order)}." if unit.queued and unit.queued.order != order else ""
     table.change(unit, queued=queued, cancelled="", sealed=sealed)
     if not unit.hidden:
         flow.human_acted(table)
@@ -111,7 +117,7 @@ async def _leave(table: Table, unit: Unit, order: str, unless: Queued) -> str:
     ending = plain(wording.place(view, wording.at_end(view, course)))
     return (
         f"{_described(unit, queued)} It runs {when}{', and again each round' if stands else ''}. "
-        f"As things stand it would end {ending}."
+        f"As things stand it would end {ending}.{replaced}"
     )
 
 

@@ -3,10 +3,12 @@
 import hashlib
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import count
 
+from bot.referee import wording
 from bot.referee.table import Table
-from bot.referee.text import bold, named
+from bot.referee.text import bold, named, plain
 from rules import limits
 from rules.battle import turns
 from rules.battle.events import TurnsSet, UnitsSet
@@ -61,6 +63,20 @@ def enter(table: Table, units: Sequence[Unit]) -> None:
     ranked = (unit for unit in units if battle.options.turns == "sides" or unit.id in battle.turns.initiative)
     if new := [unit for unit in ranked if unit.active and unit.id not in playing]:
         table.emit(TurnsSet(turns.arrive(battle, new)))
+
+
+def set_down(table: Table, before: Sequence[Unit]) -> None:
+    """Riders whose mount has gone, and that cannot fly, are put on the ground below. Any damage is the GM's call."""
+    for old in before:
+        view = table.view
+        if not old.riding or not view.sees(old.id) or (unit := view.unit(old.id)).riding or unit.exited:
+            continue
+        with suppress(Refusal):
+            if (pose := view.system.settle(view.field, unit.piece)) != unit.pose:
+                unit = table.change(unit, pose=pose)
+        drop = old.pose.altitude - unit.pose.altitude
+        fall = f" ⚠️ For the GM: it has dropped from {wording.height(view, old.pose.altitude)}." if drop > 0 else ""
+        table.tell(f"{bold(unit.name)} has lost its mount, and is {plain(wording.place(view, unit))}.{fall}", unit)
 
 
 def unpinged(table: Table, units: Sequence[Unit]) -> str:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, cast, get_args
 
 from bot.commands import times
 from bot.commands.board import read_height, resettle
+from bot.referee import rounds
 from bot.referee.asking import Asking, annotated, without_note
 from bot.referee.declare import About, Suggestions, Who, command
 from bot.referee.messages import Caller, Reply
@@ -44,19 +45,11 @@ def _set_option(table: Table, **changes: Any) -> None:
     _set(table, options=replace(table.battle.options, **changes))
 
 
-def finish_moves_under_way(table: Table, ids: tuple[str, ...]) -> None:
-    """Whatever these units had left of a part-made move is lost."""
-    view = table.view
-    for unit in [unit for unit in table.battle.units if unit.id in ids and unit.id in table.battle.turns.underway]:
-        table.change(unit, pose=view.system.finish_turn(view.field, unit.piece))
-    table.emit(TurnsSet(turns.end_turn(table.battle.turns, ids)))
-
-
 def _turns(table: Table, text: str) -> None:
     mode = cast(TurnMode, pick(text, get_args(TurnMode), "way of taking turns"))
     if mode == table.battle.options.turns:
         return
-    finish_moves_under_way(table, table.battle.turns.underway)
+    rounds.finish_moves_under_way(table, table.battle.turns.underway)
     table.emit(UnitsSet(tuple(replace(unit, sealed=None) for unit in table.battle.units if unit.sealed)))
     state = turns.reopen(table.battle)
     table.emit(TurnsSet(replace(state, turn=state.turn + 1 if state.turn else 0)))

@@ -67,6 +67,7 @@ async def edit(
         raise refused[0][1] if refused else _NO_CHANGE
     roster.enter(table, edited)
     _tell(table, units)
+    roster.set_down(table, view.units)
     fallen = [each for each in edited if hp and each.active and each.hit_points and each.hit_points.current <= 0]
     hint = f"{wording.are(fallen)} still in the fight, until you set down:True." if fallen else ""
     extra = "\n".join(filter(None, [wording.left_out(refused), hint]))

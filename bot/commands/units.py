@@ -146,8 +146,10 @@ async def remove(table: Table, unit: Units) -> Reply:
         choosing.require_command(table.view, each)
     if not table.is_gm and table.view.status != "setup":
         raise Refusal("forbidden", "Once the battle has begun, only the GM removes units.")
+    before = table.view.units
     table.emit(UnitsRemoved(tuple(each.id for each in units)))
     table.announce_each(units, lambda group: f"{wording.are(group)} removed from the battle.")
+    roster.set_down(table, before)
     return table.done()
 
 

@@ -59,6 +59,8 @@ async def _step(sitting: Sitting) -> bool:
         return False
     if any(unit.sealed and not unit.hidden for unit in turns.due(battle)):
         await resolve(sitting)
+    elif unseen := [unit for unit in turns.due(battle) if unit.sealed]:  # everyone in sight was skipped
+        moving.fly(sitting, [await unsealed(sitting, unit) for unit in unseen])
     elif units := turns.next_up(battle):
         begin_turn(sitting, units)
     elif battle.turns.human_acted or not battle.turns.turn:

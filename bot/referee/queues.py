@@ -24,10 +24,10 @@ async def run(sitting: Sitting, unit: Unit) -> None:
         _check_unless(view, unit, queued)
         course, stands = await next_course(sitting, view, unit, queued)
     except Refusal as refusal:
-        _cancel(sitting, unit, player.id, f"Its order, {queued.order}, was cancelled. {refusal.message}")
+        cancel(sitting, unit, refusal.message)
         return
     except Exception as error:  # or one player's secret order would fail every command that brings its turn
-        _cancel(sitting, unit, player.id, f"Its order, {queued.order}, was cancelled. {errors.report(error)}")
+        cancel(sitting, unit, errors.report(error))
         return
     if not unit.hidden:
         moving.count_as_present(sitting, player)
@@ -72,10 +72,13 @@ def _check_unless(view: View, unit: Unit, queued: Queued) -> None:
             raise Refusal("illegal", f"{enemy.name} is within {queued.unless_within}.")
 
 
-def _cancel(sitting: Sitting, unit: Unit, player: int, why: str) -> None:
+def cancel(sitting: Sitting, unit: Unit, reason: str) -> None:
     """The unit is now waited for like any other, so its player gets the turn's ping."""
+    assert unit.queued is not None
+    player = sitting.battle.player(unit) or unit.owner
+    why = f"Its order, {unit.queued.order}, was cancelled. {reason}"
     sitting.change(unit, queued=None, cancelled=why)
     sitting.tell(f"{bold(unit.name)} has stopped for new orders.", unit)
-    sitting.tell(f"{bold(unit.name)}: {plain(why)}", unit, secret=Secret(people=(player,)))
+    sitting.tell(f"{bold(unit.name)}: {plain(why)}", unit, secret=Secret(people=(player.id,)))
     if not unit.hidden and _WHY not in sitting.buttons:
         sitting.buttons.append(_WHY)

@@ -7,13 +7,26 @@ from bot.referee.sitting import Sitting
 from bot.referee.text import bold, plain
 from rules.battle import turns
 from rules.battle.events import Rolled, TurnsSet, WindSet
-from rules.battle.state import RoundDice, Score, joined
+from rules.battle.state import RoundDice, Score, joined, without
 from rules.battle.units import Unit
 
 
 def begin(sitting: Sitting) -> None:
+    """A unit that dropped out in mid-move starts its next turn afresh."""
+    due = {unit.id for unit in turns.due(sitting.battle)}
+    if dropped_out := without(sitting.battle.turns.underway, due):
+        finish_moves_under_way(sitting, dropped_out)
     sitting.emit(TurnsSet(turns.begin_round(sitting.battle)))
     roll_for_round(sitting)
+
+
+def finish_moves_under_way(sitting: Sitting, ids: Sequence[str]) -> None:
+    """Whatever these units had left of a part-made move is lost."""
+    battle = sitting.battle
+    field = battle.field_of(battle.units)
+    for unit in [unit for unit in battle.units if unit.id in ids and unit.id in battle.turns.underway]:
+        sitting.change(unit, pose=sitting.system.finish_turn(field, unit.piece))
+    sitting.emit(TurnsSet(turns.end_turn(sitting.battle.turns, ids)))
 
 
 def free_move(sitting: Sitting, units: Sequence[Unit]) -> bool:

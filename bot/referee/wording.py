@@ -119,7 +119,8 @@ def whole(value: float) -> float:
 
 
 def at_end(view: View, course: Course) -> Unit:
-    return replace(view.unit(course.piece.id), pose=course.end, riding=course.boards)
+    """Only an order that leaves the map has a caution."""
+    return replace(view.unit(course.piece.id), pose=course.end, riding=course.boards, exited=bool(course.caution))
 
 
 def budget(view: View, left: float) -> str:
@@ -146,9 +147,10 @@ def flown(view: View, unit: Unit, flight: Flight) -> list[str]:
 def planned(view: View, course: Course) -> list[str]:
     unit = at_end(view, course)
     order = f"{code(course.order)}: " if course.order else ""
+    ending = f"It would end {plain(place(view, unit))}, with {budget(view, course.left)}."
     return [
         f"{order}{bold(unit.name)} {plain(sentence(course.words))}",
-        f"It would end {plain(place(view, unit))}, with {budget(view, course.left)}.",
+        *([] if unit.exited else [ending]),
         *(plain(sentence(note)) for note in course.notes),
         *map(risk, course.risks),
         *([f"⚠️ {plain(sentence(course.caution))}"] if course.caution else []),

@@ -48,6 +48,7 @@ def undo_move(battle: Battle, view: View, takeback: Takeback, then: Turns) -> li
     if battle.status == "paused":
         raise cannot_undo("the battle is paused")
     restored = [_put_back(battle, view, old, takeback) for old in takeback.units if old.id in takeback.ends]
+    _require_same_riders(view, takeback)
     riders = [
         replace(battle.unit(old.id), carried=old.carried, trail=old.trail)
         for old in takeback.units
@@ -60,6 +61,17 @@ def undo_move(battle: Battle, view: View, takeback: Takeback, then: Turns) -> li
     if dice and dice.wind_was and turns.round < dice.round == battle.turns.round and battle.wind == dice.wind:
         events.append(WindSet(dice.wind_was))
     return events
+
+
+def _require_same_riders(view: View, takeback: Takeback) -> None:
+    """Or the undo would drag a new rider back, or leave an old one where it had been carried for nothing."""
+    before = {unit.id: unit for unit in takeback.units}
+    for unit in (unit for unit in view.units if unit.id not in takeback.ends):
+        old = before.get(unit.id)
+        if old is None and unit.riding in takeback.ends:
+            raise cannot_undo(f"{unit.name} has boarded since")
+        if old and unit.riding != old.riding and unit.moves != old.moves:
+            raise cannot_undo(f"{unit.name} has got off since")
 
 
 def _put_back(battle: Battle, view: View, old: Unit, takeback: Takeback) -> Unit:

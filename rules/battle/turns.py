@@ -87,7 +87,8 @@ def begin_turn(battle: Battle, units: list[Unit]) -> Turns:
     seen = [unit for unit in units if not unit.hidden]
     put_off = [unit.id for unit in due(battle) if not unit.hidden]
     lingering = [unit.id for unit in battle.units if unit.hidden and unit.active and unit.id in was.due]
-    whole_side = battle.options.turns == "sides" and all(
+    one_side = battle.options.turns == "sides" and all(unit.side == seen[0].side for unit in seen)
+    whole_side = one_side and all(
         unit in seen for unit in uncalled(battle) + due(battle) if unit.side == seen[0].side and not unit.hidden
     )
     turns = replace(

@@ -22,6 +22,13 @@ VECTORS = tuple(HEADINGS.values())
 MANEUVERS = ("poor", "average", "good", "hover")
 
 
+def in_words(mode: str, speed: int, maneuver: str) -> str:
+    """Only a flier hovers. On land or in water, that maneuverability just means turning freely."""
+    moves = {"fly": "flying speed", "land": "ground speed", "swim": "swimming speed"}[mode]
+    free = "hovers" if mode == "fly" else "turns freely"
+    return f"{moves} {speed}, {free if maneuver == 'hover' else f'{maneuver} at turning'}"
+
+
 def _touches(one: Vector, other: Vector) -> bool:
     """Whether two elements of a cube are the same, or one is part of the other's border."""
     pairs = list(zip(one, other, strict=True))
