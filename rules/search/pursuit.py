@@ -9,7 +9,7 @@ import numpy as np
 from rules import limits
 from rules.grid.steps import Word
 from rules.ground import Body, Box, Ground
-from rules.search.bitboards import Places, Stencil, union, whole
+from rules.search.bitboards import Places, Stencil, common, union, whole
 from rules.search.bounds import box_around, farthest, move_box
 from rules.search.goal import Numbers, gap
 from rules.search.helms import Node
@@ -47,7 +47,7 @@ def pursue(
     viable = _viable(marks, from_best)
     mark = ranks[frame.unpack(whole(viable.places))].item() if viable else marks[0]
     path = _plainest(move, survey, frame.pack(ranks == mark))
-    if viable and not _has_move_after(move, path):
+    if viable and not _has_move_after(move, path, viable):
         path = move.path_to(viable, survey)
     return outset.spell([(path.origin.launch.words, path.edges)])[0]
 
@@ -65,10 +65,12 @@ def _plainest(move: Move, whole_move: Survey, positions: int) -> Path:
     return move.trace(move.survey(target, corridor))
 
 
-def _has_move_after(move: Move, path: Path) -> bool:
+def _has_move_after(move: Move, path: Path, viable: Origin) -> bool:
     node, place = path.origin.launch.node, path.origin.places
     for edge in path.edges:
         node, place = edge.to, move.arena.frame.paged(next(move.arena.after(edge.stride, place)))
+    if node.carry == viable.carry and common(place, viable.places)[1]:
+        return True
     return bool(move.following({node: place}).survey(move.arena.safe).hits)
 
 

@@ -207,6 +207,48 @@ def test_a_chaser_goes_round_a_long_wall():
     assert max(abs(one - other) for one, other in zip(ada.pose.cell, bo.pose.cell, strict=True)) == 1
 
 
+def chased(system, field, chaser, quarry, rounds):
+    """The chaser after so many rounds."""
+    for _ in range(rounds):
+        chaser = replace(chaser, pose=system.pursue(replace(field, pieces=(chaser, quarry)), chaser, quarry).end)
+    return chaser
+
+
+def test_a_chaser_goes_round_a_wall_with_no_work_to_spare_for_looking_ahead(monkeypatch):
+    monkeypatch.setattr("rules.search.routes._CHASE_WORK", 0)
+    field = field_of(VEHICLES, ("wall", "A15", "V15"))
+    ada, bo = unit(VEHICLES, field, WALKER, "M16"), unit(VEHICLES, field, WALKER, "M13", name="Bo", side="red")
+    assert chased(VEHICLES, field, ada, bo, 4).pose.cell[1] < 14
+
+
+def test_a_chaser_sets_out_on_a_way_round_that_is_longer_than_any_route():
+    field = field_of(VEHICLES, ("wall", "A15", "CT15"), side=100)
+    ada, bo = unit(VEHICLES, field, WALKER, "B16"), unit(VEHICLES, field, WALKER, "B13", name="Bo", side="red")
+    assert cell_name(chased(VEHICLES, field, ada, bo, 2).pose.cell) == "N16"
+
+
+def test_a_chaser_that_is_walled_off_comes_as_near_as_it_can():
+    field = field_of(VEHICLES, ("wall", "A15", "AD15"))
+    ada, bo = unit(VEHICLES, field, WALKER, "M26"), unit(VEHICLES, field, WALKER, "M10", name="Bo", side="red")
+    assert cell_name(chased(VEHICLES, field, ada, bo, 3).pose.cell) == "M16"
+
+
+def test_a_flier_chases_over_a_low_wall():
+    field = field_of(VEHICLES, ("wall", "A15", "AB15", 20))
+    stats = "mode=fly speed=60 maneuver=perfect"
+    ada, bo = (unit(VEHICLES, field, stats, at, altitude=10, name=at, side=at) for at in ("C17", "C3"))
+    x, y = chased(VEHICLES, field, ada, bo, 1).pose.cell
+    assert (x, y < 14) == (2, True)
+
+
+def test_a_ship_tacks_after_a_quarry_dead_upwind():
+    field = replace(field_of(SKYSHIP), wind=Wind("N", 4))
+    ship = unit(SKYSHIP, field, SKYSHIP.presets["galleon"], "M27", "NE", altitude=5)
+    prey = unit(SKYSHIP, field, "drive=oars speed=3", "M12", altitude=5, name="Bo", side="red")
+    rounds = len(SKYSHIP.route(replace(field, pieces=(ship, prey)), ship, "Bo").courses)
+    assert SKYSHIP.range(field, chased(SKYSHIP, field, ship, prey, rounds), prey).distance <= 1
+
+
 def test_a_route_gives_up_when_its_work_is_spent(monkeypatch):
     monkeypatch.setattr("rules.search.routes._WORK", 1_000)
     field = field_of(CUBES)
