@@ -8,7 +8,7 @@ from typing import Annotated, Any, cast, get_args
 
 from bot.commands import times
 from bot.commands.board import read_height, resettle
-from bot.referee import rounds
+from bot.referee import rounds, wording
 from bot.referee.asking import Asking, annotated, without_note
 from bot.referee.declare import About, Suggestions, Who, command
 from bot.referee.messages import Caller, Reply
@@ -232,6 +232,7 @@ async def set_option(
     """Change an option, a house rule or a table cell for this battle."""
     setting = _find(table.view, option)
     was, sealed = setting.shown(table.public_view), any(unit.sealed for unit in table.public_view.units)
+    moving = [unit for unit in table.public_view.units if unit.id in table.battle.turns.underway]
     setting.change(table, setting.default if fold(value) in _DEFAULT and setting.default else value)
     now, role = setting.shown(table.public_view), table.view.options.gm_role
     if setting.name == "gm_role" and role:
@@ -239,6 +240,8 @@ async def set_option(
     table.announce(f"{code(setting.name)} is now {bold(now)}{f' (it was {plain(was)})' if was and was != now else ''}.")
     if sealed and table.view.options.turns != "simultaneous":
         table.tell("The orders that were sealed are dropped, and must be given again.")
+    if stopped := [unit for unit in moving if unit.id not in table.battle.turns.underway]:
+        table.tell(f"That ends the move that {wording.names(stopped)} had begun.", *stopped)
     table.with_map = setting in _HEIGHTS or setting.name in ("turns", "end_turn")  # those two need new buttons
     idle = setting.name in ("deadline", "remind") and now != "off" and table.view.options.turns == "free"
     return table.done("It has no effect while turns are free, since nobody is waited for." if idle else "")

@@ -133,6 +133,11 @@ async def test_a_slide_cancels_only_queued_orders_that_name_a_cell(game, who, or
     assert ("cancelled" not in (await game(f"@{who} /queue")).text) == kept
 
 
+async def test_a_change_of_turns_says_whose_move_it_ends(game):
+    await game(f"{begun('sides', option('end_turn', 'manual'))}\n@ann /move order:n")
+    assert "ends the move that **Owl** had begun" in (await game(option("turns", "simultaneous"))).posted
+
+
 async def test_a_turn_given_to_several_sides_is_no_one_sides(game):
     assert "to move" not in (await game(f"{begun()}\n/gm turn unit:all")).posted
 
