@@ -151,7 +151,8 @@ class Masks:
         walls, space = self.ground.terrain.thin_walls, self.ground.space
         assert walls is not None
         if (dx, dy, may_open) not in self._thin:
-            ends = [np.stack(self._cells(*end, margin=space - 1), axis=-1) for end in ((0, 0), (dx, dy))]
+            cells = (np.broadcast_arrays(*self._cells(*end, margin=space - 1)) for end in ((0, 0), (dx, dy)))
+            ends = [np.stack(each, axis=-1) for each in cells]
             steps = np.stack(ends, axis=2)
             stopped = walls.stop(steps.reshape(-1, 2, 2), self.ground.opened, may_open=may_open).reshape(
                 steps.shape[:2]
@@ -189,14 +190,16 @@ class Masks:
             board, values = self.ground.board, getattr(self.ground.terrain, layer)
             columns, rows = self._cells(dx, dy)
             inside = (columns >= 0) & (columns < board.width) & (rows >= 0) & (rows < board.height)
-            window = np.full(inside.shape, False if values.dtype == bool else SKY, values.dtype)
-            window[inside] = values[rows[inside], columns[inside]]
-            self._windows[layer, dx, dy] = window
+            outside = values.dtype.type(False if values.dtype == bool else SKY)
+            window = values.take(rows * board.width + columns, mode="clip")
+            self._windows[layer, dx, dy] = np.where(inside, window, outside)
         return self._windows[layer, dx, dy]
 
     def _cells(self, dx: int, dy: int, margin: int = 0) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Columns and rows, which broadcast to [y, x]."""
         xs, ys, _ = self.box
-        y, x = np.mgrid[ys.start + dy : ys.stop + dy + margin, xs.start + dx : xs.stop + dx + margin]
+        x = np.arange(xs.start + dx, xs.stop + dx + margin)
+        y = np.arange(ys.start + dy, ys.stop + dy + margin)[:, None]
         return (x, y + x // 2) if self.ground.board.grid == "hex" else (x, y)
 
 
