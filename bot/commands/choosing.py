@@ -125,7 +125,7 @@ def require_turn(view: View, unit: Unit) -> None:
     moving.require_in_play(unit)
     if unit.id in view.due:
         return
-    waiting = listed((view.unit(id).name for id in view.waiting), most=5) or "the GM"
+    waiting = listed(in_short(map(view.unit, view.waiting)), most=5) or "the GM"
     if any(away.person.id == view.viewer.person for away in view.absences):
         advice = "You are marked away: use /my back to take your turns again."
     elif view.viewer.is_gm:

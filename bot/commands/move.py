@@ -90,15 +90,16 @@ def _offers(offers: Sequence[str], name: str, units: list[Unit], say: str) -> li
 async def hold(table: Table, unit: MyUnit = None, say: Say = None) -> Reply:
     """Do the least that the rules force: stay put, or go straight on."""
     judged, units = orders.Judged(), choosing.commanded(table.view, unit, all_too=True)
+    able = []
     for each in units:
-        await table.breathe()
         try:
             choosing.require_turn(table.view, each)
-            judged.courses.append(moving.hold(table, each, after=judged.courses))
+            able.append(each)
         except Refusal as refusal:
             judged.refused.append((each, refusal))
-    if not judged.courses:
+    if not able:
         raise judged.refused[0][1]
+    judged.courses = await moving.holds(table, able)
     return await orders.make(table, judged, None, within(say or "", limits.SAY_LENGTH, "speech"))
 
 

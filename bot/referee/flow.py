@@ -48,14 +48,16 @@ async def _step(sitting: Sitting) -> bool:
     battle = sitting.battle
     if all(unit.hidden for unit in battle.units if unit.active):
         return False
-    for unit in turns.waiting(battle):
+    waiting = turns.waiting(battle)
+    for unit in waiting:
         if unit.queued:
             await queues.run(sitting, unit)
             return True
         if battle.player(unit) is None:
-            hold(sitting, unit, f"{named(unit.owner)} is away")
+            theirs = [each for each in waiting if each.owner.id == unit.owner.id and not each.queued]
+            await hold(sitting, [each for each in theirs if each.hidden == unit.hidden], f"{named(unit.owner)} is away")
             return True
-    if any(not unit.hidden for unit in turns.waiting(battle)):
+    if any(not unit.hidden for unit in waiting):
         return False
     if any(unit.sealed and not unit.hidden for unit in turns.due(battle)):
         await resolve(sitting)
@@ -78,13 +80,16 @@ def begin_turn(sitting: Sitting, units: list[Unit]) -> None:
     sitting.with_map = True
 
 
-def hold(sitting: Sitting, unit: Unit, reason: str) -> None:
-    """Hold a unit that nobody has ordered."""
+async def hold(sitting: Sitting, units: Sequence[Unit], reason: str) -> None:
+    """Hold units that nobody has ordered."""
     if sitting.battle.options.turns == "simultaneous":
-        sitting.change(unit, sealed=Sealed(None))
-        sitting.tell(f"{bold(unit.name)} will hold ({reason}).", unit)
+        for unit in units:
+            sitting.change(unit, sealed=Sealed(None))
+            sitting.tell(f"{bold(unit.name)} will hold ({reason}).", unit)
     else:
-        moving.fly(sitting, [Move(moving.hold(sitting, unit), reason=reason)])
+        for course in await moving.holds(sitting, units):
+            moving.fly(sitting, [Move(course, reason=reason)])
+            await sitting.breathe()
 
 
 async def resolve(sitting: Sitting) -> None:

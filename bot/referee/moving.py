@@ -67,6 +67,23 @@ def hold(sitting: Sitting, unit: Unit, after: Sequence[Course] = ()) -> Course:
     return sitting.system.hold(field_after(sitting.public_view.field_ahead, after), sitting.battle.unit(unit.id).piece)
 
 
+async def holds(sitting: Sitting, units: Sequence[Unit]) -> list[Course]:
+    """In the order to fly them. One that would be stopped waits for the others, which may clear its way."""
+    courses: list[Course] = []
+    patient = True
+    while units:
+        stopped = []
+        for unit in units:
+            await sitting.breathe()
+            course = hold(sitting, unit, after=courses)
+            if patient and course.order == "hold":  # no other words will say it
+                stopped.append(unit)
+            else:
+                courses.append(course)
+        patient, units = len(stopped) < len(units), stopped
+    return courses
+
+
 def fly(sitting: Sitting, moves: Sequence[Move], *, finish: bool = True) -> list[Flight]:
     """Fly one unit's move, or several at the same time, and spend their turns."""
     units = [sitting.battle.unit(move.course.piece.id) for move in moves]

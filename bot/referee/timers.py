@@ -80,10 +80,8 @@ async def _pass_deadlines(sitting: Sitting) -> None:
     overdue = {person for person, at in clocks.deadlines(battle).items() if at <= sitting.now}
     for player in (person for person in turns.awaited(battle) if person.id in overdue):
         sitting.tell(f"⏰ The deadline has passed for {named(player)}.")
-        for unit in turns.waiting(battle):
-            if (mover := battle.player(unit)) and mover.id == player.id:
-                flow.hold(sitting, unit, "no order in time")
-                await sitting.breathe()
+        theirs = [unit for unit in turns.waiting(battle) if (mover := battle.player(unit)) and mover.id == player.id]
+        await flow.hold(sitting, theirs, "no order in time")
         misses = sitting.battle.misses.get(player.id, 0) + 1
         if misses < clocks.MISSES_UNTIL_AWAY:
             sitting.emit(AttendanceSet(sitting.battle.absences, {**sitting.battle.misses, player.id: misses}))

@@ -156,3 +156,13 @@ async def test_a_walker_is_not_said_to_hover(game):
     text = (await game(f"{begun('sides', CAT)}\n/status")).text
     assert "ground speed 6, turns freely" in text
     assert "flying speed 4, hovers" in text
+
+
+@pytest.mark.parametrize("silence", ["@ann /hold unit:all", "!wait 25h", "@ann /my away"])
+async def test_a_column_that_must_keep_flying_holds_without_running_into_itself(game, silence):
+    fliers = (
+        f"/unit add name:Bee {row} at:C{row} altitude:3 owner:ann stats:speed=6 maneuver=good" for row in (7, 6, 5)
+    )
+    start = ["/battle new system:cubes size:20x20", option("deadline", "24h"), *fliers]
+    await game("\n".join([*start, "/unit add name:Imp at:M9 preset:person", "/battle begin", silence]))
+    assert [await at(game, f"Bee {row}") for row in (7, 6, 5)] == ["C6", "C5", "C4"]
