@@ -12,7 +12,7 @@ from rules.grid.pilot import DOUBLE, LONG_RUN, Fall, Pilot, plural
 from rules.grid.steps import PLENTY, SAFE, Ending, Extent, Footing, Leg, Passage, Refused, Start, Step, Word
 from rules.grid.terms import Term
 from rules.names import listed
-from rules.systems.cubes.tables import NAMES, PITCHES, VECTORS, exits
+from rules.systems.cubes.tables import NAMES, PITCHES, VECTORS, exits, in_words
 
 GO = tuple(Word("go", index, name) for index, name in enumerate(NAMES))
 FACE = tuple(Word("face", index, name) for index, name in enumerate(NAMES))
@@ -192,7 +192,7 @@ class Creature(Pilot[Helm]):
         return {"mode": self.mode.name, "run": helm.run, "compass": SQUARE.facings[helm.compass]}
 
     def state(self, helm: Helm) -> tuple[str, ...]:
-        state = f"{self.mode.name} {self.mode.speed}, {self.mode.maneuver}"
+        state = in_words(self.mode.name, self.mode.speed, self.mode.maneuver)
         owed = self._run_needed - helm.run
         return (state, f"{plural(owed, 'cube')} straight before it can turn") if owed > 0 else (state,)
 

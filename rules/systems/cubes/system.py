@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from rules.answers import RuleTable, Standing
+from rules.answers import RuleTable
 from rules.field import Field, Piece
 from rules.geometry import SQUARE
 from rules.grid import help
@@ -104,12 +103,6 @@ class Cubes(GridSystem):
         )
         run = int(pose.carry.get("run", stats.get("run", LONG_RUN)))
         return creature, creature.next_round(Helm(tables.NAMES.index(pose.facing), level_facing(SQUARE, pose), run, 0))
-
-    def standing(self, field: Field, piece: Piece) -> Standing:
-        standing, stats = super().standing(field, piece), piece.stats
-        modes = modes_of(stats, _MODES)
-        mode = modes.get(piece.pose.carry.get("mode", ""), modes[stats["mode"]])
-        return replace(standing, state=(tables.in_words(mode.name, mode.speed, mode.maneuver), *standing.state[1:]))
 
     def measure(self, x: Any, y: Any, z: Any) -> Any:
         return np.maximum(np.maximum(x, y), z)
