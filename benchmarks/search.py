@@ -74,10 +74,10 @@ def timed(action: Callable[[], Any]) -> tuple[float, Any]:
     return 1_000 * (time.process_time() - start), result
 
 
-def best(action: Callable[[], Any], seconds: float = 0.3) -> float:
-    """Of as many runs as fit in the time, and at least two."""
+def best(action: Callable[[], Any], seconds: float = 2) -> float:
+    """Of as many runs as fit in the time, and at least three: a shared machine has slow spells of a second or more."""
     times: list[float] = []
-    while len(times) < 2 or sum(times) < 1_000 * seconds:
+    while len(times) < 3 or sum(times) < 1_000 * seconds:
         times.append(timed(action)[0])
     return min(times)
 
@@ -135,7 +135,7 @@ COMPARED = {
 
 def warm_reach(case: Case) -> float:
     system, field, piece = case.build()
-    return best(lambda: system.reach(field, piece), 1)
+    return best(lambda: system.reach(field, piece))
 
 
 def area_rows() -> Iterable[Sequence[str]]:
@@ -190,6 +190,7 @@ async def autocomplete_rows() -> list[Sequence[str]]:
                 await game(
                     f"/battle new system:{system} size:100x100\n/unit add name:Unit at:AY51 {unit}\n/battle begin"
                 )
+                await game.send("/plan order:f")  # a process compiles the notation's patterns at its first order
                 times = []
                 for length in range(len(order) + 1):
                     start = time.perf_counter()
