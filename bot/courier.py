@@ -181,8 +181,8 @@ class Courier:
             log.info("Post %d is a DM that its reader does not take.", row.id)
             return await self._outbox.done(row)
         else:
-            log.warning("Posts for channel %d are held. %s", row.channel, outcome)
             await self._outbox.block(row, str(outcome))
+            log.warning("Posts for channel %d are held. %s", row.channel, outcome)
         return False
 
 
