@@ -186,8 +186,3 @@ class Pilot(Mover[H]):
             way = 1 if word.amount > 0 else -1
             return [[Word("turn", notches)] for notches in range(word.amount - way, 0, -way)]
         return [[FORWARD]] if word.verb in ("climb", "dive") else []
-
-
-def plural(count: float, noun: str, nouns: str = "") -> str:
-    """`1 level`, `2 levels`."""
-    return f"{count:g} {noun if count == 1 else nouns or noun + 's'}"

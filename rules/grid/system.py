@@ -21,12 +21,13 @@ from rules.grid.keys import Pad
 from rules.grid.measuring import Bulk, arc, bearing, compass_point, gaps
 from rules.grid.notation import read_order
 from rules.grid.outcome import Plot, Run
-from rules.grid.pilot import Pilot, plural
+from rules.grid.pilot import Pilot
 from rules.grid.poses import MOVE, pose_after, refitted, resumed, without_move
 from rules.grid.stats import StatRule, read_pairs, without_none
 from rules.grid.terms import Dialect, Term
 from rules.grid.track import Track
 from rules.ground import Body, Ground, Position
+from rules.names import counted
 from rules.refusal import Refusal
 from rules.system import Effort, System
 
@@ -133,7 +134,7 @@ class GridSystem(System):
         distance = int(self.measure(*gaps(lattice, bulk, other_bulk)))
         words = self.range_words(field, distance)
         rise, degrees = (other_bulk.level - bulk.level) * self.altitude_step, bearing(lattice, bulk, other_bulk)
-        height = f"{abs(rise):,} ft" if self.altitude_step > 1 else plural(abs(rise), "level")
+        height = f"{abs(rise):,} ft" if self.altitude_step > 1 else counted(abs(rise), "level")
         level = f"{height} {'higher' if rise > 0 else 'lower'}" if rise else "at the same altitude"
         facts: dict[str, Any] = {"rise": rise}
         if degrees is None:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from rules.answers import Waypoint
 from rules.geometry import cell_name
 from rules.grid.compass import spelled_out
-from rules.grid.pilot import STRIDES, plural
+from rules.grid.pilot import STRIDES
 from rules.grid.steps import Word
 from rules.grid.terms import Dialect
 from rules.grid.track import Track
 from rules.ground import Position
-from rules.names import listed
+from rules.names import counted, listed
 
 _MOST_NOTCHES = 8  # a larger number after a turn word is degrees
 _MOST_PHRASES = 12
@@ -116,7 +116,7 @@ def _tell(phrase: _Phrase, dialect: Dialect) -> str:
     (verb, amount, detail), times, start, end = phrase
     pilot, lattice = end.pilot, end.ground.lattice
     rise = end.position.altitude - start.position.altitude
-    height = f"{abs(rise)} ft" if dialect.altitude_step > 1 else plural(abs(rise), "level")
+    height = f"{abs(rise)} ft" if dialect.altitude_step > 1 else counted(abs(rise), "level")
     if verb in ("turn", "tight"):
         side = "tightly " * (verb == "tight") + ("right" if amount > 0 else "left")
         asides = ", ".join(filter(None, [f"dropping {height}" * bool(rise), pilot.aside(start.helm, end.helm)]))
@@ -130,7 +130,7 @@ def _tell(phrase: _Phrase, dialect: Dialect) -> str:
         return f"keeps to {detail} mode"
     if verb == "go":
         return (
-            f"{pilot.gait} {plural(times, 'square' if pilot.passage.way == 'walk' else 'cube')} {spelled_out(detail)}"
+            f"{pilot.gait} {counted(times, 'square' if pilot.passage.way == 'walk' else 'cube')} {spelled_out(detail)}"
         )
     if verb in STRIDES:
         cells = lattice.counted(times)

@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 from rules.answers import CheckOutcome, CheckRequest, CheckResult, Roll
 from rules.dice import Dice, read_dice, signed
 from rules.field import Field, Piece, Pose
-from rules.grid.pilot import plural
 from rules.house import whole_number
-from rules.names import fold, pick
+from rules.names import counted, fold, pick
 from rules.refusal import Refusal
 from rules.systems.agility.tables import DIFFICULTIES, EXCEPTIONAL
 
@@ -93,7 +92,7 @@ def _with_high_agility(thrown: _Throw, agility: int, skill: int, target: int) ->
 def _hurried(facts: dict[str, Any], rolled: int, delay: int, by: int) -> CheckOutcome:
     rounds, effect = rolled + delay - by, facts["effect"] - by
     parts = f" ({rolled} + {delay} for low Agility{f' − {by} bought with Effect' * bool(by)})" * bool(delay)
-    words = f"{_verdict(effect)}. It takes {plural(rounds, 'round')}{parts}."
+    words = f"{_verdict(effect)}. It takes {counted(rounds, 'round')}{parts}."
     return CheckOutcome(f"Hurry {by}", words, facts | {"effect": effect, "rounds": rounds})
 
 

@@ -7,9 +7,10 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from rules.geometry import Lattice
-from rules.grid.pilot import FORWARD, Failure, Pilot, plural
+from rules.grid.pilot import FORWARD, Failure, Pilot
 from rules.grid.steps import SAFE, SHORT, Check, Ending, Extent, Footing, Passage, Refused, Start, Step, Word
 from rules.grid.terms import Term
+from rules.names import counted
 from rules.systems.agility.tables import BANDS, DIFFICULTIES, EXCEPTIONAL, TICKS, degrees
 
 _CIRCLE = 360 * TICKS
@@ -228,7 +229,7 @@ class Craft(Pilot[Helm]):
         return f"band {helm.band} ({BANDS[helm.band]})"
 
     def harm(self, helm: Helm) -> str:
-        harms = [f"takes {plural(self._criticals(helm), 'critical hit')} from g-force"] * bool(self._criticals(helm))
+        harms = [f"takes {counted(self._criticals(helm), 'critical hit')} from g-force"] * bool(self._criticals(helm))
         return " and ".join(harms + [f"crashes at {self.speed(helm)}"] * helm.crashed)
 
     def failed(self, helm: Helm, word: Word, effect: int) -> Failure:

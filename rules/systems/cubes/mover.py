@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from rules import limits
 from rules.geometry import SQUARE
 from rules.grid.modes import Mode, changed_mode
-from rules.grid.pilot import DOUBLE, LONG_RUN, Fall, Pilot, plural
+from rules.grid.pilot import DOUBLE, LONG_RUN, Fall, Pilot
 from rules.grid.steps import PLENTY, SAFE, Ending, Extent, Footing, Leg, Passage, Refused, Start, Step, Word
 from rules.grid.terms import Term
-from rules.names import listed
+from rules.names import counted, listed
 from rules.systems.cubes.tables import NAMES, PITCHES, VECTORS, exits, in_words
 
 GO = tuple(Word("go", index, name) for index, name in enumerate(NAMES))
@@ -97,7 +97,7 @@ class Creature(Pilot[Helm]):
         turns = to != helm.heading
         if turns and helm.run < self._run_needed:
             return Refused(
-                f"a unit of space {self.space} must go {plural(self.space, 'cube')} on one heading before it turns,"
+                f"a unit of space {self.space} must go {counted(self.space, 'cube')} on one heading before it turns,"
                 f" and it has gone {helm.run} heading {NAMES[helm.heading]}"
             )
         if turns and to not in self._exits[helm.heading]:
@@ -117,7 +117,7 @@ class Creature(Pilot[Helm]):
         return Step(self.pointed(helm, NAMES[to])._replace(run=0, left=helm.left - cost), (), cost, 1)
 
     def _too_dear(self, helm: Helm, what: str, cost: int) -> str:
-        return f"{what} costs {plural(cost, 'cube')} and it has {helm.left} left (speed {self.mode.speed})"
+        return f"{what} costs {counted(cost, 'cube')} and it has {helm.left} left (speed {self.mode.speed})"
 
     def _too_sharp(self, helm: Helm, to: int) -> str:
         allowed = [NAMES[index] for index in self._exits[helm.heading]]
@@ -194,7 +194,7 @@ class Creature(Pilot[Helm]):
     def state(self, helm: Helm) -> tuple[str, ...]:
         state = in_words(self.mode.name, self.mode.speed, self.mode.maneuver)
         owed = self._run_needed - helm.run
-        return (state, f"{plural(owed, 'cube')} straight before it can turn") if owed > 0 else (state,)
+        return (state, f"{counted(owed, 'cube')} straight before it can turn") if owed > 0 else (state,)
 
     def pointed(self, helm: Helm, facing: str) -> Helm:
         to = NAMES.index(facing)
@@ -210,14 +210,14 @@ class Creature(Pilot[Helm]):
         return Step(self.pointed(helm, word.detail), (leg,) * (word.verb == "go"))
 
     def shortfall(self, helm: Helm) -> str:
-        least = plural(self._minimum, "cube")
+        least = counted(self._minimum, "cube")
         return f"a flier without hover must move at least {least} to stay up, and it has moved {helm.moved}"
 
     def speed(self, helm: Helm) -> str:
         return f"speed {self.mode.speed}"
 
     def fell(self, helm: Helm, drop: int, landed: bool) -> Fall:
-        words = f"falls {plural(drop, 'cube')}" + " to the ground" * landed
+        words = f"falls {counted(drop, 'cube')}" + " to the ground" * landed
         return Fall(helm, words, (min(drop // 2, limits.DICE), 10))
 
     def reword(self, terms: Sequence[Term]) -> Sequence[Term]:

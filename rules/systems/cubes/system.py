@@ -12,10 +12,11 @@ from rules.geometry import SQUARE
 from rules.grid import help
 from rules.grid.compass import level_facing, whole_cells
 from rules.grid.modes import merge_modes, modes_of
-from rules.grid.pilot import LONG_RUN, Pilot, plural
+from rules.grid.pilot import LONG_RUN, Pilot
 from rules.grid.stats import INIT, StatRule, choice_stat, mode_stat, number_stat
 from rules.grid.system import GridSystem
 from rules.grid.terms import Dialect
+from rules.names import counted
 from rules.system import Word
 from rules.systems.cubes import tables
 from rules.systems.cubes.keys import Rose
@@ -108,7 +109,7 @@ class Cubes(GridSystem):
         return np.maximum(np.maximum(x, y), z)
 
     def range_words(self, field: Field, distance: int) -> str:
-        return plural(distance, "cube")
+        return counted(distance, "cube")
 
     def tables(self, house: Mapping[str, str]) -> Sequence[RuleTable]:
         return tables.tables(house)

@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from rules.geometry import HEX
-from rules.grid.pilot import FORWARD, LONG_RUN, Failure, Fall, Pilot, plural
+from rules.grid.pilot import FORWARD, LONG_RUN, Failure, Fall, Pilot
 from rules.grid.steps import SAFE, SHORT, Check, Ending, Extent, Footing, Passage, Refused, Start, Step, Word, widest
+from rules.names import counted
 from rules.systems.skyship.tables import LEVELS_A_PENALTY
 
 SAILS = ("furled", "half", "full")
@@ -123,9 +124,9 @@ class Skyship(Pilot[Helm]):
         if helm.left < 1:
             return self._too_dear(helm, "a turn", 1)
         if helm.run < needed:
-            return Refused(f"{who} needs {plural(needed, 'straight hex', 'straight hexes')} and has flown {helm.run}")
+            return Refused(f"{who} needs {counted(needed, 'straight hex', 'straight hexes')} and has flown {helm.run}")
         if abs(notches) > most:
-            return Refused(f"{who} may turn {plural(most, 'hexside')} at a time, not {abs(notches)}")
+            return Refused(f"{who} may turn {counted(most, 'hexside')} at a time, not {abs(notches)}")
         return Step(self._turned(helm, notches, 1), (), 1, 1)
 
     def _tight(self, helm: Helm, notches: int, drop: int) -> Step | Refused:
@@ -163,7 +164,7 @@ class Skyship(Pilot[Helm]):
         if helm.lift * way < 0:
             return Refused("it may go up or down in one round, but not both")
         if abs(helm.lift) >= most:
-            return Refused(f"a class {self.rating} {self._noun} may go {verb} {plural(most, 'level')} a round")
+            return Refused(f"a class {self.rating} {self._noun} may go {verb} {counted(most, 'level')} a round")
         return Step(helm._replace(lift=helm.lift + way, phase=_UNDER_WAY), self.legs(helm, verb))
 
     def _plunge(self, helm: Helm) -> Step | Refused:
@@ -296,7 +297,7 @@ class Skyship(Pilot[Helm]):
         if helm.phase == _DROPPING:
             return f"a plunge drops {_PLUNGE_FACTOR} levels for each point of speed"
         if helm.plunged:
-            return f"it has plunged {plural(helm.plunged, 'level')}, so its order must start with pull out"
+            return f"it has plunged {counted(helm.plunged, 'level')}, so its order must start with pull out"
         who = "a ship under sail" if self.drive == "sail" else f"this {self._noun}"
         return f"{who} must spend all its MV, and it has {helm.left} left"
 
@@ -310,8 +311,8 @@ class Skyship(Pilot[Helm]):
         after = helm._replace(plunged=0 if landed else helm.plunged + drop, phase=_DONE)
         if landed:
             in_all = f", {helm.plunged + drop} in all," * bool(helm.plunged)
-            return Fall(after, f"drops {plural(drop, 'level')}{in_all} and crashes", for_gm=True)
-        return Fall(after, f"drops {plural(drop, 'level')} and must pull out next round")
+            return Fall(after, f"drops {counted(drop, 'level')}{in_all} and crashes", for_gm=True)
+        return Fall(after, f"drops {counted(drop, 'level')} and must pull out next round")
 
     def instead(self, helm: Helm, word: Word) -> Sequence[Sequence[Word]]:
         way = 1 if word.amount > 0 else -1
