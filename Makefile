@@ -59,3 +59,7 @@ soak: $(DEV) ## Kill the real bot at random among faults, for SOAK_SECONDS (600)
 .PHONY: bench-baseline
 bench-baseline: $(DEV) ## Compare the searches with a plain one; takes some minutes
 	$(BIN)/python -m benchmarks.search baseline
+
+.PHONY: bench-release
+bench-release: $(DEV) ## Measure today's code and release 1.0.0 turn about; takes some minutes
+	$(BIN)/python -m benchmarks.against_release
