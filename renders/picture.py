@@ -5,23 +5,23 @@ from collections.abc import Sequence
 from PIL import Image
 
 from renders.drawing.layout import Layout, lay_out
-from renders.drawing.pen import stamp
-from renders.drawing.room import Room
+from renders.drawing.room import NAMED, Room
 from renders.files.encoding import Picture, encode
 from renders.layers import reach
 from renders.layers.arcs import draw_arcs
 from renders.layers.fog import dim
-from renders.layers.ground import base, draw_rulers, finish
+from renders.layers.ground import base, draw_rulers, finish, name_box
 from renders.layers.header import header_band
-from renders.layers.inset import inset_of, lay_inset
+from renders.layers.inset import inset_of
 from renders.layers.legend import legend_band
-from renders.layers.markings import draw_markings, name_markings, shown
-from renders.layers.paths import draw_paths, mark_failures, mark_grapples, mark_strikes
+from renders.layers.markings import draw_markings, marking_labels, shown
+from renders.layers.paths import draw_paths, failure_labels, mark_grapples, mark_strikes
 from renders.layers.profile import side_view
 from renders.layers.sight import shade_unseen
 from renders.layers.tags import draw_tags
+from renders.layers.terrain import door_labels, height_labels
 from renders.layers.units import draw_beneath, draw_units, place
-from renders.layers.zones import counter_size, name_areas
+from renders.layers.zones import counter_size, zone_labels
 from renders.scene import Scene, Shading, Token
 
 
@@ -33,18 +33,15 @@ def render(scene: Scene) -> Picture:
 def draw(scene: Scene) -> list[Image.Image]:
     """The picture's bands, from the top."""
     layout = lay_out(scene.ground, scene.frame)
-    sheet, unnamed, inset = draw_map(scene, layout)
+    sheet, unnamed = draw_map(scene, layout)
     profile = side_view(scene, scene.profile, layout) if scene.profile else None
-    legend = legend_band(scene, layout, unnamed, inset)
+    legend = legend_band(scene, layout, unnamed, inset_of(scene, layout))
     return [band for band in (header_band(scene.header, layout), sheet, profile, legend) if band]
 
 
-def draw_map(
-    scene: Scene, layout: Layout, *, tags: bool = True
-) -> tuple[Image.Image, Sequence[Token], Image.Image | None]:
-    """The board with all that is on it, and what it leaves to the legend: units to name, and perhaps the inset."""
-    sheet = base(scene.ground, layout)
-    room = Room(layout.size, layout.inner)
+def draw_map(scene: Scene, layout: Layout, *, tags: bool = True) -> tuple[Image.Image, Sequence[Token]]:
+    """The board with all that is on it, and the units that it leaves to the legend to name."""
+    sheet, room = base(scene.ground, layout), Room(layout)
     ground, counter = scene.ground, counter_size(layout, scene.ground.areas)
     if scene.lit:
         shade_unseen(sheet, layout, scene.lit)
@@ -67,17 +64,19 @@ def draw_map(
         draw_rulers(sheet, layout)
     placed = place(scene.tokens, layout, ground.areas, scene.reach.covered if scene.reach else ())
     draw_beneath(sheet, layout, placed, room)
-    spots = reach.spot_marks(layout, scene.reach or Shading(), room, counter)
-    inset = inset_of(scene, layout) if tags else None
-    if inset and lay_inset(sheet, layout, inset, room):
-        inset = None
-    name_areas(sheet, layout, ground.areas, room if tags else Room(layout.size, layout.inner))
-    for image, centre in spots:
-        stamp(sheet, image, centre)
     draw_units(sheet, placed, room)
     mark_grapples(sheet, layout, scene.paths, room)
-    mark_failures(sheet, layout, scene.paths, room)
     mark_strikes(sheet, layout, scene.paths, room)
+    if box := name_box(ground, layout):
+        room.take_in_cells(box, NAMED)
+    for labels in (
+        failure_labels(layout, scene.paths),
+        reach.spot_labels(layout, scene.reach or Shading(), counter),
+        door_labels(ground, layout),
+        height_labels(ground.terrain, layout),
+        zone_labels(layout, ground.areas),
+    ):
+        room.put_all(sheet, labels)
     unnamed = draw_tags(sheet, layout, placed, room) if tags else ()
-    name_markings(sheet, layout, marked if tags else (), room)
-    return sheet, unnamed, inset
+    room.put_all(sheet, marking_labels(layout, marked if tags else ()))
+    return sheet, unnamed

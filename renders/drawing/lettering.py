@@ -1,8 +1,9 @@
 """Lines of text, as sprites with their capitals centred in the image's height."""
 
 import unicodedata
+from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import groupby
+from itertools import accumulate, groupby
 from pathlib import Path
 from threading import Lock
 
@@ -64,6 +65,15 @@ def shrunk(words: str, size: int, colour: Paint, width: int, halo: Paint | None 
     if line.width * _NARROWEST / 10 > width:
         line = text(words, max(6, int(size * width * 10 / (line.width * _NARROWEST))), colour, halo)
     return line.resize((max(1, width), line.height), Image.Resampling.LANCZOS) if line.width > width else line
+
+
+def block(lines: Sequence[Image.Image]) -> Image.Image:
+    """Lines set close, one under another, and centred."""
+    tops = [0, *accumulate(round(line.height * 0.76) for line in lines[:-1])]
+    image = Image.new("RGBA", (max(line.width for line in lines), tops[-1] + lines[-1].height))
+    for line, top in zip(lines, tops, strict=True):
+        image.alpha_composite(line, ((image.width - line.width) // 2, top))
+    return image
 
 
 def _height(size: int) -> int:

@@ -1,72 +1,156 @@
-"""Keeps lettering off the things that matter more."""
+"""The one rule by which labels are placed, so that none hides a token or another label."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
-from math import dist
+from math import ceil, dist, inf
 
 import numpy as np
+from PIL import Image
 
-from renders.drawing.pen import XY, Rect, around, between
+from renders.drawing.layout import Layout
+from renders.drawing.palette import INK, WHITE
+from renders.drawing.pen import XY, Rect, around, between, dot, stamp
 
 _GRAIN = 4  # pixels
+_FARTHEST = 48  # grains that a label may stand from what it is about
 
-SOLID = 100
+SOLID = 1 << 24  # more than any label can cover of all the rest
 MARKED = 40  # a cell of a reach, or the line of a move
+NAMED = 30  # a cell's name
 FAINT = 6
 
 
-class Room:
-    """How much it would cost to cover each part of the sheet."""
+@dataclass(frozen=True)
+class Label:
+    """`places` are centres, best first. It is left out rather than cover things of more than `most` mean cost.
 
-    def __init__(self, size: tuple[int, int], inner: Rect) -> None:
-        self._size = size
-        self._cost = np.full((size[0] // _GRAIN + 1, size[1] // _GRAIN + 1), SOLID, np.uint8)
-        self._part(inner)[:] = 0
+    One that says what it is `about` is needed: with none of its places free it stands aside, with a line to there.
+    Before that, or before it is left out, a `shorter` form is tried.
+    """
+
+    image: Image.Image
+    places: Sequence[XY]
+    about: XY | None = None
+    most: float = inf
+    shorter: "Label | None" = None
+
+
+class Room:
+    """How much it would cost to cover each part of the sheet. What is solid is never covered."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._cost = np.full((layout.size[0] // _GRAIN + 1, layout.size[1] // _GRAIN + 1), SOLID, np.int32)
+        self._part(layout.inner)[:] = 0
 
     def take(self, box: Rect, cost: int = SOLID) -> None:
         part = self._part(box)
-        np.maximum(part, cost, out=part)
-
-    def cost(self, centre: XY, size: XY) -> float:
-        """The mean over a box."""
-        box = around(centre, *size)
-        if box[0] < 0 or box[1] < 0 or box[2] > self._size[0] or box[3] > self._size[1]:
-            return SOLID + 1
-        part = self._part(box)
-        return int(part.sum()) / max(1, part.size)
-
-    def best(self, centres: Iterable[XY], size: XY) -> tuple[XY, float]:
-        """The cheapest place for a box, and its cost. The first of equals wins."""
-        found = ((0.0, 0.0), float("inf"))
-        for centre in centres:
-            if (cost := self.cost(centre, size)) < found[1]:
-                found = (centre, cost)
-            if not cost:
-                break
-        return found
-
-    def take_best(self, centres: Iterable[XY], size: XY) -> XY:
-        centre, _ = self.best(centres, size)
-        self.take(around(centre, *size))
-        return centre
-
-    def near(self, centre: XY, size: XY, aside: float, most: int = 1) -> XY:
-        """That very place, unless something solid is there. It then goes `aside`, up to `most` times as far."""
-        if self.cost(centre, size) <= SOLID * 0.7:
-            return centre
-        for out in (aside * times for times in range(1, most + 1)):
-            corners = [(centre[0] + across * out, centre[1] + down * out) for down in (1, -1) for across in (1, -1)]
-            spot, cost = self.best(corners, size)
-            if cost <= SOLID * 0.25:
-                break
-        return spot
+        if cost == SOLID:
+            part.fill(SOLID)
+        else:
+            np.maximum(part, cost, out=part)
 
     def take_line(self, points: Iterable[XY], cost: int = MARKED) -> None:
         for start, end in pairwise(points):
             pieces = round(dist(start, end) / 20) + 1
             for index in range(pieces):
-                self.take(around(between(start, end, (index + 0.5) / pieces), 18, 18), cost)
+                self.take(around(between(start, end, (index + 0.5) / pieces), 16, 16), cost)
 
-    def _part(self, box: Rect) -> "np.ndarray[tuple[int, ...], np.dtype[np.uint8]]":
-        left, top, right, bottom = [round(each / _GRAIN) if each > 0 else 0 for each in box]
-        return self._cost[left:right, top:bottom]
+    def take_in_cells(self, box: Rect, cost: int) -> None:
+        """The same box about the centre of every cell."""
+        layout, frame = self._layout, self._layout.frame
+        for column in range(frame.left, min(frame.left + 2, frame.right + 1)):  # on hexes, every other one sags
+            x, y = layout.at((column, frame.top))
+            across = self._stripes(0, x + box[0], box[2] - box[0], 2 * layout.pitch)
+            down = self._stripes(1, y + box[1], box[3] - box[1], layout.cell)
+            self._cost[across] = np.maximum(self._cost[across], down * np.int32(cost))
+
+    def put(self, sheet: Image.Image, label: Label) -> bool:
+        """In the free place where it covers least; the first of equals wins. False if it is left out."""
+        return self._in_place(sheet, label) or self._aside(sheet, label)
+
+    def put_all(self, sheet: Image.Image, labels: Iterable[Label]) -> None:
+        """Those that must stand aside go last, so that they take no other's place."""
+        for label in [each for each in labels if not self._in_place(sheet, each)]:
+            self._aside(sheet, label)
+
+    def _in_place(self, sheet: Image.Image, label: Label) -> bool:
+        centre, cost = self._best(label.places, label.image.size)
+        if centre is None or cost > label.most:
+            return label.shorter is not None and self._in_place(sheet, label.shorter)
+        self._stamp(sheet, label.image, centre)
+        return True
+
+    def _aside(self, sheet: Image.Image, label: Label) -> bool:
+        if label.shorter:
+            return self._aside(sheet, label.shorter)
+        if not (label.about and (centre := self._nearest(label.about, label.image.size))):
+            return False
+        self._lead(sheet, label.about, around(centre, *label.image.size))
+        self._stamp(sheet, label.image, centre)
+        return True
+
+    def _stamp(self, sheet: Image.Image, image: Image.Image, centre: XY) -> None:
+        stamp(sheet, image, centre)
+        self.take(around(centre, *image.size))
+
+    def _best(self, centres: Iterable[XY], size: XY) -> tuple[XY | None, float]:
+        found, least = None, inf
+        for x, y in centres:
+            box = around(centre := (round(x), round(y)), *size)
+            part = self._part(box)
+            total = int(part.sum(dtype=np.int64)) if part.size and box[0] >= 0 and box[1] >= 0 else SOLID
+            if not total:
+                return centre, 0
+            if total < SOLID and total / part.size < least:
+                found, least = centre, total / part.size
+        return found, least
+
+    def _nearest(self, point: XY, size: XY) -> XY | None:
+        """The free spot nearest a point, from a table of how much is solid above and to the left of each grain."""
+        width, height = (ceil((each + 1) / _GRAIN) for each in size)
+        left, top = (
+            max(0, int(at / _GRAIN) - _FARTHEST - half)
+            for at, half in zip(point, (width // 2, height // 2), strict=True)
+        )
+        solid = self._cost[left : left + 2 * _FARTHEST + width, top : top + 2 * _FARTHEST + height] == SOLID
+        sums = np.pad(solid.cumsum(0).cumsum(1), (1, 0))
+        free = sums[width:, height:] + sums[:-width, :-height] == sums[width:, :-height] + sums[:-width, height:]
+        centres = (np.argwhere(free) + np.array((left + width / 2, top + height / 2))) * _GRAIN
+        if not len(centres):
+            return None
+        x, y = centres[np.hypot(*(centres - point).T).argmin()].tolist()
+        return x, y
+
+    def _lead(self, sheet: Image.Image, point: XY, box: Rect) -> None:
+        """A line from a label to what it is about, which stops short of anything solid."""
+        start = (min(max(point[0], box[0]), box[2]), min(max(point[1], box[1]), box[3]))
+        steps = ceil(dist(start, point) / _GRAIN)
+        spots = [between(start, point, step / steps) for step in range(1, steps + 1)]
+        clear = [each for each in spots if self._part(around(each, 1, 1)).max(initial=0) < SOLID]
+        for each in clear[::2]:
+            stamp(sheet, dot(1.6, INK, WHITE, 1), each)
+
+    def _stripes(self, axis: int, start: float, width: float, period: int) -> np.ndarray:
+        middles = (np.arange(self._cost.shape[axis]) + 0.5) * _GRAIN
+        return (middles - start) % period < width
+
+    def _part(self, box: Rect) -> np.ndarray:
+        """Every grain that the box touches."""
+        left, top, right, bottom = box
+        return self._cost[
+            int(left / _GRAIN) if left > 0 else 0 : ceil(right / _GRAIN) if right > 0 else 0,
+            int(top / _GRAIN) if top > 0 else 0 : ceil(bottom / _GRAIN) if bottom > 0 else 0,
+        ]
+
+
+def beside(centre: XY, width: float, size: XY) -> Iterator[XY]:
+    """Places for a label of that `size` round a thing of that `width`: below, above, to the sides, then askew."""
+    x, y = centre
+    for gap in (width / 2 + _GRAIN, width * 0.6 + 3 * _GRAIN):
+        across, down, slide = gap + size[0] / 2, gap + size[1] / 2, max(0, size[0] - width) / 2
+        yield from ((x, y + down), (x, y - down), (x + across, y), (x - across, y))
+        yield from ((x + side * across, y + end * width / 5) for end in (1, -1) for side in (1, -1))
+        yield from ((x + side * slide, y + end * down) for end in (1, -1) for side in (1, -1))
+        yield from ((x + side * (across - gap / 3), y + end * down) for end in (1, -1) for side in (1, -1))

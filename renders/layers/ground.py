@@ -8,11 +8,11 @@ from renders.drawing import lettering, palette
 from renders.drawing.cache import base_layer, blank_board, sprite
 from renders.drawing.layout import Layout, column_name, outline
 from renders.drawing.palette import INK, WHITE, Paint, faded, mix
-from renders.drawing.pen import CLEAR, Pen, stamp, write
+from renders.drawing.pen import CLEAR, Pen, Rect, stamp, write
 from renders.files.art import decoded
 from renders.layers.explored_art import explored_part
 from renders.layers.fog import darken
-from renders.layers.terrain import draw_heights, draw_rubble, draw_terrain, draw_thin_walls, lies
+from renders.layers.terrain import draw_rubble, draw_terrain, draw_thin_walls, lies
 from renders.layers.zones import draw_areas
 from renders.scene import Backdrop, Colour, Expanse, Scenery
 from rules.field import Cell, Grid
@@ -46,7 +46,6 @@ def _drawn(ground: Scenery, layout: Layout) -> Image.Image:
         _name_cells(sheet, layout, over_art)
     elif named and not over_art:
         _name_terrain(sheet, layout, [cell for cell, (kind, _) in terrain.items() if kind not in ("wall", "pit")])
-    draw_heights(sheet, layout, terrain)
     if ground.explored:
         darken(sheet, layout, ground.explored)
     draw_areas(sheet, layout, ground.areas, over_art=over_art, in_the_dark=bool(ground.explored))
@@ -174,6 +173,16 @@ def _name_terrain(sheet: Image.Image, layout: Layout, cells: list[Cell]) -> None
 @sprite
 def _name(cell: Cell, size: int) -> Image.Image:
     return lettering.text(cell_name(cell), size, _NAME_INK)
+
+
+def name_box(ground: Scenery, layout: Layout) -> Rect | None:
+    """Where each cell's name is, about the cell's centre. None if cells are not named."""
+    least = _SMALLEST_NAMED_OVER_ART if ground.backdrop else _SMALLEST_NAMED_CELL
+    if ground.areas or ground.close or layout.cell < least:
+        return None
+    size = _name_size(layout)
+    left, top = -size if layout.grid == "hex" else 4 - layout.cell / 2, 1 - layout.cell / 2 + size * 0.3
+    return left, top, left + 2 * size, top + size * 0.85
 
 
 def _name_size(layout: Layout) -> int:

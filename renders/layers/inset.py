@@ -9,8 +9,7 @@ from renders.drawing import palette
 from renders.drawing.cache import sprite
 from renders.drawing.layout import Layout
 from renders.drawing.palette import INK, WHITE, faded, mix
-from renders.drawing.pen import XY, around, dot, stamp
-from renders.drawing.room import Room
+from renders.drawing.pen import XY, dot, stamp
 from renders.files.art import decoded
 from renders.layers.fog import DARK, cells_of
 from renders.layers.ground import paper
@@ -21,7 +20,6 @@ from rules.field import Point
 
 _LARGEST = (136, 96)
 _RIM = 4
-_TOLERATED = 1.2  # the mean cost of what it may cover
 
 
 def inset_of(scene: Scene, layout: Layout) -> Image.Image | None:
@@ -45,18 +43,6 @@ def inset_of(scene: Scene, layout: Layout) -> Image.Image | None:
     for token in (token for token in scene.tokens if not (token.ghost or token.last_seen)):
         stamp(board, dot(radius, token.livery.colour, WHITE, 1), _on(board, ground, token.point))
     return ImageOps.expand(board, _RIM, palette.SLATE)
-
-
-def lay_inset(sheet: Image.Image, layout: Layout, inset: Image.Image, room: Room) -> bool:
-    """In an empty corner of the map, if it has one."""
-    left, top, right, bottom = layout.inner
-    xs, ys = (right - inset.width / 2, left + inset.width / 2), (bottom - inset.height / 2, top + inset.height / 2)
-    centre, cost = room.best([(x, y) for y in ys for x in xs], (inset.width - 4, inset.height - 4))
-    fits = cost <= _TOLERATED and 3 * inset.width <= right - left and 3 * inset.height <= bottom - top
-    if fits:
-        room.take(around(centre, *inset.size))
-        sheet.paste(inset, (round(centre[0] - inset.width / 2), round(centre[1] - inset.height / 2)))
-    return fits
 
 
 def _on(board: Image.Image, ground: Scenery, point: Point) -> XY:

@@ -9,8 +9,8 @@ from PIL import Image, ImageChops, ImageDraw
 from renders.drawing import fonts, palette
 from renders.drawing.cache import sprite
 from renders.drawing.layout import Layout, neighbours, outline
-from renders.drawing.pen import CLEAR, XY, Pen, pill, stamp, stroke
-from renders.drawing.room import SOLID, Room
+from renders.drawing.pen import CLEAR, XY, Pen, pill, stroke
+from renders.drawing.room import Label
 from renders.scene import Colour, Marking
 
 _AIMED_WASH, _INKED = 0.38, 0.75
@@ -35,14 +35,12 @@ def draw_markings(sheet: Image.Image, layout: Layout, markings: Sequence[Marking
             stroke(sheet, line, _ink(marking.colour), max(2, min(layout.px(4), layout.cell // 6)))
 
 
-def name_markings(sheet: Image.Image, layout: Layout, markings: Sequence[Marking], room: Room) -> None:
+def marking_labels(layout: Layout, markings: Sequence[Marking]) -> Iterator[Label]:
     """Each name goes on its area, as near the middle as there is room. The legend has them all."""
     for marking in (each for each in markings if each.pattern != "plain"):
         ink = palette.ink_on(marking.colour)
         tag = pill(fonts.brief(marking.name, _LONGEST_TAG), layout.px(18), ink, marking.colour, palette.WHITE)
-        places = _places(layout, marking)
-        if places and room.best(places, tag.size)[1] < SOLID / 4:
-            stamp(sheet, tag, room.take_best(places, tag.size))
+        yield Label(tag, _places(layout, marking))
 
 
 def _ink(colour: Colour) -> Colour:

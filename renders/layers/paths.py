@@ -1,6 +1,6 @@
 """Trails, plans, their courses of failure, and grapples."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import dist
 
@@ -10,7 +10,7 @@ from renders.drawing import palette
 from renders.drawing.layout import Layout
 from renders.drawing.palette import WHITE, line_colour, mix
 from renders.drawing.pen import CLEAR, XY, around, bearing, between, dart, dot, pill, stamp, stroke
-from renders.drawing.room import FAINT, Room
+from renders.drawing.room import FAINT, Label, Room
 from renders.layers.tokens import cross
 from renders.scene import Colour, Trail
 
@@ -35,13 +35,11 @@ def draw_paths(sheet: Image.Image, layout: Layout, paths: Sequence[Trail], room:
         room.take_line(points)
 
 
-def mark_failures(sheet: Image.Image, layout: Layout, paths: Sequence[Trail], room: Room) -> None:
+def failure_labels(layout: Layout, paths: Sequence[Trail]) -> Iterator[Label]:
     """A cross where each ends, or beside the token that stands there."""
     size = max(layout.px(20), min(36, round(layout.cell * 0.55)))
-    for path in (path for path in paths if path.kind == "failure"):
-        centre = room.near(layout.at(path.points[-1]), (size, size), max(size, layout.cell * 0.5))
-        stamp(sheet, cross(size, palette.DANGER), centre)
-        room.take(around(centre, size, size))
+    for end in (path.points[-1] for path in paths if path.kind == "failure" and layout.frame.holds(path.points[-1])):
+        yield Label(cross(size, palette.DANGER), [layout.at(end)], layout.at(end))
 
 
 def mark_strikes(sheet: Image.Image, layout: Layout, paths: Sequence[Trail], room: Room) -> None:

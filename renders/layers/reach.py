@@ -1,13 +1,15 @@
 """Where a unit can end its move, and where its enemies can. Each layer has a pattern as well as a colour."""
 
+from collections.abc import Iterator
+
 from PIL import Image, ImageChops
 
 from renders.drawing import lettering, palette
 from renders.drawing.cache import sprite
 from renders.drawing.layout import Layout, neighbours, outline
 from renders.drawing.palette import INK, WHITE, faded, mix
-from renders.drawing.pen import XY, Pen, around, barb, between, dot, pill, stamp, stroke
-from renders.drawing.room import MARKED, SOLID, Room
+from renders.drawing.pen import Pen, around, barb, between, dot, pill, stamp, stroke
+from renders.drawing.room import MARKED, SOLID, Label, Room
 from renders.scene import VERTICAL, Colour, ShadedCell, Shading, Threats
 from rules.field import Cell, Grid
 from rules.geometry.cells import cell_name
@@ -70,19 +72,15 @@ def mark_reach(sheet: Image.Image, layout: Layout, reach: Shading) -> None:
         )
 
 
-def spot_marks(layout: Layout, reach: Shading, room: Room, counter: int) -> list[tuple[Image.Image, XY]]:
-    """The moves to each position in zones, and where to stamp them: beside any counter that stands there."""
-    marks = []
+def spot_labels(layout: Layout, reach: Shading, counter: int) -> Iterator[Label]:
+    """The moves to each position in zones."""
     for spot in (
         spot for spot in reach.spots if (spot.moves or spot in reach.vantage) and layout.frame.holds(spot.point)
     ):
         ink, paint = (WHITE, palette.TAIL) if spot in reach.vantage else (palette.SAFE_INK, palette.SAFE)
         ink, paint = (palette.RISKY_INK, palette.RISKY) if spot.risky else (ink, paint)
         image = pill(f"{spot.moves}{'!' * spot.risky}", max(14, round(counter * 0.36)), ink, paint, ink)
-        marks.append((image, room.near(layout.at(spot.point), image.size, counter * 0.45, 3)))
-    for image, centre in marks:
-        room.take(around(centre, *image.size))
-    return marks
+        yield Label(image, [layout.at(spot.point)], layout.at(spot.point))
 
 
 def _letter(sheet: Image.Image, layout: Layout, cell: Cell, safe: ShadedCell | None, risky: ShadedCell | None) -> None:

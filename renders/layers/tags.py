@@ -1,6 +1,6 @@
 """Units' names, wherever there is room beside them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from PIL import Image
 
@@ -9,8 +9,8 @@ from renders.drawing.cache import wording
 from renders.drawing.labels import briefs, names_of, series
 from renders.drawing.layout import Layout
 from renders.drawing.palette import WHITE, faded, mix
-from renders.drawing.pen import XY, around, plate, stamp, write
-from renders.drawing.room import MARKED, Room
+from renders.drawing.pen import plate, write
+from renders.drawing.room import MARKED, Label, Room, beside
 from renders.layers.reach import ALTITUDES_FROM
 from renders.layers.units import Placed
 from renders.scene import Token
@@ -52,21 +52,7 @@ def _name(sheet: Image.Image, layout: Layout, placed: Placed, name: str, room: R
 
 
 def _tag(sheet: Image.Image, placed: Placed, image: Image.Image, room: Room, tolerated: float = _TOLERATED) -> bool:
-    centre, cost = room.best(_beside(placed, image.size), image.size)
-    fits = cost <= tolerated
-    if fits:
-        stamp(sheet, image, centre)
-        room.take(around(centre, image.width + 6, image.height + 4))
-    return fits
-
-
-def _beside(placed: Placed, size: XY) -> Iterator[XY]:
-    x, y = placed.centre
-    for gap in (placed.size * 0.54 + 3, placed.size * 0.7 + 6):
-        across, down, slide = gap + size[0] / 2, gap + size[1] / 2, max(0, size[0] - placed.size) / 2
-        yield from ((x, y + down), (x, y - down), (x + across, y), (x - across, y))
-        yield from ((x + side * slide, y + end * down) for end in (1, -1) for side in (1, -1))
-        yield from ((x + side * (across - gap / 3), y + end * down) for end in (1, -1) for side in (1, -1))
+    return room.put(sheet, Label(image, list(beside(placed.centre, placed.size * 1.04, image.size)), most=tolerated))
 
 
 @wording

@@ -1,6 +1,8 @@
 """Terrain, thin walls, windows and doors. Each kind has a pattern as well as a colour."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache, partial
+from heapq import nsmallest
 from math import dist, pi, sin
 
 import numpy as np
@@ -12,6 +14,7 @@ from renders.drawing.cache import sprite
 from renders.drawing.layout import Layout, neighbours, outline
 from renders.drawing.palette import INK, WHITE, faded, mix
 from renders.drawing.pen import CLEAR, XY, Pen, arrowhead, between, dot, pill, stamp, stroke
+from renders.drawing.room import Label
 from renders.scene import Colour, Frame, Scenery
 from rules.board.doors import secret_name
 from rules.field import Cell, Grid, Patch, ThinWall
@@ -28,6 +31,7 @@ Lie = tuple[str, int | None]  # a key of COLOURS, and the height
 KEYHOLE = "•"
 
 _SMALLEST_LETTERED = 22
+_PLACES_TRIED = 12
 
 
 def kind_of(patch: Patch) -> str:
@@ -78,15 +82,18 @@ def _rubble(size: int) -> Image.Image:
     return pen.done()
 
 
-def draw_heights(sheet: Image.Image, layout: Layout, terrain: Mapping[Cell, Lie]) -> None:
-    """One figure for each stretch of terrain that has a height or depth."""
-    size = max(12, min(20, round(layout.cell * 0.36)))
-    for (kind, height), cells in _stretches(layout.grid, terrain):
+@lru_cache(maxsize=16)
+def height_labels(patches: tuple[Patch, ...], layout: Layout) -> list[Label]:
+    """One figure for each stretch of terrain that has a height or depth, as near its middle as there is room."""
+    size, labels = max(layout.px(14), min(22, round(layout.cell * 0.42))), []
+    for (kind, height), cells in _stretches(layout.grid, lies(patches, layout.frame)):
         if height and kind != "difficult" and (layout.cell >= _SMALLEST_LETTERED or len(cells) >= 9):
             middle = (sum(x for x, _ in cells) / len(cells), sum(y for _, y in cells) / len(cells))
-            x, y = layout.at(min(cells, key=lambda cell: dist(cell, middle)))
+            nearest = map(layout.at, nsmallest(_PLACES_TRIED, cells, key=partial(dist, middle)))
+            places = [(x, y + layout.cell * 0.16) for x, y in nearest]
             words = f"{'+' if kind == 'high ground' else '–'}{abs(height)}"
-            stamp(sheet, pill(words, size, WHITE, mix(COLOURS[kind], INK, 0.55)), (x, y + layout.cell * 0.16))
+            labels.append(Label(pill(words, size, WHITE, mix(COLOURS[kind], INK, 0.55)), places, places[0]))
+    return labels
 
 
 def _stretches(grid: Grid, terrain: Mapping[Cell, Lie]) -> Iterator[tuple[Lie, list[Cell]]]:
@@ -183,7 +190,6 @@ def _draw_secret_door(sheet: Image.Image, layout: Layout, door: ThinWall) -> Non
     ends, width = [layout.at(door.start), layout.at(door.end)], max(3, round(layout.cell / 8))
     stroke(sheet, ends, WHITE, width + 3)
     stroke(sheet, ends, palette.TAIL, width)
-    _label_door(sheet, layout, door, secret_name(door), palette.TAIL)
 
 
 def _draw_window(sheet: Image.Image, ends: list[XY], width: int) -> None:
@@ -201,16 +207,14 @@ def window_sign(size: int) -> Image.Image:
 
 
 def _draw_door(sheet: Image.Image, layout: Layout, door: ThinWall, *, numbered: bool) -> None:
-    """A closed door is a bar, red if it is locked. An open one is its two posts.
-
-    Under fog it has no number, which would tell of other doors.
-    """
+    """A closed door is a bar, red if it is locked. An open one is its two posts. One with no number is bolder."""
     ends: list[XY] = [layout.at(door.start), layout.at(door.end)]
     width = max(3, round(layout.cell / 8))
-    colour = palette.DANGER if door.locked else palette.DOOR if door.closed else WHITE
-    _draw_doorway(sheet, ends, width if numbered else round(width * 1.4), colour if door.closed else None)
-    if numbered or door.locked:
-        _label_door(sheet, layout, door, str(door.door) if numbered else KEYHOLE, colour)
+    _draw_doorway(sheet, ends, width if numbered else round(width * 1.4), _door_colour(door) if door.closed else None)
+
+
+def _door_colour(door: ThinWall) -> Colour:
+    return palette.DANGER if door.locked else palette.DOOR if door.closed else WHITE
 
 
 def _draw_doorway(sheet: Image.Image, ends: list[XY], width: int, leaf: Colour | None) -> None:
@@ -222,10 +226,19 @@ def _draw_doorway(sheet: Image.Image, ends: list[XY], width: int, leaf: Colour |
             stamp(sheet, dot(width / 2, WHITE, INK, 1.5), end)
 
 
-def _label_door(sheet: Image.Image, layout: Layout, door: ThinWall, name: str, colour: Colour) -> None:
-    if layout.cell >= _SMALLEST_LETTERED:
-        size, middle = max(13, min(20, round(layout.cell * 0.34))), layout.at(between(door.start, door.end, 0.5))
-        stamp(sheet, door_sign(name, size, colour, locked=door.locked), middle)
+def door_labels(ground: Scenery, layout: Layout) -> Iterator[Label]:
+    """Under fog a door has no number, which would tell of other doors."""
+    doors = [
+        (door, KEYHOLE if ground.explored else str(door.door), _door_colour(door))
+        for door in ground.thin_walls
+        if door.door is not None and (door.locked or not ground.explored)
+    ]
+    doors += [(door, secret_name(door), palette.TAIL) for door in ground.secret_doors]
+    size = max(layout.px(14), min(22, round(layout.cell * 0.42)))
+    for door, name, colour in doors if layout.cell >= _SMALLEST_LETTERED else ():
+        if _is_shown(layout, door):
+            places = [layout.at(between(door.start, door.end, share)) for share in (0.5, 0.15, 0.85)]
+            yield Label(door_sign(name, size, colour, locked=door.locked), places, places[0])
 
 
 @sprite
@@ -239,7 +252,7 @@ def plain_door_sign(size: int, *, closed: bool) -> Image.Image:
 def door_sign(name: str, size: int, colour: Colour, *, locked: bool) -> Image.Image:
     """A locked door's number is on a padlock."""
     sign = pill(name, size, palette.ink_on(colour), colour, WHITE if locked else INK)
-    pen = Pen(sign.width, sign.height + size * 1.3)
+    pen = Pen(sign.width, sign.height + size * 1.3 * locked)
     for paint, radius in ((WHITE, 0.5), (colour, 0.41), (WHITE, 0.22), (CLEAR, 0.14)) if locked else ():
         pen.box(2 * size * radius, size * (0.8 + 2 * radius), size * radius, paint, (0, -size * 0.4))
     image = pen.done()

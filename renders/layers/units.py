@@ -12,7 +12,7 @@ from shapely import Polygon, contains_xy
 from renders.drawing.layout import Layout
 from renders.drawing.palette import INK, SLATE, WHITE, line_colour
 from renders.drawing.pen import XY, Rect, around, bearing, between, dart, dot, pill, stamp, stroke, toward
-from renders.drawing.room import Room
+from renders.drawing.room import Label, Room
 from renders.layers import tokens as looks
 from renders.layers.zones import counter_size
 from renders.scene import Token
@@ -170,6 +170,7 @@ def draw_beneath(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], r
         if each.home and dist(each.home, each.centre) > each.size * 0.7:
             stroke(sheet, [each.home, each.centre], INK, 1.5)
             stamp(sheet, dot(3, INK, WHITE, 1), each.home)
+    for each in placed:
         if each.token.transit:
             _draw_transit(sheet, layout, each, room)
 
@@ -211,11 +212,10 @@ def _draw_transit(sheet: Image.Image, layout: Layout, placed: Placed, room: Room
     stroke(sheet, [start, end], WHITE, layout.px(7))
     stroke(sheet, [start, end], colour, layout.px(4))
     stamp(sheet, dart(angle, layout.px(18), colour, WHITE), end)
+    room.take_line([start, end])
+    room.take(around(end, layout.px(18), layout.px(18)))
     made = pill(progress, layout.px(17), WHITE, colour, WHITE)
     middle = between(start, end, 0.5 + placed.size * 0.18 / length)
-    if length < placed.size + made.width:  # on so short an arrow it would hide the head
-        middle = toward(angle - 90, made.width * 0.75, end)
-    stamp(sheet, made, middle)
-    room.take_line([start, end])
-    room.take(around(middle, *made.size))
-    room.take(around(end, layout.px(18), layout.px(18)))
+    room.put(
+        sheet, Label(made, [middle, *(toward(angle + side, made.width * 0.75, end) for side in (-90, 90))], middle)
+    )

@@ -1,9 +1,12 @@
 """A map of zones: their ground, and their names, which move aside for the counters."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from math import cos, dist, radians
 from statistics import mean, median
 
+import numpy as np
+import shapely
 from PIL import Image, ImageDraw
 
 from renders.drawing import lettering, palette
@@ -11,7 +14,7 @@ from renders.drawing.labels import briefs
 from renders.drawing.layout import Layout
 from renders.drawing.palette import BORDER, INK, WHITE, faded, mix
 from renders.drawing.pen import XY, bearing, between, dot, pill, stamp, stroke, toward
-from renders.drawing.room import Room
+from renders.drawing.room import Label
 from renders.scene import Colour
 from rules.answers import Border, ZoneOutline
 
@@ -88,10 +91,8 @@ def _mark_corner(sheet: Image.Image, layout: Layout, area: ZoneOutline, corner: 
     stamp(sheet, dot(layout.px(4.5), BORDER, WHITE, 1.5), inside)
 
 
-def name_areas(sheet: Image.Image, layout: Layout, areas: Sequence[ZoneOutline], room: Room) -> None:
-    for area in areas:
-        if layout.frame.holds(area.centre):
-            _name_area(sheet, layout, area, [each.name for each in areas], room)
+def zone_labels(layout: Layout, areas: Sequence[ZoneOutline]) -> Iterator[Label]:
+    """The names of the borders, and then of the zones."""
     sides: dict[frozenset[XY], Border] = {}  # neighbours each list the side between them
     for border in sorted((border for area in areas for border in area.borders), key=lambda each: bool(each.name)):
         sides[frozenset((border.start, border.end))] = border
@@ -101,9 +102,12 @@ def name_areas(sheet: Image.Image, layout: Layout, areas: Sequence[ZoneOutline],
         words = " ".join(filter(None, [names[border.name], cost]))
         if words and layout.frame.holds(between(border.start, border.end, 0.5)):
             image = pill(words, layout.px(16), WHITE, palette.RISKY_INK if cost else BORDER, WHITE)
-            spots = [layout.at(between(border.start, border.end, share)) for share in (0.5, 0.28, 0.72)]
-            left, right = layout.inner[0] + image.width / 2, layout.inner[2] - image.width / 2
-            stamp(sheet, image, room.take_best([(min(max(x, left), right), y) for x, y in spots], image.size))
+            spots = [layout.at(between(border.start, border.end, share)) for share in (0.5, 0.28, 0.72, 0.14, 0.86)]
+            left, right = layout.inner[0] + image.width / 2 + 4, layout.inner[2] - image.width / 2 - 4
+            yield Label(image, [(min(max(x, left), right), y) for x, y in spots], spots[0])
+    for area in areas:
+        if layout.frame.holds(area.centre):
+            yield _zone_label(layout, area, [each.name for each in areas])
 
 
 def _title(name: str, names: Sequence[str], size: int, width: int, halo: palette.Paint) -> Image.Image:
@@ -115,7 +119,7 @@ def _title(name: str, names: Sequence[str], size: int, width: int, halo: palette
     return line if line.width <= width else lettering.clipped(name, size, INK, width, halo)
 
 
-def _name_area(sheet: Image.Image, layout: Layout, area: ZoneOutline, names: Sequence[str], room: Room) -> None:
+def _zone_label(layout: Layout, area: ZoneOutline, names: Sequence[str]) -> Label:
     corners = [layout.at(border.start) for border in area.borders]
     across, down = (max(axis) - min(axis) for axis in zip(*corners, strict=True))
     size, width = max(13, min(layout.px(25), round(across / 7.5))), round(across * 0.86)
@@ -129,14 +133,18 @@ def _name_area(sheet: Image.Image, layout: Layout, area: ZoneOutline, names: Seq
     if len(details) > most:
         details[most - 1 :] = [f"and {len(details) - most + 1} more"]
     lines += [lettering.clipped(each, small, ink, width, halo) for each in details]
-    block = (max(line.width for line in lines), sum(line.height * 0.76 for line in lines))
-    x, y = layout.at(area.centre)
-    near, far = block[1] / 2 + layout.px(34), max(0, down / 2 - block[1] / 2 - layout.px(14))
-    spots = [(x, y + offset) for offset in (-min(near, far), min(near, far), -far, far)]
-    aside = max(0, min(across / 2 - block[0] / 2 - layout.px(14), block[0] / 2 + layout.px(30)))
-    spots += [(x + side * aside, y + offset) for offset in (-far, far, -far * 0.6, far * 0.6) for side in (-1, 1)]
-    x, middle = room.take_best(spots, block)
-    top = middle - block[1] / 2
-    for line in lines:
-        stamp(sheet, line, (x, top + line.height * 0.38))
-        top += line.height * 0.76
+    centre, block = layout.at(area.centre), lettering.block(lines)
+    alone = Label(lines[0], _places(layout, corners, centre, lines[0].size), centre)
+    return Label(block, _places(layout, corners, centre, block.size), shorter=alone)
+
+
+def _places(layout: Layout, corners: Sequence[XY], centre: XY, size: XY) -> list[XY]:
+    """Wholly inside the zone, and nearest first to just above its centre."""
+    steps = np.linspace(0, 1, 9)
+    margin = np.array(size) / 2 + layout.px(10)
+    low, high = np.min(corners, axis=0) + margin, np.max(corners, axis=0) - margin
+    spots = low + np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2) * (high - low)
+    ends = shapely.box(*(spots - np.array(size) / 2).T, *(spots + np.array(size) / 2).T)
+    inside = spots[shapely.contains(shapely.Polygon(corners).buffer(0), ends)].tolist()
+    best = (centre[0], centre[1] - size[1] / 2 - layout.px(34))
+    return sorted(((x, y) for x, y in inside), key=partial(dist, best))
