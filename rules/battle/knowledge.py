@@ -23,10 +23,11 @@ from rules.systems import SYSTEMS
 
 @dataclass(frozen=True)
 class Viewer:
-    """Who looks. The default is a spectator, which is what the channel sees."""
+    """Who looks. The default is a spectator, which is what the channel sees. A `side` looks as `auto` does."""
 
     person: int | None = None
     is_gm: bool = False
+    side: str | None = None
 
 
 SPECTATOR = Viewer()
@@ -72,9 +73,14 @@ class Knowledge:
     def __init__(self, battle: Battle, viewer: Viewer = SPECTATOR) -> None:
         self.battle, self.viewer = battle, viewer
         self.played = [] if viewer.person is None else [self._held(unit) for unit in battle.units if self._plays(unit)]
+        if viewer.side is not None:
+            self.played = [replace(unit, vouched=True) for unit in battle.units if unit.side == viewer.side]
         self.sides = tuple(dict.fromkeys(unit.side for unit in self.played if unit.vouched))
         self.welcome_on = tuple(dict.fromkeys(unit.side for unit in self.played if unit.welcome))
-        self.in_fog = battle.options.fog != "off" and not viewer.is_gm
+        foggy = battle.options.fog != "off" and not viewer.is_gm
+        # A GM's side has no memory under fog. It knows its own ground, and whomever it sees just now.
+        self._at_home = foggy and viewer.side is not None and viewer.side not in players_sides(battle)
+        self.in_fog = foggy and not self._at_home
         self._own = {unit.id for unit in self.played}
 
     def _plays(self, unit: Unit) -> bool:
@@ -117,7 +123,16 @@ class Knowledge:
     def knows(self, unit: Unit) -> bool:
         if self.is_friend(unit):
             return True
+        if self._at_home:
+            return unit.id in self._seen_now
         return not unit.hidden and (not self.in_fog or unit.id in self.memory.in_sight)
+
+    @cached_property
+    def _seen_now(self) -> set[str]:
+        vision = SYSTEMS[self.battle.system].vision(self.battle.field_of(self.battle.units))
+        eyes = [unit.piece for unit in self.played if unit.active]
+        others = (unit for unit in self.battle.units if not (unit.hidden or unit.exited or unit.id in self._own))
+        return {unit.id for unit in others if any(vision.sees(each, unit.piece) for each in eyes)}
 
     def knows_player(self, person: Person) -> bool:
         """Whether they know that this person takes part, as a GM, an owner or a stand-in."""
@@ -138,7 +153,7 @@ class Knowledge:
     @property
     def fog(self) -> Memory | None:
         """What a picture shows of the fog. A GM's is where the party's lies."""
-        if self.battle.options.fog == "off":
+        if self.battle.options.fog == "off" or self._at_home:
             return None
         memory = self.memory
         marks = (mark for mark in memory.marks if self.in_fog and mark.id not in {unit.id for unit in self.units})

@@ -194,3 +194,10 @@ def view_of(battle: Battle, viewer: Viewer = SPECTATOR) -> View:
         lairs=battle.lairs,
         unseen=tuple({player.id: player for player in awaited if player}.values()),
     )
+
+
+def side_view(battle: Battle, side: str, asker: Viewer | None = None) -> View:
+    """What `auto` plays a side from: all that the side knows, and nothing that whoever asks may not."""
+    if asker and not asker.is_gm and side not in Knowledge(battle, asker).sides:
+        return view_of(battle, asker)
+    return view_of(battle, Viewer(side=side))

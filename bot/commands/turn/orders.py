@@ -15,7 +15,7 @@ from bot.referee.words.text import bold, code, named, plain
 from rules.answers import Course, Flight
 from rules.battle import turns
 from rules.battle.events import TakebackSet
-from rules.battle.moves import require_complete
+from rules.battle.moves import field_after, require_complete
 from rules.battle.sight.scouting import has_seen_more
 from rules.battle.state import Battle, Takeback
 from rules.battle.units import Sealed, Unit
@@ -60,7 +60,7 @@ async def judge(table: Table, units: Sequence[Unit], order: str, *, finish: bool
                 whole = finish or (unit.ready is not None and unit.id not in view.due)  # a readied move is one order
                 course = await moving.plan(table, view, field, unit, order, finish=whole)
                 judged.courses.append(require_complete(course) if now else course)
-                field = moving.field_after(field, [course])
+                field = field_after(field, [course])
             except Refusal as refusal:
                 judged.refused.append((unit, refusal))
         stuck = len(judged.refused) == len(left)

@@ -9,7 +9,7 @@ from bot.referee.words import speech, wording
 from bot.referee.words.text import bold, named, plain
 from rules.answers import Course, Flight
 from rules.battle.events import AttendanceSet
-from rules.battle.moves import fly_together, judge, revealed, turns_spent
+from rules.battle.moves import field_after, fly_together, judge, revealed, turns_spent
 from rules.battle.sight.scouting import Witnesses, journey_of, stopped_on_sight
 from rules.battle.undoing import takeback
 from rules.battle.units import Person, Unit
@@ -33,13 +33,6 @@ async def plan(sitting: Sitting, view: View, field: Field, unit: Unit, order: st
     if view.system.searches(field, order):
         return await sitting.think(judge, view, unit, order, finish=finish, field=field)
     return judge(view, unit, order, finish=finish, field=field)
-
-
-def field_after(field: Field, courses: Sequence[Course]) -> Field:
-    """The field as it will be once these courses are flown."""
-    moved = {each.piece.id: replace(each.piece, pose=each.end, riding=each.boards) for each in courses}
-    bound = field.bound | {each.piece.id for each in courses if not each.exits}
-    return replace(field, pieces=tuple(moved.get(piece.id, piece) for piece in field.pieces), bound=bound)
 
 
 def _open_field(sitting: Sitting, unit: Unit) -> Field:

@@ -1,0 +1,1 @@
+"""The mind behind `auto`, `guard` and `escort`."""
