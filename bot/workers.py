@@ -6,9 +6,11 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
 T = TypeVar("T")
@@ -58,6 +60,54 @@ class Workers:
             if self._pool is pool:
                 self._pool = None
             raise
+
+
+@dataclass(eq=False)
+class _Search:
+    channel: int
+    person: int | None
+    slow: bool
+    admitted: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def shares_with(self, other: "_Search") -> bool:
+        return self.channel == other.channel or (self.person is not None and self.person == other.person)
+
+
+class Rota:
+    """Who gets the next worker. No channel or person has two, and whoever has just had one goes to the back.
+
+    Slow searches leave a worker for the others, if there are several. That also bounds the memory that they take.
+    """
+
+    def __init__(self, workers: int) -> None:
+        self._workers, self._most_slow = workers, max(1, workers - 1)
+        self._waiting: list[_Search] = []
+        self._running: list[_Search] = []
+
+    @asynccontextmanager
+    async def turn(self, channel: int, person: int | None, *, slow: bool = False) -> AsyncIterator[None]:
+        """Wait until a worker is free for this search, and keep it for the block."""
+        search = _Search(channel, person, slow)
+        self._waiting.append(search)
+        try:
+            self._admit()
+            await search.admitted.wait()
+            yield
+        finally:
+            (self._running if search.admitted.is_set() else self._waiting).remove(search)
+            self._waiting.sort(key=search.shares_with)
+            self._admit()
+
+    def _admit(self) -> None:
+        for search in list(self._waiting):
+            if len(self._running) < self._workers and self._may_join(search):
+                self._waiting.remove(search)
+                self._running.append(search)
+                search.admitted.set()
+
+    def _may_join(self, search: _Search) -> bool:
+        slow = sum(each.slow for each in (search, *self._running))
+        return slow <= self._most_slow and not any(map(search.shares_with, self._running))
 
 
 def _tidy_up_quietly() -> None:

@@ -42,6 +42,8 @@ from rules.shoves import Shover
 Effort = Literal["light", "heavy", "slow", "too big"]
 MapPart = Literal["terrain", "thin walls", "zones"]
 
+_SMALL_BOARD = 4_000  # cells
+
 
 @dataclass(frozen=True)
 class Stat:
@@ -295,6 +297,28 @@ class Searching(ABC):
     @abstractmethod
     def effort(self, field: Field, piece: Piece, *, double: bool = False, after: str = "") -> Effort:
         """Says at once how big a search is: of the piece's reach after an order, or for the first `to` in it."""
+
+    def effort_to_plan(self, field: Field, piece: Piece, order: str) -> Effort:
+        """Says at once how much work `plan` is. It will refuse an order that is too big before it searches."""
+        if not (searches := self.searches(field, order)):
+            return "light"
+        try:
+            effort = self.effort(field, piece, after=order)
+        except Refusal:  # of a step before the first search
+            return "light"
+        if effort == "too big" and piece.riding:  # what is left after getting off may not be
+            return "slow"
+        return "heavy" if effort == "light" and searches > 1 else effort
+
+    def effort_to_look_ahead(self, field: Field, piece: Piece) -> Effort:
+        """For `pursue` and `swerve`, which search the next move too."""
+        effort = self.effort(field, piece)
+        return "heavy" if effort == "light" else effort
+
+    def effort_to_route(self, field: Field, piece: Piece) -> Effort:
+        """A route may cross the whole board, and gives up when it has done enough work."""
+        small = field.board.width * field.board.height <= _SMALL_BOARD
+        return "heavy" if small and self.effort(field, piece) in ("light", "heavy") else "slow"
 
     @abstractmethod
     def reach(self, field: Field, piece: Piece, *, double: bool = False, after: str = "", risky: bool = True) -> Reach:

@@ -20,7 +20,4 @@ async def reach_of(
             f"The limit is {limits.SEARCH_CELLS} cells in the air or water, or {limits.SEARCH_CELLS_ON_GROUND} on the "
             f"ground, within {limits.SEARCH_CUBES:,} cubes of board. Typed orders and /plan still work.",
         )
-    if effort == "light":
-        await table.breathe()
-        return system.reach(field, unit.piece, double=double, after=after, risky=risky)
-    return await table.think(system.reach, field, unit.piece, double=double, after=after, risky=risky)
+    return await table.search(effort, system.reach, field, unit.piece, double=double, after=after, risky=risky)

@@ -94,7 +94,13 @@ async def _serve(settings: Settings, token: str, workers: Workers, painter: Work
     told_to_stop = _stop_signal()
     async with await Store.open(settings.database_url) as store:
         log.info("Battles are kept in %s.", store.name)
-        referee = Referee(store, workers=workers.run, painter=painter.run, shards=shards_of(settings))
+        referee = Referee(
+            store,
+            workers=workers.run,
+            worker_count=settings.search_workers,
+            painter=painter.run,
+            shards=shards_of(settings),
+        )
         async with Wingover(settings, store, referee, alive=start_watchdog(MAY_PASS)) as client:
             running = asyncio.create_task(_connect(client, token))
             await asyncio.wait([running, told_to_stop], return_when=asyncio.FIRST_COMPLETED)

@@ -23,6 +23,7 @@ from bot.referee.turns import popcorn
 from bot.referee.words import errors, wording
 from bot.referee.words.text import with_names
 from bot.scenes.pictures import Painter
+from bot.workers import Rota
 from rules import limits
 from rules.dice.pools import Dice
 from rules.refusal import Refusal
@@ -52,12 +53,13 @@ class Referee:
         dice: Dice | None = None,
         clock: Callable[[], datetime] = lambda: datetime.now(UTC),
         workers: InWorker | None = None,
+        worker_count: int = 2,
         painter: Painter = asyncio.to_thread,
         shards: Shards = EVERY_SHARD,
         pictures: bool = True,
         commands_a_minute: int | None = limits.COMMANDS_A_MINUTE,
     ) -> None:
-        self.services = Services(store, dice or FairDice(), clock, workers, pictures, painter)
+        self.services = Services(store, dice or FairDice(), clock, workers, pictures, painter, Rota(worker_count))
         self._shards = shards
         self._pace = Pace(commands_a_minute)
         self._contended: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 from typing import Any, ParamSpec, TypeVar
-from weakref import WeakValueDictionary
 
 from bot.referee.documents import BATTLE, PREFERENCES, Letter, Preferences
 from bot.referee.messages import Button
 from bot.scenes.pictures import Painter
+from bot.workers import Rota
 from rules.battle.events import Event, Restored, TurnsSet, UnitsSet, fold
 from rules.battle.knowledge import Secret, Viewer, is_public, secret_of
 from rules.battle.log import Line
@@ -22,7 +22,7 @@ from rules.battle.units import Person, Unit
 from rules.battle.view import View, view_of
 from rules.dice.pools import Dice
 from rules.refusal import Refusal
-from rules.system import System
+from rules.system import Effort, System
 from rules.systems import SYSTEMS
 from storage.records import StoredBattle
 from storage.store import Store
@@ -42,7 +42,7 @@ class Services:
     workers: InWorker | None = None
     pictures: bool = True
     painter: Painter = asyncio.to_thread
-    thinking: WeakValueDictionary[int, asyncio.Lock] = field(default_factory=WeakValueDictionary)  # by channel
+    rota: Rota = field(default_factory=lambda: Rota(1))
 
 
 def _by_unit(lines: Sequence[Line], places: Mapping[str, int]) -> list[Line]:
@@ -208,11 +208,25 @@ class Sitting:
     def ping(self, people: Iterable[Person]) -> None:
         self.post.pings = list({person.id: person for person in (*self.post.pings, *people)}.values())
 
+    @property
+    def asker(self) -> Person | None:
+        """Whose share of the workers its searches take. What the clock sets off is the first GM's."""
+        return next(iter(self.battle.gms), None)
+
     async def think(self, function: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
-        """Run a heavy function of the rules in a worker process. A table runs one at a time, to leave others room."""
-        if self.services.workers is None:
+        """Run a heavy function of the rules in a worker process."""
+        return await self.search("heavy", function, *arguments, **options)
+
+    async def search(self, effort: Effort, function: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
+        """Run a function of the rules in a worker, when its turn comes.
+
+        One that is light waits for no worker, and nor does one that is too big, since it will only refuse.
+        """
+        if self.services.workers is None or effort in ("light", "too big"):
+            await self.breathe()
             return function(*arguments, **options)
-        async with self.services.thinking.setdefault(self.channel, asyncio.Lock()):
+        person = self.asker.id if self.asker else None
+        async with self.services.rota.turn(self.channel, person, slow=effort == "slow"):
             result: T = await self.services.workers(partial(function, *arguments, **options))
         return result
 

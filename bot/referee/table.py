@@ -15,7 +15,7 @@ from bot.scenes.shot import Shot
 from rules.battle.events import Restored
 from rules.battle.knowledge import Secret, Viewer, secret_of_change
 from rules.battle.state import Battle
-from rules.battle.units import Unit
+from rules.battle.units import Person, Unit
 from rules.battle.view import View
 from rules.refusal import Refusal
 from storage.commit import image_id
@@ -44,6 +44,10 @@ class Table(Sitting):
         self.command = ""  # the one that a button stood for
         self.pressed = ""  # the id of the button, if it was one
         self.enclosures = Enclosures()
+
+    @property
+    def asker(self) -> Person:
+        return self.person
 
     @property
     def is_gm(self) -> bool:

@@ -166,7 +166,11 @@ async def route(
     view, units = table.view, choosing.looked_at(table.view, unit)
     _require_few(units)
     goal = to[3:] if fold(to).startswith("to ") else to
-    routes = [await table.think(view.system.route, view.field_ahead, each.piece, goal) for each in units]
+    system, field = view.system, view.field_ahead
+    routes = [
+        await table.search(system.effort_to_route(field, each.piece), system.route, field, each.piece, goal)
+        for each in units
+    ]
     ways = zip(units, routes, strict=True)
     text = "\n".join(line for each, way in ways for line in _route_words(view, each, goal, way))
     way = routes[0]

@@ -122,7 +122,7 @@ async def _swerves(table: Table, holds: orders.Judged) -> list[Course]:
     view, swerves = table.view, list[Course]()
     for course in holds.courses:
         if not course.safe and len(swerves) < _SWERVES:
-            swerves += filter(None, [await table.think(view.system.swerve, view.field_ahead, course.piece)])
+            swerves += filter(None, [await moving.swerve(table, view.field_ahead, course.piece)])
     return swerves
 
 

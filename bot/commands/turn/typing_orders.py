@@ -46,9 +46,7 @@ def next_steps(asking: Asking) -> Suggestions:
 
 
 def _is_quick(view: View, unit: Unit, order: str) -> bool:
-    system, field = view.system, view.field_ahead
-    searches = system.searches(field, order)
-    return not searches or (searches == 1 and system.effort(field, unit.piece, after=order) == "light")
+    return view.system.effort_to_plan(view.field_ahead, unit.piece, order) == "light"
 
 
 def _plan(view: View, unit: Unit, order: str) -> Course:

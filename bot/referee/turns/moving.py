@@ -14,7 +14,7 @@ from rules.battle.sight.scouting import Witnesses, journey_of, stopped_on_sight
 from rules.battle.undoing import takeback
 from rules.battle.units import Person, Unit
 from rules.battle.view import View
-from rules.field import Field
+from rules.field import Field, Piece
 
 
 @dataclass(frozen=True)
@@ -29,10 +29,13 @@ class Move:
 
 
 async def plan(sitting: Sitting, view: View, field: Field, unit: Unit, order: str, *, finish: bool = True) -> Course:
-    await sitting.breathe()
-    if view.system.searches(field, order):
-        return await sitting.think(judge, view, unit, order, finish=finish, field=field)
-    return judge(view, unit, order, finish=finish, field=field)
+    effort = view.system.effort_to_plan(field, unit.piece, order) if unit.active else "light"
+    return await sitting.search(effort, judge, view, unit, order, finish=finish, field=field)
+
+
+async def swerve(sitting: Sitting, field: Field, piece: Piece) -> Course | None:
+    system = sitting.system
+    return await sitting.search(system.effort_to_look_ahead(field, piece), system.swerve, field, piece)
 
 
 def _open_field(sitting: Sitting, unit: Unit) -> Field:
@@ -54,8 +57,8 @@ async def safe_hold(sitting: Sitting, unit: Unit, reason: str = "", after: Seque
     """A hold that no player has asked to end badly. Where it would, the safe order nearest to it, if there is one."""
     course = hold(sitting, unit, after)
     field = field_after(_open_field(sitting, unit), after)
-    if not course.safe and (swerve := await sitting.think(sitting.system.swerve, field, course.piece)):
-        return Move(swerve, reason="; ".join(filter(None, [reason, "steered, since holding was not safe"])))
+    if not course.safe and (steered := await swerve(sitting, field, course.piece)):
+        return Move(steered, reason="; ".join(filter(None, [reason, "steered, since holding was not safe"])))
     return Move(course, reason=reason)
 
 

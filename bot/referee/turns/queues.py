@@ -53,9 +53,12 @@ async def next_course(sitting: Sitting, view: View, unit: Unit, queued: Queued) 
         if not view.knows(queued.quarry) or not view.unit(queued.quarry).active:
             raise Refusal("not_found", "The other unit is no longer on the map.")
         quarry = view.unit(queued.quarry).piece
-        course, stands = await sitting.think(system.pursue, field, unit.piece, quarry, flee=queued.flee), True
+        effort = system.effort_to_look_ahead(field, unit.piece)
+        course, stands = await sitting.search(effort, system.pursue, field, unit.piece, quarry, flee=queued.flee), True
     elif queued.goal:
-        route = await sitting.think(system.route, field, unit.piece, queued.goal)
+        route = await sitting.search(
+            system.effort_to_route(field, unit.piece), system.route, field, unit.piece, queued.goal
+        )
         if not route.courses:
             raise Refusal("illegal", f"{unit.name} is there already.")
         course, stands = route.courses[0], len(route.courses) > 1
