@@ -1,12 +1,11 @@
 """Drawn images kept within a budget of bytes, and shared by all threads. Nobody may draw on a cached image."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import wraps
 from threading import Lock
 from typing import ParamSpec
 
-from cachetools import LRUCache
 from PIL.Image import Image
 
 from renders.scene import Art, Scenery
@@ -17,35 +16,54 @@ _MEGABYTE = 1024 * 1024
 _OVERHEAD = 1024  # the key and Python's objects, which outweigh a small sprite's pixels
 
 
+@dataclass(slots=True)
+class _Kept:
+    image: Image
+    asked_for: bool = False
+
+
 class Shelf:
-    """A decorator for pure functions that draw. All the functions on one shelf share its budget."""
+    """A decorator for pure functions that draw. All the functions on one shelf share its budget.
+
+    A map asks for hundreds of images, so finding one is a single look-up with no lock. When the shelf is full the
+    oldest goes, but has a second chance if it was asked for meanwhile.
+    """
 
     def __init__(self, megabytes: int) -> None:
-        self._images: LRUCache[Hashable, Image] = LRUCache(megabytes * _MEGABYTE, _weight)
+        self.weight = 0
+        self._budget = megabytes * _MEGABYTE
+        self._kept: dict[Hashable, _Kept] = {}
         self._lock = Lock()
 
     def __call__(self, draw: Callable[P, Image]) -> Callable[P, Image]:
         @wraps(draw)
         def kept(*args: P.args, **named: P.kwargs) -> Image:
-            try:
-                with self._lock:
-                    return self._images[draw, args, *named.items()]
-            except KeyError:
-                image = draw(*args, **named)
-            if _weight(image) <= self._images.maxsize:
-                with self._lock:
-                    self._images[draw, tuple(map(_light, args)), *named.items()] = image
+            if found := self._kept.get((draw, args, *named.items())):
+                found.asked_for = True
+                return found.image
+            image = draw(*args, **named)
+            self._keep((draw, tuple(map(_light, args)), *named.items()), image)
             return image
 
         return kept
 
-    @property
-    def weight(self) -> float:
-        return self._images.currsize
-
     def clear(self) -> None:
         with self._lock:
-            self._images.clear()
+            self._kept.clear()
+            self.weight = 0
+
+    def _keep(self, key: Hashable, image: Image) -> None:
+        with self._lock:
+            if _weight(image) > self._budget or key in self._kept:
+                return
+            self.weight += _weight(image)
+            while self.weight > self._budget:
+                oldest = self._kept.pop(first := next(iter(self._kept)))
+                if oldest.asked_for:
+                    self._kept[first] = _Kept(oldest.image)
+                else:
+                    self.weight -= _weight(oldest.image)
+            self._kept[key] = _Kept(image)
 
 
 def _light(argument: object) -> object:
@@ -56,7 +74,7 @@ def _light(argument: object) -> object:
 
 
 def _weight(image: Image) -> int:
-    return 4 * image.width * image.height + _OVERHEAD
+    return (4 if image.getbands()[1:] else 1) * image.width * image.height + _OVERHEAD
 
 
 sprite = Shelf(8)

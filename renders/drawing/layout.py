@@ -10,7 +10,7 @@ from rules.field import Cell, Grid, Point
 from rules.geometry.cells import cell_name
 
 # Few sizes, so that battles share their sprites.
-_CELL_SIZES = (96, 84, 72, 64, 56, 52, 48, 44, 40, 38, 34, 30, 26, 22, 18, 14, 12, 10)
+_CELL_SIZES = (96, 84, 72, 64, 56, 52, 48, 44, 40, 38, 34, 30, 26, 22, 18, 14, 12, 10, 8)
 _USUAL = (1120, 780)  # twice Discord's preview
 _LARGEST = 1620
 _READABLE_CELL = 40

@@ -40,7 +40,7 @@ def encode(*bands: Image.Image, photographic: bool) -> Picture:
     image = stacked(*bands) if bands[1:] else bands[0]
     for quality in _QUALITIES:
         file = BytesIO()
-        image.save(file, "JPEG", quality=quality, subsampling=0)
+        image.save(file, "JPEG", quality=quality, subsampling="4:2:0")  # Discord shows it at half its size or less
         if file.tell() <= _PHOTO_BYTES:
             break
     return Picture(file.getvalue(), "jpg")
@@ -50,7 +50,8 @@ def _png(bands: Sequence[Image.Image]) -> bytes:
     """Pillow's own writer is tied to zlib, which is far slower than ISA-L. docs/performance.md has the figures."""
     width, height = bands[0].width, sum(band.height for band in bands)
     indexed = (band.quantize(palette=map_colours(), dither=Image.Dither.NONE) for band in bands)
-    rows = b"".join(each.crop((-1, 0, *each.size)).tobytes() for each in indexed)  # each begins with a zero: no filter
+    # Each row must begin with a zero, for no filter. The one that pads the row before will do.
+    rows = memoryview(b"".join([b"\0", *(each.tobytes("raw", "P", width + 1) for each in indexed)]))[:-1]
     chunks = (
         b"IHDR" + struct.pack(">2I5B", width, height, 8, 3, 0, 0, 0),
         b"PLTE" + bytes(map_colours().getpalette() or ()),
