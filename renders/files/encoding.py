@@ -14,6 +14,7 @@ from renders.drawing import palette
 from renders.drawing.palette import INK, WHITE, mix, tones
 
 _PHOTO_BYTES = 1_000_000
+_WIDE = 1200  # pixels: Discord shrinks a wider picture so far that half its colour detail is not missed
 _QUALITIES = (88, 76, 60, 45)
 _COLOURS = 255  # a GIF needs one more, for what has not changed since the last still
 
@@ -40,7 +41,7 @@ def encode(*bands: Image.Image, photographic: bool) -> Picture:
     image = stacked(*bands) if bands[1:] else bands[0]
     for quality in _QUALITIES:
         file = BytesIO()
-        image.save(file, "JPEG", quality=quality, subsampling="4:2:0")  # Discord shows it at half its size or less
+        image.save(file, "JPEG", quality=quality, subsampling="4:2:0" if image.width > _WIDE else "4:4:4")
         if file.tell() <= _PHOTO_BYTES:
             break
     return Picture(file.getvalue(), "jpg")

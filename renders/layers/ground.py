@@ -115,6 +115,9 @@ def _draw_cells(sheet: Image.Image, layout: Layout, colour: Colour | None) -> No
     for column in range(frame.left, frame.right + 1):
         x, y = layout.at((column, frame.top))
         left, top = round(x) - tiles[0].width // 2, round(y) - tiles[0].height // 2
+        if not hexes and solid and column >= frame.left + 2:
+            sheet.paste(sheet.crop((left - 2 * layout.cell, top, left - layout.cell, layout.inner[3])), (left, top))
+            continue
         for row in range(frame.rows):
             tile = tiles[(frame.top + row + column % 2 * (1 + hexes)) % len(tiles)]
             sheet.paste(tile, (left, top + row * layout.cell), None if solid else tile)
