@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple, Protocol
 
-from rules.field import Area, Attack, Cell, Cover, Piece, Point, Pose, Wind
+from rules.field import Area, Attack, Cell, Cover, Marker, Piece, Point, Pose, Wind
 
 
 @dataclass(frozen=True)
@@ -318,6 +318,31 @@ class Aimer(Protocol):
 
     def catches(self, area: Area, piece: Piece, path: Sequence[Waypoint] = ()) -> bool:
         """Whether the piece is in the area, or would be at some point of the path."""
+
+
+class Surveyor(Protocol):
+    """Markers on one field, and who is close to whom. A piece may be given in any pose."""
+
+    def lay(self, marker: Marker, at: str, altitude: str | None = None) -> Marker:
+        """The marker at that place, as typed. Refuses one that no unit could get to."""
+
+    def settle(self, marker: Marker) -> Marker:
+        """What is left of it after the board has changed. Refuses if no unit could now get to it."""
+
+    def dropped(self, marker: Marker, piece: Piece) -> Marker:
+        """The marker on the ground where the piece is."""
+
+    def is_at(self, piece: Piece, marker: Marker) -> bool:
+        """Whether some part of the piece is where the marker lies."""
+
+    def is_way_out(self, marker: Marker) -> bool:
+        """Whether a unit could leave the map from it."""
+
+    def place_words(self, marker: Marker) -> str:
+        """Where it lies: "U5, altitude 5"."""
+
+    def are_close(self, one: Piece, other: Piece, range: int, altitude: int | None = None) -> bool:
+        """Within that range and that difference of altitude, with no thin wall between them."""
 
 
 @dataclass(frozen=True)

@@ -178,6 +178,33 @@ class Pose:
 
 
 @dataclass(frozen=True)
+class Marker:
+    """A named place or thing: some `cells`, at any altitude unless it has one, or in zones some `spots`.
+
+    One that can be `carried` has neither while it has a `carrier`, and remembers whom it was last `dropped_by`.
+    Nor has it, or a carrier, for a viewer who does not know where it is.
+    """
+
+    id: str
+    name: str
+    cells: tuple[Cell, ...] = ()
+    altitude: int | None = None
+    spots: tuple[Pose, ...] = ()
+    carried: bool = False
+    carrier: str | None = None
+    dropped_by: str | None = None
+
+    @property
+    def lies(self) -> bool:
+        """It has a place of its own on the map."""
+        return bool(self.cells or self.spots)
+
+    @cached_property
+    def cell_set(self) -> frozenset[Cell]:
+        return frozenset(self.cells)
+
+
+@dataclass(frozen=True)
 class Attack:
     """Its `range` is in the system's own unit. With no `arcs`, it bears all round."""
 
@@ -260,3 +287,4 @@ class Field:
     together: bool = False
     unhurried: bool = False  # nobody is waiting, so a walker's `to` goes any distance
     bound: frozenset[str] = frozenset()
+    markers: tuple[Marker, ...] = ()

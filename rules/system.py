@@ -26,6 +26,7 @@ from rules.answers import (
     RuleTable,
     Stage,
     Standing,
+    Surveyor,
     Vision,
     Weather,
     ZoneOutline,
@@ -238,6 +239,10 @@ class Looking(ABC):
     @abstractmethod
     def aimer(self, field: Field) -> Aimer:
         """Where areas fall, and whom they catch."""
+
+    @abstractmethod
+    def surveyor(self, field: Field) -> Surveyor:
+        """Where markers lie, and who is close enough to catch whom."""
 
 
 class Moving(ABC):

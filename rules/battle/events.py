@@ -10,13 +10,14 @@ from typing import Literal
 
 from rules.answers import Flight, Roll
 from rules.battle.parts.fog import Fog
+from rules.battle.parts.goals import RoundEnd, SideGoal, Victory
 from rules.battle.parts.grapples import Pair, tied
 from rules.battle.parts.hits import Blow, Hit
 from rules.battle.state import Absence, Background, Battle, Lair, Options, Request, Status, Takeback, Turns, without
 from rules.battle.units import Person, Unit
 from rules.board.doors import after_trying, after_working
 from rules.conditions import exchanged
-from rules.field import Area, Board, Condition, Patch, Wind
+from rules.field import Area, Board, Condition, Marker, Patch, Wind
 from rules.refusal import Refusal
 
 _BLOWS_KEPT = 20  # enough to tell a second press from a first
@@ -53,6 +54,7 @@ class UnitsRemoved:
         units = tuple(unit for unit in battle.units if unit.id not in self.ids)
         if auras := tuple(area.id for area in battle.board.areas if area.follows in self.ids):
             battle = AreasChanged(removed=auras).apply(battle)
+        battle = battle.letting_go(unit for unit in battle.units if unit.id in self.ids)
         return replace(battle, units=units, turns=turns).with_units()
 
 
@@ -167,6 +169,46 @@ class AreasChanged:
     def apply(self, battle: Battle) -> Battle:
         kept = (area for area in battle.board.areas if area.id not in self.removed)
         return replace(battle, board=replace(battle.board, areas=(*kept, *self.added)))
+
+
+@dataclass(frozen=True)
+class MarkersSet:
+    markers: tuple[Marker, ...]
+    kind: Literal["markers"] = "markers"
+
+    def apply(self, battle: Battle) -> Battle:
+        return replace(battle, markers=self.markers)
+
+
+@dataclass(frozen=True)
+class GoalsSet:
+    goals: tuple[SideGoal, ...]
+    kind: Literal["goals"] = "goals"
+
+    def apply(self, battle: Battle) -> Battle:
+        return replace(battle, goals=self.goals)
+
+
+@dataclass(frozen=True)
+class RoundJudged:
+    """With None, the last round to end is to be judged again."""
+
+    round_end: RoundEnd | None
+    kind: Literal["round judged"] = "round judged"
+
+    def apply(self, battle: Battle) -> Battle:
+        return replace(battle, round_end=self.round_end)
+
+
+@dataclass(frozen=True)
+class Decided:
+    """With None, a win is taken back."""
+
+    victory: Victory | None
+    kind: Literal["decided"] = "decided"
+
+    def apply(self, battle: Battle) -> Battle:
+        return replace(battle, victory=self.victory)
 
 
 @dataclass(frozen=True)
@@ -305,6 +347,10 @@ Event = (
     | TerrainLaid
     | BoardSet
     | AreasChanged
+    | MarkersSet
+    | GoalsSet
+    | RoundJudged
+    | Decided
     | BackgroundSet
     | WindSet
     | RulesSet

@@ -11,13 +11,14 @@ from typing import NamedTuple
 
 from rules.battle.events import BackgroundSet, BoardSet, Event, TerrainLaid
 from rules.battle.parts.fog import Memory, in_common, pooled, recalled
+from rules.battle.parts.goals import SideGoal
 from rules.battle.parts.grapples import UNSEEN
 from rules.battle.state import Absence, Battle, Turns
 from rules.battle.units import Person, Sealed, Unit
 from rules.board.fog.cells import unpacked
 from rules.board.fog.terrain import bounding
 from rules.board.sight.seeing import bits_of
-from rules.field import Area, Board, Condition, ThinWall
+from rules.field import Area, Board, Condition, Marker, ThinWall
 from rules.systems import SYSTEMS
 
 
@@ -226,6 +227,53 @@ class Knowledge:
         known = visible | explored * own
         columns = tuple(each for each in area.columns if known >> each.y * board.width + each.x & 1)
         return replace(area, columns=columns) if own or any(each.shown for each in columns) else None
+
+    @property
+    def markers(self) -> tuple[Marker, ...]:
+        """One whose place they do not know is left out, unless a goal that they know names it."""
+        named = {id for goal in self.goals for id in goal.marked}
+        known = (self._marker(marker) for marker in self.battle.markers)
+        return tuple(marker for marker in known if marker.lies or marker.carrier or marker.id in named)
+
+    def _marker(self, marker: Marker) -> Marker:
+        """One that is carried is known with its carrier. Under fog, one that could be is known only while in sight."""
+        if marker.dropped_by or marker.carrier:
+            carrier = marker.carrier if any(unit.id == marker.carrier for unit in self.units) else None
+            marker = replace(marker, carrier=carrier, dropped_by=None)
+        if not self.in_fog:
+            return marker
+        known, width = (
+            unpacked(self.memory.visible if marker.carried else self.memory.explored),
+            self.battle.board.width,
+        )
+        cells = tuple((x, y) for x, y in marker.cells if known >> y * width + x & 1)
+        spots = tuple(spot for spot in marker.spots if known >> spot.carry["place"]["at"]["zone"] & 1)
+        return replace(marker, cells=cells, spots=spots, altitude=marker.altitude if cells else None)
+
+    @cached_property
+    def goals(self) -> tuple[SideGoal, ...]:
+        """Those whose sides and named units they all know of, with the progress of the units that they know of.
+
+        Under fog, they do not know how long another side has held a marker.
+        """
+        if self.viewer.is_gm or not self.battle.goals:
+            return self.battle.goals
+        seen, sides = {unit.id for unit in self.units}, {None, *self.order_of_sides}
+        met = seen | {mark.id for mark in (self.memory.marks if self.in_fog else ())}
+        present, blind = {unit.id for unit in self.battle.units}, self.battle.options.fog != "off"
+        return tuple(
+            replace(
+                goal,
+                done=tuple(id for id in goal.done if id in seen or id not in present),
+                streaks=tuple(each for each in goal.streaks if {each.catcher, each.quarry} <= seen),
+                held=0 if blind and not self._sees_for(goal.side) else goal.held,
+            )
+            for goal in self.battle.goals
+            if {goal.side, goal.against} <= sides and (present - met).isdisjoint(goal.named)
+        )
+
+    def _sees_for(self, side: str) -> bool:
+        return side in self.eyes or players_sides(self.battle) == (side,)
 
     @property
     def whole_board(self) -> Board:

@@ -7,6 +7,7 @@ from rules import limits
 from rules.answers import Course, Flight
 from rules.battle import turns
 from rules.battle.events import Event, Grappled, Moved, TurnsSet, UnitsSet, fold
+from rules.battle.goals.judging import move_ended
 from rules.battle.knowledge import is_public
 from rules.battle.state import Battle, joined
 from rules.battle.units import Unit
@@ -36,6 +37,8 @@ def after(view: View, unit: Unit, order: str, dice: Dice, *, finish: bool = True
     flown = fly_together(battle, [course], dice, [order])
     battle = fold(battle, flown.events)
     battle = fold(battle, [revealed(battle, flown.met)])
+    if (upshot := move_ended(battle, [unit.id], dice, finish=finish)).events:
+        battle = fold(upshot.battle, [revealed(upshot.battle, upshot.exposed)])
     return fold(battle, [turns_spent(battle, flown.flights, finish=finish)])
 
 

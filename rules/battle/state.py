@@ -8,10 +8,11 @@ from typing import Literal
 
 from rules.battle.parts.auras import with_areas_laid
 from rules.battle.parts.fog import Fog
+from rules.battle.parts.goals import RoundEnd, SideGoal, Victory
 from rules.battle.parts.grapples import still_held
 from rules.battle.parts.hits import Hit
 from rules.battle.units import Person, Unit
-from rules.field import Board, Field, Moment, Pose, Wind
+from rules.field import Board, Field, Marker, Moment, Pose, Wind
 from rules.systems import SYSTEMS
 
 Status = Literal["setup", "running", "paused", "ended"]
@@ -199,6 +200,8 @@ class Takeback:
     tied: tuple[tuple[str, str], ...] = ()  # the grapples that it made, each by the first unit
     cut: tuple[str, ...] = ()  # the units whose moves cut them free
     dragged: Mapping[str, tuple[Pose, Pose]] = field(default_factory=dict)  # from where, and to where
+    taken: tuple[Marker, ...] = ()  # the markers that it picked up, as they lay
+    arrivals: tuple[tuple[str, str], ...] = ()  # each a goal, and a unit that it made count for that
 
 
 @dataclass(frozen=True)
@@ -235,6 +238,10 @@ class Battle:
     lairs: tuple[Lair, ...] = ()
     blows: tuple[str, ...] = ()
     asked_hits: tuple[Hit, ...] = ()
+    markers: tuple[Marker, ...] = ()
+    goals: tuple[SideGoal, ...] = ()
+    victory: Victory | None = None
+    round_end: RoundEnd | None = None
 
     @property
     def turn_mode(self) -> TurnMode:
@@ -254,7 +261,7 @@ class Battle:
 
     def field_of(self, units: Iterable[Unit]) -> Field:
         pieces = tuple(unit.piece for unit in units if unit.active)
-        return Field(self.board_now, self.wind, self.house, pieces, *self.turns.moment)
+        return Field(self.board_now, self.wind, self.house, pieces, *self.turns.moment, markers=self.markers)
 
     def is_ready(self, unit: Unit) -> bool:
         """What it has readied lasts until its next turn comes."""
@@ -296,13 +303,16 @@ class Battle:
     def with_units(self, *changed: Unit) -> "Battle":
         """These units in place of those with their ids, or added. Riders go with their mounts, and grapples may part.
 
-        A side whose last unit is hidden before the battle begins has never been seen, and becomes a secret.
+        One that goes down drops what it carries. A side whose last unit is hidden before the battle begins has
+        never been seen, and becomes a secret.
         """
         units = {unit.id: unit for unit in (*self.units, *changed)}
         seated = {id: _seated(unit, units) for id, unit in units.items()}
         system, bare = SYSTEMS[self.system], Field(self.board, self.wind, self.house)
         held = (still_held(unit, seated, system, bare) if unit.grapples else unit for unit in seated.values())
         battle = replace(self, units=tuple(held))
+        if self.markers:
+            battle = battle.letting_go(unit for unit in changed if unit.down)
         for unit in changed:
             battle = battle._with_side(unit)
         if self.status != "setup":
@@ -310,6 +320,20 @@ class Battle:
         unseen = {old.side for old in self.units if not old.hidden and units[old.id].hidden}
         unseen -= {unit.side for unit in battle.units if not unit.hidden}
         return replace(battle, secret_sides=joined(battle.secret_sides, sorted(unseen)))
+
+    def letting_go(self, units: Iterable[Unit]) -> "Battle":
+        """With whatever these units carry dropped where they are."""
+        carriers = {unit.id: unit for unit in units}
+        if not any(marker.carrier in carriers for marker in self.markers):
+            return self
+        surveyor = SYSTEMS[self.system].surveyor(Field(self.board, self.wind, self.house))
+        markers = (
+            replace(surveyor.dropped(each, unit.piece), dropped_by=unit.id)
+            if (unit := carriers.get(each.carrier or ""))
+            else each
+            for each in self.markers
+        )
+        return replace(self, markers=tuple(markers))
 
     def _with_side(self, unit: Unit) -> "Battle":
         """A side takes its place in the order when it is first seen, so that a hidden unit never shifts the order."""

@@ -9,11 +9,12 @@ from rules.answers import Standing
 from rules.battle import clocks, turns
 from rules.battle.knowledge import SPECTATOR, Knowledge, Secret, Trust, Viewer
 from rules.battle.parts.fog import Memory
+from rules.battle.parts.goals import SideGoal, Victory
 from rules.battle.parts.grapples import UNSEEN
 from rules.battle.state import Absence, Background, Battle, Lair, Options, Status, TurnMode, Turns, without
 from rules.battle.units import Person, Unit
 from rules.board.bodies import bulk_of, overlap
-from rules.field import Board, Field, Moment, Wind
+from rules.field import Board, Field, Marker, Moment, Wind
 from rules.system import System
 from rules.systems import SYSTEMS
 
@@ -61,6 +62,9 @@ class View:
     unseen: tuple[Person, ...] = ()
     passengers: tuple[str, ...] = ()
     lairs: tuple[Lair, ...] = ()
+    markers: tuple[Marker, ...] = ()
+    goals: tuple[SideGoal, ...] = ()
+    victory: Victory | None = None
 
     @property
     def turn_mode(self) -> TurnMode:
@@ -83,7 +87,7 @@ class View:
     @cached_property
     def field(self) -> Field:
         pieces = tuple(unit.piece for unit in self.units if unit.active)
-        return Field(self.board, self.wind, self.house, pieces, *self.moment)
+        return Field(self.board, self.wind, self.house, pieces, *self.moment, markers=self.markers)
 
     @property
     def field_ahead(self) -> Field:
@@ -150,6 +154,9 @@ class View:
             turns=self.turns,
             absences=self.absences,
             lairs=self.lairs,
+            markers=self.markers,
+            goals=self.goals,
+            victory=self.victory,
         )
 
 
@@ -192,6 +199,9 @@ def view_of(battle: Battle, viewer: Viewer = SPECTATOR) -> View:
         fog=known.fog,
         passengers=tuple(unit.id for unit in turns.passengers(battle) if unit.id in ids),
         lairs=battle.lairs,
+        markers=known.markers,
+        goals=known.goals,
+        victory=battle.victory,
         unseen=tuple({player.id: player for player in awaited if player}.values()),
     )
 

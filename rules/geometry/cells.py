@@ -1,10 +1,11 @@
 """Cell names: `D5`, and on hexes also `0405` and `4,5`."""
 
 import re
+from collections.abc import Iterable
 from string import ascii_uppercase
 
 from rules.field import Board, Cell
-from rules.names import fold, quoted
+from rules.names import fold, listed, quoted
 from rules.refusal import Refusal
 
 _LETTERED = re.compile(r"([a-z]{1,3}) ?([0-9]{1,4})")
@@ -20,6 +21,22 @@ def cell_name(cell: Cell) -> str:
         column, letter = divmod(column - 1, 26)
         letters = ascii_uppercase[letter] + letters
     return f"{letters}{cell[1] + 1}"
+
+
+def cells_in_words(cells: Iterable[Cell]) -> str:
+    """As rectangles, the way they are typed: `B2:D4 and F7`."""
+    left, blocks = set(cells), []
+    for x, y in sorted(left):
+        if (x, y) not in left:
+            continue
+        right, bottom = x, y
+        while (x, bottom + 1) in left:
+            bottom += 1
+        while all((right + 1, row) in left for row in range(y, bottom + 1)):
+            right += 1
+        left -= {(column, row) for column in range(x, right + 1) for row in range(y, bottom + 1)}
+        blocks.append(":".join(dict.fromkeys(map(cell_name, [(x, y), (right, bottom)]))))
+    return listed(blocks, most=4)
 
 
 def on_board(board: Board, cell: Cell) -> bool:

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from rules.answers import Aimer, Body, Course, Flight, Key, Range, Reach, Route, Stage, Standing
+from rules.answers import Aimer, Body, Course, Flight, Key, Range, Reach, Route, Stage, Standing, Surveyor
 from rules.attacks import read_attacks
 from rules.board.areas.effects import obscuring
 from rules.board.areas.shapes import SHAPES_4E, ShapeRules
@@ -41,6 +41,7 @@ from rules.grid.notation.reader import read_order
 from rules.grid.notation.terms import Term
 from rules.grid.orders import judging, seeking
 from rules.grid.orders.keys import Pad
+from rules.grid.surveyor import GridSurveyor
 from rules.grid.vision import GridVision
 from rules.ground.nearness import wall_between
 from rules.ground.passages import Ground, Position
@@ -215,6 +216,9 @@ class GridSystem(System):
 
     def aimer(self, field: Field) -> Aimer:
         return GridAimer(self.measuring(field), field)
+
+    def surveyor(self, field: Field) -> Surveyor:
+        return GridSurveyor(field, self.dialect, self.body, self.measuring(field).measure, self.vision)
 
     def range(self, field: Field, one: Piece | str, other: Piece | str) -> Range:
         lattice = lattice_of(field.board.grid)

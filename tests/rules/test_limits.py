@@ -31,6 +31,8 @@ STATED = {
         "{ZONE_ASPECTS} aspects",
         "{ZONE_MOVES} moves",
     ],
+    "Markers": ["{MARKERS} on a map", "{MARKER_CELLS} cells", "{MARKER_PLACES} places"],
+    "Goals": ["{GOALS} in a battle", "{GOAL_ROUNDS} rounds"],
     "Name": ["{NAME_LENGTH} characters"],
     "Order, and stats": ["{ORDER_LENGTH} characters each", "{STATS_LENGTH} characters each"],
     "`say`": ["{SAY_LENGTH} characters"],

@@ -18,6 +18,7 @@ from rules.answers import (
     RuleTable,
     Stage,
     Standing,
+    Surveyor,
     ZoneOutline,
 )
 from rules.attacks import read_attacks
@@ -40,6 +41,7 @@ from rules.systems.zones.map import outline, places
 from rules.systems.zones.map.carry import State, pose_of, state_of, turn_so_far
 from rules.systems.zones.map.chart import Region, bare_chart, chart_of
 from rules.systems.zones.map.footing import moves_between, point_of
+from rules.systems.zones.map.surveyor import ZoneSurveyor
 from rules.systems.zones.orders import helm
 from rules.systems.zones.orders.courses import course_of, flights, pursue, reach, route, stages
 from rules.systems.zones.orders.walk import PLAIN_VERBS, VERBS, Walk, speed_of
@@ -135,6 +137,9 @@ class Zones(System):
 
     def aimer(self, field: Field) -> Aimer:
         return ZoneAimer(field)
+
+    def surveyor(self, field: Field) -> Surveyor:
+        return ZoneSurveyor(field)
 
     def range(self, field: Field, one: Piece | str, other: Piece | str) -> Range:
         chart = bare_chart(field)

@@ -5,7 +5,7 @@ index or coordinates. So a unit keeps its place when zones are renamed, split by
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -68,6 +68,12 @@ def state_of(chart: Chart, field: Field, piece: Piece) -> State:
     footing = _transit(chart, at, place.get("transit")) or _in_lane(chart, place.get("lane")) or at
     bound = _found(chart, piece.pose.carry.get("bound"))
     return State(footing, None if bound == footing else bound, *turn_so_far(piece))
+
+
+def positions_of(chart: Chart, poses: Iterable[Pose]) -> list[ZonePosition]:
+    """The positions of a marker's spots, but for any whose zone has gone and has nothing in its place."""
+    found = (_found(chart, pose.carry.get("place", {}).get("at")) or chart.nearest(pose.cell) for pose in poses)
+    return list(dict.fromkeys(at for at in found if at is not None))
 
 
 def turn_so_far(piece: Piece) -> tuple[int | None, bool, int]:

@@ -173,6 +173,11 @@ class Chart:
         region = self.regions[position.zone]
         return region.sides[position.side] if position.depth == region.zone.size else None
 
+    def leads_off(self, position: ZonePosition) -> bool:
+        """Whether a unit may leave the map from there."""
+        sides = self.regions[position.zone].sides if self.steering.plain else filter(None, [self.edge_side(position)])
+        return any(not (side.beyond or side.closed) for side in sides)
+
     def nearest(self, cell: Cell) -> ZonePosition | None:
         """The position that a cell stands for, if it touches a zone: a centre in it, or else the nearest."""
         spot = shapely.Point(cell)

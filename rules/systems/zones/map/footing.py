@@ -164,6 +164,14 @@ def moves_between(chart: Chart, one: Whereabouts, other: Whereabouts) -> int | N
     return min((way.moves + more for way, more in zip(ways, ends.values(), strict=True) if way), default=None)
 
 
+def within_range(chart: Chart, one: Whereabouts, other: Whereabouts, most: int) -> bool:
+    """As `moves_between` would say, but it looks no farther than it must."""
+    if (apart := gap_in_lane(one, other)) is not None:
+        return apart <= most
+    near = ranges_from(chart, one, most)
+    return any(at in near and near[at] + more <= most for at, more in _anchors(other).items())
+
+
 def ranges_from(chart: Chart, footing: Whereabouts, most: int) -> dict[ZonePosition, int]:
     """The range to each whole position that is no farther than `most`."""
     return {at: way.moves for at, way in cheapest(chart, _anchors(footing), within=most).items()}

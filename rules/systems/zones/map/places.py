@@ -87,6 +87,22 @@ def read_position(chart: Chart, field: Field, text: str) -> ZonePosition:
     raise Refusal("illegal", f"{bare(text).upper()} is outside every zone.")
 
 
+def read_position_or_side(chart: Chart, field: Field, text: str) -> ZonePosition:
+    """Also `Yard > Gate`, or a name that the GM gave to one side: either stands for the position at that edge."""
+    zone, *side = ARROW.split(fold(text), maxsplit=1)
+    if side and sides_called(chart, region := read_zone(chart, zone), side[0]):
+        edges = [region.edge(read_side(chart, region, side[0]))]
+    elif any(bare(each.zone.name) == bare(text) for each in chart.regions.values()):
+        edges = []
+    else:
+        edges = _edges_named(chart, bare(text))
+    if len(edges) > 1:
+        raise _which_edge(chart, bare(text), edges)
+    if not edges:
+        return read_position(chart, field, text)
+    return ZonePosition(edges[0].zone) if chart.steering.plain else edges[0]
+
+
 def _zone_meant(chart: Chart, text: str) -> Region:
     """A zone's name, or `the Yard`, `Yard centre` or `the middle of Yard`."""
     try:
@@ -135,17 +151,25 @@ def read_goal(chart: Chart, field: Field, mover: Piece, here: ZonePosition, text
 
 def _landmark(chart: Chart, here: ZonePosition, wanted: str) -> ZonePosition | None:
     """The edge that the GM gave this name. Of several, the one in the mover's zone."""
-    edges = [
+    edges = _edges_named(chart, wanted)
+    edges = [edge for edge in edges if edge.zone == here.zone] or edges
+    if len(edges) > 1:
+        raise _which_edge(chart, wanted, edges)
+    return edges[0] if edges else None
+
+
+def _edges_named(chart: Chart, wanted: str) -> list[ZonePosition]:
+    return [
         region.edge(index)
         for region in chart.regions.values()
         for index, side in enumerate(region.sides)
         if side.given_name and bare(side.given_name) in (wanted, wanted.removeprefix("the "))
     ]
-    edges = [edge for edge in edges if edge.zone == here.zone] or edges
-    if len(edges) > 1:
-        places = [chart.name(edge) for edge in edges]
-        raise Refusal("ambiguous", f"{quoted(wanted)} could be {listed(places, 'or', 6)}. Which do you mean?")
-    return edges[0] if edges else None
+
+
+def _which_edge(chart: Chart, wanted: str, edges: list[ZonePosition]) -> Refusal:
+    places = listed(map(chart.name, edges), "or", 6)
+    return Refusal("ambiguous", f"{quoted(wanted)} could be {places}. Which do you mean?")
 
 
 def _zone_by_side(chart: Chart, here: ZonePosition, wanted: str) -> ZonePosition | None:
