@@ -53,8 +53,8 @@ gallery: $(RUNTIME) ## Draw docs/gallery.md again
 	$(BIN)/python -m docs.gallery.build
 
 .PHONY: soak
-soak: $(DEV) ## Kill the real bot at random among faults, for SOAK_SECONDS (600) on each database; SOAK_SEED repeats a run
-	SOAK_SECONDS=$${SOAK_SECONDS:-600} SOAK_SEED=$${SOAK_SEED:-$$$$} $(BIN)/python -m pytest -q -rP --show-capture=stdout tests/bot/discord_app/test_faults.py -k storm
+soak: $(DEV) ## Kill the real bot at random among faults: SOAK_RUNS (10) runs of 50 kills on each database. SOAK_SEED repeats them
+	SOAK_KILLS=50 SOAK_RUNS=$${SOAK_RUNS:-10} SOAK_SEED=$${SOAK_SEED:-$$$$} $(BIN)/python -m pytest -q -rP --show-capture=stdout tests/bot/discord_app/test_faults.py -k storm
 
 .PHONY: bench-baseline
 bench-baseline: $(DEV) ## Compare the searches with a plain one; takes some minutes

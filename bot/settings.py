@@ -63,6 +63,10 @@ class Settings(BaseSettings):
         self.database_url = self.database_url or str(self.wingover_data / "wingover.db")
         return self
 
+    def own_path(self, name: str) -> Path:
+        """In the data folder. Each set of shards has its own, so that processes can share the folder."""
+        return self.wingover_data / "-".join(map(str, (name, *(self.shard_ids or ()))))
+
 
 def load() -> Settings:
     try:

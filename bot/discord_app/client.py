@@ -13,6 +13,7 @@ import bot.commands  # noqa: F401 (fills COMMANDS)
 from bot.courier import Courier
 from bot.discord_app.interactions.desk import Desk
 from bot.discord_app.interactions.slash import Tree
+from bot.discord_app.interactions.unanswered import Unanswered
 from bot.discord_app.messages.sender import DiscordSender
 from bot.discord_app.upkeep import departures
 from bot.discord_app.upkeep.health import WELL, Pulse
@@ -70,9 +71,11 @@ class Wingover(discord.AutoShardedClient):
         self.uptime = Uptime(referee.services, self._served)
         self.posts = Routine(self._posts, 1, sleep)
         self.timers = Routine(self._timers, 2, sleep)
+        self.answers = Routine(self._answers, 5, sleep)
         self.chores = Routine(self._chores, 3600, sleep)
         self.courier = Courier(store, referee.compose, DiscordSender(self), clock, self._served)
-        self.desk = Desk(referee, self.courier.wake)
+        self._unanswered = Unanswered(settings.own_path("unanswered"), store.applied)
+        self.desk = Desk(referee, self._unanswered, self.courier.wake)
         self.tree = Tree(self, self.desk, COMMANDS.values())
 
     async def setup_hook(self) -> None:
@@ -82,6 +85,7 @@ class Wingover(discord.AutoShardedClient):
         await self._attempt("Syncing commands", self._sync())
         self.posts.start()
         self.timers.start()
+        self.answers.start()
 
     async def on_ready(self) -> None:
         log.info("Ready as %s, in %d servers.", self.user, len(self.guilds))
@@ -142,7 +146,7 @@ class Wingover(discord.AutoShardedClient):
         await self.desk.close()  # those turned away meanwhile are owed their answer too
 
     async def close(self) -> None:
-        for routine in self.posts, self.timers, self.chores:
+        for routine in self.posts, self.timers, self.answers, self.chores:
             await routine.stop()
         await self.courier.stop()
         self._pulse.end()
@@ -162,6 +166,10 @@ class Wingover(discord.AutoShardedClient):
         if not isinstance(failure, NoAnswer):
             self._ticked = time.monotonic()
             self._alive()
+
+    async def _answers(self) -> None:
+        with suppress(StorageError):  # the timers report that
+            await self._unanswered.settle(self)
 
     async def _chores(self) -> None:
         present = {server.id for server in self.guilds}

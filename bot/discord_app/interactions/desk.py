@@ -13,6 +13,7 @@ from bot.discord_app.interactions import components
 from bot.discord_app.interactions.callers import caller_of, shut_out, values_of
 from bot.discord_app.interactions.mentions import spelled_out
 from bot.discord_app.interactions.taps import Taps
+from bot.discord_app.interactions.unanswered import Unanswered
 from bot.discord_app.invite import invite_link
 from bot.discord_app.messages import replies
 from bot.referee.declaring.declare import COMMANDS, Option, answers_in_place
@@ -36,8 +37,9 @@ _NOT_INVITED = Refusal(
 class Desk:
     """`on_answer` is called as soon as the referee has decided, since there may then be something to post."""
 
-    def __init__(self, referee: Referee, on_answer: Callable[[], None]) -> None:
+    def __init__(self, referee: Referee, unanswered: Unanswered, on_answer: Callable[[], None]) -> None:
         self._referee = referee
+        self._unanswered = unanswered
         self._on_answer = on_answer
         self._recent: deque[int] = deque(maxlen=1000)
         self._in_flight: set[asyncio.Task[Any]] = set()
@@ -101,20 +103,29 @@ class Desk:
         if task := asyncio.current_task():
             self._in_flight.add(task)
             task.add_done_callback(self._in_flight.discard)
+        if in_place:  # it shows no "thinking…"
+            await self._answer(interaction, ask, in_place)
+        else:
+            await self._unanswered.keep(interaction, self._answer(interaction, ask, in_place))
+
+    async def _answer(
+        self, interaction: discord.Interaction, ask: Callable[[Caller], Awaitable[Reply]], in_place: bool
+    ) -> bool:
         closed = self._closed
         acknowledged = asyncio.create_task(replies.acknowledge(interaction, in_place))  # it cannot wait its turn
         pad = interaction.message if in_place else None
         async with self._taps.turn((pad or interaction).id) as burst:
             ahead = burst.begin()
             if not await acknowledged:
-                return
+                return False
             try:
                 reply = wording.refused(_RESTARTING) if closed else await self._ask(interaction, ask, ahead)
-                await replies.send(interaction, reply, in_place)
+                answered = await replies.send(interaction, reply, in_place)
                 if not reply.refusal:
                     burst.count()
             except Exception as error:
-                await replies.send(interaction, errors.apology(error), in_place)
+                answered = await replies.send(interaction, errors.apology(error), in_place)
+        return answered
 
     async def _ask(
         self, interaction: discord.Interaction, ask: Callable[[Caller], Awaitable[Reply]], ahead: int

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import aiohttp
 import discord
@@ -20,6 +21,7 @@ NETWORK_ERRORS = (aiohttp.ClientError, OSError)
 
 _ALREADY_ACKNOWLEDGED = 40060
 _INTERACTION_GONE = {10062, 50027, 10015}
+_ORIGINAL: Any = "@original"  # Discord takes this in place of a message's id
 _PAUSES = (0.2, 1.0)
 _ATTACHED = "\n-# The whole reply is attached."
 _NOT_ATTACHED = "-# Discord would not take the file that goes with this reply."
@@ -52,8 +54,8 @@ async def open_form(interaction: discord.Interaction, button: str, title: str, f
         log.warning("The form for interaction %d could not be opened: %s", interaction.id, _cause(error))
 
 
-async def send(interaction: discord.Interaction, reply: Reply, in_place: bool = False) -> None:
-    """A refused press leaves its pad standing, and is answered beneath it."""
+async def send(interaction: discord.Interaction, reply: Reply, in_place: bool = False) -> bool:
+    """Whether it got there. A refused press leaves its pad standing, and is answered beneath it."""
     replaces = not (in_place and reply.refusal)
     first, *rest = _pages(reply, 1 if in_place and replaces else MOST_PAGES)
     try:
@@ -64,6 +66,19 @@ async def send(interaction: discord.Interaction, reply: Reply, in_place: bool = 
         if isinstance(error, discord.HTTPException) and _our_fault(error):
             raise
         log.warning("The reply to interaction %d could not be given: %s", interaction.id, _cause(error))
+        return False
+    return True
+
+
+async def stop_thinking(client: discord.Client, token: str, text: str) -> bool:
+    """Give the text as an interaction's reply, unless it has one. False if that is worth trying again."""
+    webhook = discord.Webhook.partial(client.application_id or 0, token, client=client)
+    try:
+        if (await webhook.fetch_message(_ORIGINAL)).flags.loading:
+            await webhook.edit_message(_ORIGINAL, content=text)
+    except (discord.HTTPException, *NETWORK_ERRORS) as error:
+        return isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429
+    return True
 
 
 def _pages(reply: Reply, most: int) -> list[_Page]:

@@ -21,11 +21,8 @@ class AlreadyRunning(Exception):
 
 
 class Pulse:
-    """Each set of shards has its own file, so that processes can share a data folder."""
-
     def __init__(self, settings: Settings) -> None:
-        name = "-".join(map(str, ("health", *(settings.shard_ids or ()))))
-        self._file: Path = settings.wingover_data / name
+        self._file = settings.own_path("health")
         self._said, self._at = "", 0.0
 
     @contextmanager

@@ -21,7 +21,7 @@ class RefusedLogin:
     """Discord's refusal of a token or of the shards, kept in the data folder so that a restart need not ask again."""
 
     def __init__(self, settings: Settings, token: str) -> None:
-        self._file = settings.wingover_data / "-".join(map(str, ("refused", *(settings.shard_ids or ()))))
+        self._file = settings.own_path("refused")
         self._settings = sha256(repr((token, settings.shard_count)).encode()).hexdigest()
 
     def remember(self, cause: str) -> None:

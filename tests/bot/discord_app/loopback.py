@@ -1,5 +1,6 @@
 """`wingover`, aimed at the stand-in. Run with STAND_IN_PORT set, and the executable's own arguments."""
 
+import asyncio
 import os
 import sys
 from pathlib import Path
@@ -27,7 +28,22 @@ def fill_disk_while(flag):
         cursor.close()
 
 
-if __name__ == "__main__":
+def serve_in_a_fork(folder, environment, log):
+    """Imports are most of the cost of a start. So it is the child of a process that has them, and draws in threads."""
+    from bot.workers import Workers
+
+    Workers._submit = lambda _, function, arguments: asyncio.to_thread(function, *arguments)
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    written = os.open(log, os.O_WRONLY | os.O_APPEND)
+    for stream in 1, 2:
+        os.dup2(written, stream)
+    sys.argv = ["wingover", "serve"]
+    launch()
+
+
+def launch():
     from bot.cli import main
 
     aim_at(int(os.environ["STAND_IN_PORT"]))
@@ -38,3 +54,7 @@ if __name__ == "__main__":
 
         routines.STUCK_SECONDS = int(seconds)
     sys.exit(main())
+
+
+if __name__ == "__main__":
+    launch()

@@ -1,11 +1,13 @@
 """The real executable, run against the stand-in."""
 
 import asyncio
+import multiprocessing
 import os
 import sys
 from pathlib import Path
 
 from bot.settings import Settings
+from tests.bot.discord_app.loopback import serve_in_a_fork
 from tests.bot.discord_app.standin import TOKEN
 
 _LAUNCHER = Path(__file__).with_name("loopback.py")
@@ -25,6 +27,25 @@ async def answered(asking):
     return asked
 
 
+class _Fork:
+    """The bot, started quickly, with as much of an asyncio process as the tests use."""
+
+    def __init__(self, *arguments):
+        context = multiprocessing.get_context("forkserver")
+        context.set_forkserver_preload(["bot.cli", "bot.discord_app.serve"])
+        self._process = context.Process(target=serve_in_a_fork, args=arguments)
+        self._process.start()
+        self.kill, self.terminate = self._process.kill, self._process.terminate
+
+    @property
+    def returncode(self):
+        return self._process.exitcode
+
+    async def wait(self):
+        await until(lambda: self.returncode is not None)
+        return self.returncode
+
+
 class Processes:
     """All write to one log, and share a data folder."""
 
@@ -38,10 +59,13 @@ class Processes:
     def log(self):
         return self._log.read_text(encoding="utf-8")
 
-    async def serve(self, **settings):
+    async def serve(self, *, forked=False, **settings):
         before = self.log.count("Ready as")
-        with self._log.open("a") as log:
-            process = await self._start("serve", log, settings)
+        if forked:
+            self._started.append(process := _Fork(self.folder, self._environment(settings), self._log))
+        else:
+            with self._log.open("a") as log:
+                process = await self._start("serve", log, settings)
         await until(lambda: self.log.count("Ready as") > before or process.returncode is not None)
         assert process.returncode is None, self.log
         return process
@@ -59,16 +83,18 @@ class Processes:
             await process.wait()
         print(self.log[-20_000:], file=sys.stderr)  # shown when a test fails
 
-    async def _start(self, command, output, settings):
+    def _environment(self, settings):
         inherited = {name: value for name, value in os.environ.items() if name.lower() not in Settings.model_fields}
         own = {"DISCORD_TOKEN": TOKEN, "WINGOVER_DATA": str(self.folder), "LOG_LEVEL": "DEBUG", "PYTHONUTF8": "1"}
-        environment = inherited | own | settings | {"STAND_IN_PORT": str(self.standin.port)}
+        return inherited | own | settings | {"STAND_IN_PORT": str(self.standin.port)}
+
+    async def _start(self, command, output, settings):
         process = await asyncio.create_subprocess_exec(
             sys.executable,
             _LAUNCHER,
             command,
             cwd=self.folder,
-            env=environment,
+            env=self._environment(settings),
             stdout=output,
             stderr=asyncio.subprocess.STDOUT,
         )

@@ -15,6 +15,8 @@ BOT = {"id": str(APPLICATION), "username": "Wingover", "discriminator": "0", "av
 BOT_PERMISSIONS = 309237763072
 _EPOCH = 1420070400000
 _USER_OPTION = 6
+_DEFERRED = 5
+_PRIVATE, _LOADING = 64, 128
 _BODY = web.RequestKey("body")
 
 
@@ -30,7 +32,12 @@ class Asked:
 
     payload: dict
     acknowledged: bool = False
+    deferred: bool = False  # with a reply to come, in place of "thinking…"
     replies: list = field(default_factory=list)
+
+    @property
+    def thinking(self):
+        return self.deferred and not self.replies
 
     @property
     def text(self):
@@ -102,6 +109,7 @@ class StandIn:
             ("GET", "/applications/{application}/commands", self._listed),
             ("PUT", "/applications/{application}/commands", self._sync),
             ("POST", "/interactions/{id}/{token}/callback", self._acknowledge),
+            ("GET", "/webhooks/{application}/{token}/messages/@original", self._original),
             ("PATCH", "/webhooks/{application}/{token}/messages/@original", self._reply),
             ("POST", "/webhooks/{application}/{token}", self._followup),
             ("POST", "/channels/{channel}/messages", self._post),
@@ -275,8 +283,15 @@ class StandIn:
         asked = self.asked[request.match_info["token"]]
         if asked.acknowledged:
             return refusal(400, 40060)
-        asked.acknowledged = True
+        asked.acknowledged, asked.deferred = True, body["type"] == _DEFERRED
         return answer({"interaction": {"id": asked.payload["id"], "type": asked.payload["type"]}})
+
+    def _original(self, request, body):
+        asked = self.asked[request.match_info["token"]]
+        if not asked.acknowledged:
+            return refusal(404, 10015)
+        thinking = self._message(asked.payload["channel"]["id"], {}, flags=_PRIVATE | _LOADING)
+        return answer(asked.replies[0] if asked.replies else thinking)
 
     def _reply(self, request, body):
         self.asked[request.match_info["token"]].replies.clear()
@@ -286,7 +301,7 @@ class StandIn:
         asked = self.asked[request.match_info["token"]]
         if not asked.acknowledged:
             return refusal(404, 10015)
-        asked.replies.append(self._message(asked.payload["channel"]["id"], body, flags=64))
+        asked.replies.append(self._message(asked.payload["channel"]["id"], body, flags=_PRIVATE))
         return answer(asked.replies[-1])
 
     def _post(self, request, body):

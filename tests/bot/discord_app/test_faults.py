@@ -1,11 +1,10 @@
-"""The real process among faults. SOAK_SECONDS lengthens the random ones, and SOAK_SEED varies them."""
+"""The real process among faults. SOAK_KILLS, SOAK_RUNS and SOAK_SEED lengthen, repeat and vary the storms."""
 
 import asyncio
 import os
 import random
 import re
 import sqlite3
-import time
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from itertools import count, cycle
@@ -24,8 +23,9 @@ from tests.bot.discord_app.club import HOVER, IN_A_CIRCLE
 from tests.bot.discord_app.process import answered, until
 from tests.bot.discord_app.standin import TOKEN
 
-SECONDS = float(os.environ.get("SOAK_SECONDS", "4"))
-SEED = int(os.environ.get("SOAK_SEED", "1"))
+KILLS, RUNS, SEED = (int(os.environ.get(*each)) for each in [("SOAK_KILLS", 3), ("SOAK_RUNS", 1), ("SOAK_SEED", 1)])
+SEEDS = range(SEED, SEED + RUNS)
+DONE, NOT_DONE = "That was done, but", "The battle is as it was"
 GM, ANN, BOB = 11, 12, 13
 TAG = re.compile(r"tag\d+x")
 
@@ -95,36 +95,35 @@ class Storm:
     In the last two channels they hit too, and end their turns by hand, so that posts there are edited.
     """
 
-    def __init__(self, standin, processes, channels):
+    def __init__(self, standin, processes, channels, seed):
         self.standin, self.processes, self.channels = standin, processes, channels
-        print(f"Seed {SEED}")
-        self.random, self.tags, self.asked = random.Random(SEED), count(), {channel: {} for channel in channels}
+        self.random, self.tags, self.asked = random.Random(seed), count(), {channel: {} for channel in channels}
         self.by_hand = channels[-2:]
         self.kills = self.faults = 0
+        self.ambush = None
 
     def fault(self, kind, request):
+        if self.ambush:
+            self.ambush(kind)
         if kind in ("post", "edit", "history", "acknowledge", "reply") and self.random.random() < 0.12:
             self.faults += 1
             return self.random.choice([429, 429, 500, 503, "lost", "lost", "late"])
         return None
 
     async def blow(self, shards):
-        bots = [await self.processes.serve(**settings) for settings in shards]
+        bots = [await self.processes.serve(forked=True, **settings) for settings in shards]
         self.standin.fault = self.fault
         playing = [asyncio.create_task((self.fight if c in self.by_hand else self.play)(c)) for c in self.channels]
-        end = time.monotonic() + SECONDS
-        while time.monotonic() < end or self.kills < 2 or not self.standin.count("edit"):
-            await self.some_posts()
-            await self.standin.drop_gateway()
+        while self.kills < KILLS or not self.standin.count("edit"):
+            if self.kills % 10 == 0:
+                await self.standin.drop_gateway()
             await self.some_posts()
             victim = self.random.randrange(len(bots))
-            bots[victim].kill()
-            await bots[victim].wait()
-            self.kills += 1
+            await self.kill(bots[victim])
             if len(bots) == 1:
                 await asyncio.sleep(0.1)  # for a request that was on the wire
                 self.standin.nonces.clear()  # as after a long downtime
-            bots[victim] = await self.processes.serve(**shards[victim])
+            bots[victim] = await self.processes.serve(forked=self.kills % 10 != 1, **shards[victim])
         for task in playing:
             task.cancel()
         self.standin.fault = lambda *_: None
@@ -132,10 +131,20 @@ class Storm:
             each.terminate()
             assert await each.wait() == 0
         for settings in shards:
-            await self.processes.serve(**settings)
+            await self.processes.serve(forked=True, **settings)
+
+    async def kill(self, bot):
+        """At any moment, or just as Discord gets a request of some kind."""
+        if wanted := self.random.choice([None, None, "acknowledge", "reply", "post"]):
+            self.ambush = lambda kind: kind == wanted and bot.kill()
+        else:
+            bot.kill()
+        await bot.wait()
+        self.ambush = None
+        self.kills += 1
 
     async def some_posts(self):
-        enough = self.standin.count("post") + self.random.randint(3, 10)
+        enough = self.standin.count("post") + self.random.randint(1, 4)
         await until(lambda: self.standin.count("post") >= enough)
         await asyncio.sleep(self.random.random() / 10)
 
@@ -160,10 +169,12 @@ class Storm:
     async def check(self, url):
         async with await Store.open(url) as store:
             await drained(store)
+            await until(lambda: not any(asked.thinking for asked in self.standin.asked.values()))
             for channel in self.channels:
                 made = await logged(store, channel)
                 assert len(set(made)) == len(made) > 0, "a move was made twice"
-                told = {tag: tag in asked.text for tag, asked in self.asked[channel].items() if asked.replies}
+                answers = {tag: asked.text for tag, asked in self.asked[channel].items() if asked.replies}
+                told = {tag: tag in text or DONE in text for tag, text in answers.items()}
                 assert told == {tag: tag in made for tag in told}, "a player was told wrongly"
                 assert posted(self.standin, channel) == made, "a post was lost, repeated or out of order"
                 ann, bob = players(channel)
@@ -179,12 +190,15 @@ class Storm:
         assert [secret for secret in (TOKEN, IN_A_CIRCLE, "interaction-token", "ERROR") if secret in log] == []
         assert (TAG.search(log), self.standin.count("sync")) == (None, 1)
         posts = sum(len(self.standin.messages[channel.id]) for channel in self.channels)
-        print(f"{posts} posts, {self.standin.count('edit')} edits, {self.kills} kills, {self.faults} faults")
+        cut_off = sum("interrupted" in asked.text for asked in self.standin.asked.values())
+        edits = self.standin.count("edit")
+        print(f"{posts} posts, {edits} edits, {self.kills} kills, {self.faults} faults, {cut_off} replies cut off")
 
 
-async def test_storm_on_sqlite(standin, processes, tmp_path):
+@pytest.mark.parametrize("seed", SEEDS)
+async def test_storm_on_sqlite(standin, processes, tmp_path, seed):
     channels = [standin.channel(number % 2) for number in range(4)]
-    storm = Storm(standin, processes, channels)
+    storm = Storm(standin, processes, channels, seed)
     await stage(tmp_path / "wingover.db", channels, by_hand=storm.by_hand)
     await storm.blow([{}])
     await storm.check(tmp_path / "wingover.db")
@@ -195,9 +209,10 @@ def two_shards(url):
     return [{"DATABASE_URL": url, "SHARD_COUNT": "2", "SHARD_IDS": shard} for shard in "01"]
 
 
-async def test_storm_on_two_shards_sharing_postgresql(standin, processes, postgres_url):
+@pytest.mark.parametrize("seed", SEEDS)
+async def test_storm_on_two_shards_sharing_postgresql(standin, processes, postgres_url, seed):
     channels = [standin.channel(number % 2) for number in range(4)]
-    storm = Storm(standin, processes, channels)
+    storm = Storm(standin, processes, channels, seed)
     await stage(postgres_url, channels, by_hand=storm.by_hand)
     await storm.blow(two_shards(postgres_url))
     await storm.check(postgres_url)
@@ -234,6 +249,35 @@ async def test_a_kill_between_sending_and_saving_repeats_nothing_even_when_the_n
     await standin.repeat(asked)  # it is Ann's turn again, and this process has never seen her command
     await until(lambda: "already been done" in asked.text and "tag2x" in posted(standin, channel))
     assert posted(standin, channel) == ["tag1x", "tag2x"]
+
+
+@pytest.mark.parametrize(
+    ("killed_at", "taken", "told", "made"),
+    [("acknowledge", True, NOT_DONE, []), ("reply", False, DONE, ["tag1x"]), ("reply", True, "tag1x", ["tag1x"])],
+)
+async def test_a_kill_before_the_reply_leaves_nobody_thinking_and_a_given_reply_stands(
+    standin, processes, channel, tmp_path, killed_at, taken, told, made
+):
+    bot = await processes.serve(forked=True)
+    standin.fault = lambda kind, _: (bot.kill() or (None if taken else 500)) if kind == killed_at else None
+    asked = await move(standin, channel, players(channel)[0], "tag1x")
+    await bot.wait()
+    assert asked.thinking == (told != "tag1x")
+    standin.fault = lambda *_: None
+    await processes.serve(forked=True)
+    await until(lambda: not any((tmp_path / "unanswered").iterdir()))
+    assert told in asked.text
+    async with await Store.open(tmp_path / "wingover.db") as store:
+        assert await logged(store, channel) == made
+
+
+async def test_a_token_that_has_run_out_is_dropped_unused(standin, processes, tmp_path):
+    (tmp_path / "unanswered").mkdir()
+    sixteen_minutes_ago = standin.new_id() - (16 * 60_000 << 22)
+    (file := tmp_path / "unanswered" / str(sixteen_minutes_ago)).write_text("interaction-token-old")
+    await processes.serve(forked=True)
+    await until(lambda: not file.exists())
+    assert standin.count("original") == 0
 
 
 async def test_a_kill_before_an_edit_is_made_or_saved_loses_and_repeats_nothing(standin, processes, tmp_path):
