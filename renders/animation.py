@@ -1,23 +1,31 @@
-"""Scenes of one frame, as a looping GIF."""
+"""Scenes of one frame, as a looping GIF. Of each still, only the part that has changed is drawn."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from io import BytesIO
+from math import ceil, floor
 
 from PIL import Image
 
 from renders.drawing import palette
-from renders.drawing.layout import lay_out
+from renders.drawing.layout import Layout, lay_out
+from renders.drawing.pen import Rect, around
+from renders.drawing.room import Room
 from renders.files.encoding import Picture, map_colours, stacked
+from renders.files.gif import Gif
 from renders.layers.header import header_band
 from renders.layers.legend import legend_band
+from renders.layers.paths import draw_paths
+from renders.layers.units import Placed, draw_beneath, draw_units, place
 from renders.picture import draw_map
-from renders.scene import Scene
+from renders.scene import Header, Scene, Trail
 from rules.refusal import Refusal
 
-_PIXELS = 40_000_000  # of all stills together, which the encoder holds at a byte each
 _WIDEST = 1120
 _NARROWEST = 320
+_NEARLY_HALF = 0.67  # halving is several times quicker than any other scale
+_BLUR = 8  # pixels about a change that scaling reads
+
+Box = tuple[int, int, int, int]
 
 
 @dataclass(frozen=True)
@@ -30,26 +38,104 @@ def animate(stills: Sequence[Still], most_bytes: int) -> Picture:
     """Drawn smaller until the file fits."""
     last = stills[-1].scene
     layout = lay_out(last.ground, last.frame)
-    cast = {token.name: replace(token, notes=()) for still in stills for token in still.scene.tokens}
-    legend = legend_band(last, layout, list(cast.values()))
-
-    def drawn(still: Still) -> Image.Image:
-        sheet = draw_map(still.scene, layout, tags=False)[0]
-        return stacked(*filter(None, [header_band(still.scene.header, layout), sheet, legend]))
-
-    samples = [drawn(stills[0]), drawn(stills[-1])]
-    colours = _colours(samples) if any(still.scene.has_art for still in stills) else map_colours()
-    width, height = samples[0].size
-    scale = min(1, _WIDEST / width, (_PIXELS / (len(stills) * width * height)) ** 0.5)
-    while True:
-        size = (round(width * scale), round(height * scale))
-        frames = (_indexed(drawn(still), size, colours) for still in stills)
-        data = _gif(frames, [still.milliseconds for still in stills])
-        if len(data) <= most_bytes:
-            return Picture(data, "gif")
-        if size[0] <= _NARROWEST:
+    cast = {token.name: token for still in stills for token in still.scene.tokens}
+    legend = legend_band(last, layout, [replace(token, notes=()) for token in cast.values()])
+    colours = map_colours()
+    if any(still.scene.has_art for still in (stills[0], stills[-1])):
+        samples = (draw_map(still.scene, layout, tags=False)[0] for still in (stills[0], stills[-1]))
+        colours = _colours([header_band(last.header, layout), *samples])
+    scale = min(1, _WIDEST / layout.size[0])
+    scale = 0.5 if 0.5 < scale < _NEARLY_HALF else scale
+    while len(data := _filmed(stills, layout, legend, colours, scale)) > most_bytes:
+        if layout.size[0] * scale <= _NARROWEST:
             raise Refusal("limit", "That replay is too big to upload here. Ask for fewer rounds.")
         scale *= min(0.8, (most_bytes / len(data)) ** 0.5)
+    return Picture(data, "gif")
+
+
+def _filmed(
+    stills: Sequence[Still], layout: Layout, legend: Image.Image | None, colours: Image.Image, scale: float
+) -> bytes:
+    top = floor(header_band(Header(), layout).height * scale)
+    width, height = (floor(each * scale) for each in layout.size)
+    gif = Gif((width, top + height + (floor(legend.height * scale) if legend else 0)), colours)
+
+    def paint(band: Image.Image, down: int, box: Box | None = None) -> None:
+        left, upper, right, lower = (floor(each * scale) for each in box or (0, 0, *band.size))
+        if left < right and upper < lower:
+            gif.paint(_scaled(band, (left, upper, right, lower), scale), left, down + upper)
+
+    if legend:
+        paint(legend, top + height)
+    easel, header = _Easel(layout), None
+    for still in stills:
+        if still.scene.header != header:
+            paint(header_band(header := still.scene.header, layout), 0)
+        if box := easel.draw(still.scene):
+            paint(easel.sheet, top, box)
+        gif.show(still.milliseconds)
+    return gif.done()
+
+
+def _scaled(image: Image.Image, box: Box, scale: float) -> Image.Image:
+    """That box of the scaled image."""
+    left, top, right, bottom = box
+    if scale == 1:
+        return image.crop(box)
+    if scale == 0.5:
+        return image.reduce(2, (2 * left, 2 * top, 2 * right, 2 * bottom))
+    part = (left / scale, top / scale, min(image.width, right / scale), min(image.height, bottom / scale))
+    return image.resize((right - left, bottom - top), Image.Resampling.HAMMING, part)
+
+
+class _Easel:
+    """Draws one scene after another. `sheet` is right only within the box that `draw` gave last."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout, self._room = layout, Room(layout)
+        self._setting: Scene | None = None
+        self._shown: set[Placed | Trail] = set()
+        self.sheet = self._empty = Image.new("RGB", (0, 0))
+
+    def draw(self, scene: Scene) -> Box | None:
+        """Returns the box that holds all that has changed, if anything has."""
+        layout, setting = self._layout, replace(scene, header=Header(), tokens=(), paths=())
+        placed = place(scene.tokens, layout, scene.ground.areas)
+        shown: set[Placed | Trail] = {*placed, *scene.paths}
+        changed = [box for each in shown ^ self._shown for box in self._bounds(each)]
+        if setting != self._setting:
+            self._setting, self._empty = setting, draw_map(setting, layout, tags=False)[0]
+            self.sheet, changed = self._empty.copy(), [(0, 0, *layout.size)]
+        elif not changed:
+            return None
+        elif any(token.transit for token in scene.tokens):  # its figure stands wherever there is room
+            changed = [(0, 0, *layout.size)]
+        self._shown, box = shown, self._about(changed, 2 * _BLUR)
+        self.sheet.paste(self._empty if box == (0, 0, *layout.size) else self._empty.crop(box), box)
+        near = [each for each in placed if _overlap(box, self._about(self._bounds(each), 0))]
+        room = Room(layout) if any(each.token.transit for each in near) else self._room
+        draw_paths(self.sheet, layout, scene.paths, room, in_zones=bool(scene.ground.areas))
+        draw_beneath(self.sheet, layout, near, room)
+        draw_units(self.sheet, near, room)
+        return self._about(changed, _BLUR)
+
+    def _bounds(self, thing: Placed | Trail) -> list[Rect]:
+        if isinstance(thing, Trail):
+            return [around(self._layout.at(point), *[self._layout.px(32)] * 2) for point in thing.points]
+        if thing.token.transit:
+            return [(0, 0, *self._layout.size)]
+        return [around(centre, thing.spread, thing.spread) for centre in (thing.centre, thing.home) if centre]
+
+    def _about(self, boxes: Iterable[Rect], margin: int) -> Box:
+        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+        right, bottom = (ceil(max(each)) + margin for each in (rights, bottoms))
+        width, height = self._layout.size
+        left, top = min(width, max(0, floor(min(lefts)) - margin)), min(height, max(0, floor(min(tops)) - margin))
+        return left, top, max(left, min(width, right)), max(top, min(height, bottom))
+
+
+def _overlap(one: Box, other: Box) -> bool:
+    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
 
 
 def _colours(samples: Sequence[Image.Image]) -> Image.Image:
@@ -58,13 +144,3 @@ def _colours(samples: Sequence[Image.Image]) -> Image.Image:
     both.thumbnail((600, 600), Image.Resampling.NEAREST)
     both.paste(palette.GOLD, (0, 0, 8, 8))
     return both.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3, dither=Image.Dither.NONE)
-
-
-def _indexed(image: Image.Image, size: tuple[int, int], colours: Image.Image) -> Image.Image:
-    return image.resize(size, Image.Resampling.HAMMING).quantize(palette=colours, dither=Image.Dither.NONE)
-
-
-def _gif(frames: Iterator[Image.Image], durations: list[int]) -> bytes:
-    file = BytesIO()
-    next(frames).save(file, "GIF", save_all=True, append_images=frames, duration=durations, loop=0, optimize=False)
-    return file.getvalue()

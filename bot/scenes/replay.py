@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import TypeVar
 
 from bot.files import File
 from bot.scenes.captions import ALT_LENGTH, header_of
@@ -20,8 +21,10 @@ from rules.answers import Waypoint
 from rules.battle.view import View
 from rules.names import clipped, listed
 
+T = TypeVar("T")
+
 _STILLS = 90
-_MOST_BEATS = 30  # with more moves than this, several are shown at once
+MOST_BEATS = 30  # with more moves than this, several are shown at once
 _MOST_STEPS = 8
 _FIRST, _STEP, _LANDED, _LAST = 900, 110, 650, 2500  # milliseconds
 
@@ -41,8 +44,7 @@ def stills_of(views: Sequence[View], art: Mapping[str, Art]) -> list[Still]:
     size = (views[-1].board.width, views[-1].board.height)
     views = [view for view in views if (view.board.width, view.board.height) == size]
     most_stills = _most_stills(views[-1])
-    beats = min(_MOST_BEATS, most_stills, len(views) - 1)
-    views = [views[index * (len(views) - 1) // max(1, beats)] for index in range(beats + 1)]
+    views = evenly(views, min(MOST_BEATS, most_stills))
     casts = [
         Cast(views[0], Shot(title="Replay"), art),
         *(Cast(after, _shot(before, after), art) for before, after in pairwise(views)),
@@ -50,7 +52,7 @@ def stills_of(views: Sequence[View], art: Mapping[str, Art]) -> list[Still]:
     action = [point for cast in casts for token in cast.tokens.values() for point in corners(token)]
     action += [point for cast in casts for path in cast.paths() if path.kind == "moved" for point in path.points]
     frame = frame_for(casts[-1], ground_of(views[-1], Shot(), art), action)
-    steps = min(_MOST_STEPS, most_stills // max(1, beats))
+    steps = min(_MOST_STEPS, most_stills // max(1, len(views) - 1))
     stills: list[Still] = []
     for before, cast in zip([casts[0], *casts], casts, strict=False):
         stage = "Replay" if cast.view.options.turns == "free" else f"Round {before.view.round}"
@@ -58,6 +60,12 @@ def stills_of(views: Sequence[View], art: Mapping[str, Art]) -> list[Still]:
         scene = Scene(ground_of(cast.view, cast.shot, art), frame, header, haze=haze_of(cast.view))
         stills += _beat(before, cast, scene, steps)
     return [replace(stills[0], milliseconds=_FIRST), *stills[1:-1], replace(stills[-1], milliseconds=_LAST)]
+
+
+def evenly(states: Sequence[T], most: int) -> list[T]:
+    """The first, and up to `most` more that end with the last."""
+    beats = min(most, len(states) - 1)
+    return [states[index * (len(states) - 1) // max(1, beats)] for index in range(beats + 1)]
 
 
 def _most_stills(view: View) -> int:
@@ -81,9 +89,9 @@ def _beat(before: Cast, cast: Cast, scene: Scene, most_steps: int) -> Iterator[S
     movers = [cast.view.unit(id) for id in cast.shot.moved]
     steps = max(1, min(most_steps, max((2 * len(unit.trail) - 2 for unit in movers), default=1)))
     setting_out = replace(scene, haze=_lit_by_both(scene.haze, haze_of(before.view)))
+    landed = {id: replace(token, active=id in cast.shot.moved) for id, token in cast.standing_alone().items()}
     for step in range(1, steps + 1):
-        tokens = {id: replace(token, active=id in cast.shot.moved) for id, token in cast.standing_alone().items()}
-        paths = []
+        tokens, paths = dict(landed), []
         for unit in movers:
             flown = _so_far(unit.trail, step / steps)
             paths.append(cast.path("moved", unit, flown))

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from math import degrees, dist, pi, sin
+from math import ceil, degrees, dist, pi, sin
 
 import numpy as np
 from PIL import Image
@@ -37,6 +37,11 @@ class Placed:
     @property
     def box(self) -> Rect:
         return around(self.centre, self.size * 1.04, self.size * 1.04)
+
+    @property
+    def spread(self) -> float:
+        """The side of a square that holds all that is drawn of it: its shadow, badges and riders too."""
+        return self.size * 2.2 + 40 + 80 * ceil(len(self.token.riders) / 5)
 
 
 def place(
@@ -116,47 +121,55 @@ def _on_edge(token: Token, layout: Layout) -> Placed:
 
 
 def _spread(placed: Sequence[Placed], layout: Layout, zones: Sequence[Polygon]) -> list[Placed]:
-    """A token that would hide the label of an earlier one, or lose its own, takes the nearest free spot."""
-    centres = np.array([each.centre for each in placed]).reshape(-1, 2)
+    """A token that would hide an earlier one, or be hidden by it, takes the nearest free spot."""
+    centres = np.array([complex(*each.centre) for each in placed])
     sizes = np.array([each.size for each in placed])
     all_gaps = np.minimum.outer(sizes, sizes) * 0.8
-    if (np.hypot(*(centres[:, None] - centres).T) < all_gaps).sum() == len(placed):
+    clashes = np.tril(abs(centres[:, None] - centres) < all_gaps, -1).any(axis=1)
+    if not clashes.any():
         return list(placed)
-    done = []
-    for index, each in enumerate(placed):
-        gaps = all_gaps[index, :index]
-        if (np.hypot(*(centres[:index] - each.centre).T) < gaps).any():
-            spot = _free_spot(each, centres[:index], gaps * 1.12, layout, zones)
-            each = replace(each, centre=spot, home=None if each.bearing is not None else each.home or each.centre)
-        centres[index] = each.centre
-        done.append(each)
+    done, settled = list(placed), ~clashes
+    for index in np.flatnonzero(clashes).tolist():
+        each, others, gaps = placed[index], centres[settled], all_gaps[index, settled]
+        if (abs(others - centres[index]) < gaps).any():
+            spot = centres[index] = _free_spot(each, others, gaps * 1.12, layout, zones)
+            home = None if each.bearing is not None else each.home or each.centre
+            done[index] = Placed(each.token, (spot.real, spot.imag), each.size, home, each.bearing)
+        settled[index] = True
     return done
 
 
-def _free_spot(placed: Placed, others: np.ndarray, gaps: np.ndarray, layout: Layout, zones: Sequence[Polygon]) -> XY:
-    spots = _spiral() * min(placed.size, 80) * 0.46 + placed.centre
-    low, high = np.array(layout.inner[:2]) + placed.size / 3, np.array(layout.inner[2:]) - placed.size / 3
-    spots = spots[((spots >= low) & (spots <= high)).all(axis=1)]
-    if placed.bearing is not None:  # along the edge before into the map
-        inward = np.minimum(spots - low, high - spots).min(axis=1) // placed.size
-        spots = spots[np.argsort(inward, kind="stable")]
-    elif zone := next((each for each in zones if contains_xy(each, *placed.centre)), None):
-        spots = spots[np.argsort(~contains_xy(zone.buffer(-placed.size / 3), *spots.T), kind="stable")]
-    for start in range(0, len(spots), 64):
-        batch = spots[start : start + 64]
-        free = (np.hypot(batch[:, :1] - others[:, 0], batch[:, 1:] - others[:, 1]) >= gaps).all(axis=1)
-        if free.any():
-            x, y = batch[free.argmax()].tolist()
-            return x, y
-    return placed.centre
+def _free_spot(
+    placed: Placed, others: np.ndarray, gaps: np.ndarray, layout: Layout, zones: Sequence[Polygon]
+) -> complex:
+    """Points are complex numbers. The nearest spots are tried first, and the rest only if they are all taken."""
+    centre, step, margin = complex(*placed.centre), min(placed.size, 80) * 0.46, placed.size / 2
+    left, top, right, bottom = layout.inner
+    zone = next((each for each in zones if contains_xy(each, *placed.centre)), None)
+    for ring in _rings(whole=bool(zone) or placed.bearing is not None):
+        spots = ring * step + centre
+        inward = np.minimum.reduce([spots.real - left, right - spots.real, spots.imag - top, bottom - spots.imag])
+        near = abs(others - centre) < abs(ring[-1]) * step + gaps
+        free = (inward >= margin) & (abs(spots[:, None] - others[near]) >= gaps[near]).all(axis=1)
+        if not free.any():
+            continue
+        spots = spots[free]
+        if placed.bearing is not None:  # along the edge before into the map
+            return complex(spots[((inward[free] - margin) // placed.size).argmin()])
+        return complex(
+            spots[contains_xy(zone.buffer(-placed.size / 3), spots.real, spots.imag).argmax() if zone else 0]
+        )
+    return centre
 
 
 @cache
-def _spiral() -> np.ndarray:
-    """A triangular lattice, nearest the origin first."""
+def _rings(*, whole: bool) -> list[np.ndarray]:
+    """A triangular lattice, nearest the origin first, in batches. The first is larger if the `whole` area matters."""
     steps = range(-24, 25)
-    points = [(column + row % 2 / 2, row * 0.866) for column in steps for row in steps]
-    return np.array(sorted(points, key=lambda point: round(dist(point, (0, 0)), 3)))
+    points = [complex(column + row % 2 / 2, row * 0.866) for column in steps for row in steps]
+    return np.split(
+        np.array(sorted(points, key=lambda point: round(abs(point), 3))), [600] if whole else [91, 241, 600]
+    )
 
 
 def draw_beneath(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], room: Room) -> None:

@@ -8,7 +8,7 @@ from bot.referee.declaring.declare import About, Needs, command
 from bot.referee.messages import Reply
 from bot.referee.table import Table
 from bot.referee.words.text import bold
-from bot.scenes.replay import replay
+from bot.scenes.replay import MOST_BEATS, replay
 from rules import limits
 from rules.refusal import Refusal
 
@@ -25,11 +25,10 @@ async def show_replay(
     if not 1 <= rounds <= limits.REPLAY_ROUNDS:
         raise Refusal("limit", f"A replay shows 1 to {limits.REPLAY_ROUNDS} rounds, not {rounds}.")
     view = table.public_view if public else table.view
-    views = await history.recent_views(table, rounds + 1, public=public)  # the present round may have no move yet
+    views = await history.recent_views(table, rounds, MOST_BEATS, public=public)
     if len(views) < 2:
         raise Refusal("not_found", "Nothing has moved lately, so there is nothing to replay. /map shows the board.")
     last = views[-2].round  # a move belongs to the round of the view before it
-    views = [each for each in views if each.round > last - rounds]
     told = f"rounds {views[0].round} to {last}" if views[0].round < last else f"round {last}"
     text = f"{bold(view.name)} · replay of {'the moves so far' if view.options.turns == 'free' else told}"
     most = min(_LARGEST, table.caller.attachment_limit)

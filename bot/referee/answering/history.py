@@ -1,15 +1,18 @@
 """The battle's past, read back from its log. Folding a long log takes a while, so it runs off the event loop."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Hashable, Iterator
+from collections.abc import AsyncIterator, Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import TypeVar
 
 from bot.referee.documents import RECORD
 from bot.referee.table import Table
+from bot.scenes.replay import evenly
+from rules.battle.knowledge import Knowledge, Viewer
 from rules.battle.log import Line, Record, replay
 from rules.battle.state import Battle
+from rules.battle.units import Unit
 from rules.battle.view import View, view_of
 from storage.records import Entry, StoredBattle
 from storage.store import Store
@@ -67,32 +70,43 @@ def _round(battle: Battle) -> int:
     return 0 if battle.status == "setup" else battle.turns.round
 
 
-async def recent_views(table: Table, rounds: int, *, public: bool = False) -> list[View]:
-    """The last rounds as the caller (or a spectator) saw them: the start, then a view for each change of position.
+async def recent_views(table: Table, rounds: int, most: int, *, public: bool = False) -> list[View]:
+    """The last rounds with a move in them, as the caller (or a spectator) saw them. Empty if nothing has moved.
 
-    Moves that were undone or rewound are left out.
+    The start, then a view for each change of position, or for `most` of them, evenly spread.
     """
     viewer = table.public_view.viewer if public else table.viewer
-    first, entries = table.battle.turns.round - rounds + 1, await _entries(table)
+    first, entries = table.battle.turns.round - rounds, await _entries(table)  # this round may have no move yet
 
     def views() -> list[View]:
-        kept: list[View] = []
-        seen: list[object] = []
-        for _, battle in _states(entries):
-            if _round(battle) < max(first, 1):
-                kept, seen = [], []
-            if _round(battle) >= first - 1:
-                view = view_of(battle, viewer)
-                positions = _positions(view)
-                again = seen.index(positions) if positions in seen else len(seen)
-                kept[again:], seen[again:] = [view], [positions]
-        return kept
+        states = _changes((battle for _, battle in _states(entries)), viewer, first)
+        if len(states) < 2:
+            return []
+        last = states[-2].turns.round  # a move belongs to the round of the state before it
+        states = [each for each in states if each.turns.round > last - rounds]
+        if len(states) > most + 1:  # the last move is kept apart, since it says which round the replay ends with
+            states = [*evenly(states[:-1], most - 1), states[-1]]
+        return [view_of(each, viewer) for each in states]
 
     return await asyncio.to_thread(views)
 
 
-def _positions(view: View) -> object:
-    return [(unit.id, unit.pose, unit.trail, unit.exited, unit.down) for unit in view.units]
+def _changes(states: Iterable[Battle], viewer: Viewer, first: int) -> list[Battle]:
+    """From round `first`, the last state in which the viewer saw each position. Moves taken back are left out."""
+    kept: list[Battle] = []
+    seen: list[object] = []
+    for battle in states:
+        if _round(battle) < max(first, 1):
+            kept, seen = [], []
+        if _round(battle) >= first - 1:
+            positions = _positions(Knowledge(battle, viewer).units)
+            again = seen.index(positions) if positions in seen else len(seen)
+            kept[again:], seen[again:] = [battle], [positions]
+    return kept
+
+
+def _positions(units: Iterable[Unit]) -> object:
+    return [(unit.id, unit.pose, unit.trail, unit.exited, unit.down) for unit in units]
 
 
 async def told(store: Store, stored: StoredBattle | None, view: View, last: int | None = None) -> AsyncIterator[Told]:
