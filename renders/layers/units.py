@@ -1,8 +1,9 @@
 """Where tokens stand, so that every one shows: stacks fan out, and units beyond the frame line its edge."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import repeat
 from math import ceil, degrees, dist, pi, sin
 
 import numpy as np
@@ -57,9 +58,8 @@ def place(
     for token in tokens:
         if layout.frame.holds(token.point):
             stacks.setdefault(token.point, []).append(token)
-    placed = [
-        each for stack in stacks.values() for each in _fan(stack, layout, counter, [area.centre for area in areas])
-    ]
+    centres, least = [area.centre for area in areas], _least_sizes(stacks, layout)
+    placed = [each for stack in stacks.values() for each in _fan(stack, layout, counter, centres, next(least))]
     inside = max(layout.px(_SMALLEST), 2 * round(layout.cell * 0.37))
     for index, each in enumerate(placed):
         if each.token.point in marked and each.token.space == 1 and not each.token.featured:
@@ -75,10 +75,22 @@ def place(
     return sorted(placed, key=lambda each: (not each.token.down, -each.size, each.token.altitude))
 
 
-def _fan(stack: Sequence[Token], layout: Layout, counter: int, centres: Collection[XY]) -> list[Placed]:
+def _least_sizes(stacks: Mapping[XY, Sequence[Token]], layout: Layout) -> Iterator[int]:
+    """On tiny cells a token is larger than its own, as far as its neighbours leave it room."""
+    if layout.cell >= _SMALLEST or not stacks:
+        return repeat(_SMALLEST)
+    centres, largest = np.array([complex(*layout.at(point)) for point in stacks]), layout.px(_SMALLEST)
+    apart = abs(centres[:, None] - centres) + np.diag([np.inf] * len(centres))
+    sizes = np.clip(apart.min(axis=1), layout.cell, largest).astype(int) // 2 * 2
+    for index, stack in enumerate(stacks.values()):
+        if any(token.featured for token in stack):
+            sizes[index] = largest
+    return iter(sizes.tolist())
+
+
+def _fan(stack: Sequence[Token], layout: Layout, counter: int, centres: Collection[XY], smallest: int) -> list[Placed]:
     """A ring about their place. A crowd, or a stack near a zone's edge, is left for `_spread`."""
     centre = layout.at(stack[0].point)
-    smallest = layout.px(_SMALLEST) if layout.cell < _SMALLEST else _SMALLEST
     sizes = [counter or max(smallest, token.space * layout.cell) for token in stack]
     if len(stack) == 1:
         return [Placed(stack[0], centre, sizes[0])]

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Hashable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import TypeVar
 
@@ -98,7 +98,9 @@ def _changes(states: Iterable[Battle], viewer: Viewer, first: int) -> list[Battl
     for battle in states:
         if _round(battle) < max(first, 1):
             kept, seen = [], []
-        if _round(battle) >= first - 1:
+        if kept and replace(kept[-1], turns=battle.turns) == battle:  # only the turn has passed
+            kept[-1] = battle
+        elif _round(battle) >= first - 1:
             positions = _positions(Knowledge(battle, viewer).units)
             again = seen.index(positions) if positions in seen else len(seen)
             kept[again:], seen[again:] = [battle], [positions]
@@ -106,7 +108,7 @@ def _changes(states: Iterable[Battle], viewer: Viewer, first: int) -> list[Battl
 
 
 def _positions(units: Iterable[Unit]) -> object:
-    return [(unit.id, unit.pose, unit.trail, unit.exited, unit.down) for unit in units]
+    return [each for unit in units for each in (unit.id, unit.pose, unit.trail, unit.exited, unit.down)]
 
 
 async def told(store: Store, stored: StoredBattle | None, view: View, last: int | None = None) -> AsyncIterator[Told]:
