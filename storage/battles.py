@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, Executable, and_, bindparam, select, update
+from sqlalchemy import ColumnElement, Connection, Executable, and_, bindparam, select, update
 from sqlalchemy.exc import IntegrityError
 
 from storage.database import Database
@@ -57,13 +57,16 @@ class Battles:
         moved = replace(battle, channel=channel, sequence=battle.sequence + 1)
         move = update(battles).where(unchanged(battle))
         move = move.values(channel=channel, sequence=moved.sequence, place=next_place(channel))
-        async with self._database.writing() as connection:
+
+        def rehouse(connection: Connection) -> None:
             try:
-                if not (await connection.execute(move)).rowcount:
+                if not connection.execute(move).rowcount:
                     raise Conflict
             except IntegrityError:
                 raise Conflict from None
-            await redirect(connection, battle, channel)
+            redirect(connection, battle, channel)
+
+        await self._database.transact(rehouse)
         return moved
 
     async def entries(
@@ -99,10 +102,13 @@ class Battles:
         if not await self._database.read(due.limit(1)):
             return []
         due = due.order_by(battles.c.wake).limit(limit).with_for_update(skip_locked=True)
-        async with self._database.writing() as connection:
-            ids = (await connection.scalars(due)).all()
+
+        def lease_all(connection: Connection) -> list[StoredBattle]:
+            ids = connection.scalars(due).all()
             claim = update(battles).where(battles.c.id.in_(ids)).values(wake=now + lease).returning(*_BATTLE)
-            return [StoredBattle(*row) for row in await connection.execute(claim)]
+            return [StoredBattle(*row) for row in connection.execute(claim)]
+
+        return await self._database.transact(lease_all)
 
     async def timed(self, shards: Shards = EVERY_SHARD) -> list[int]:
         """The id of each battle that has a wake time."""

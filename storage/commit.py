@@ -1,13 +1,12 @@
-"""The one transaction that saves a command."""
+"""What the one transaction that saves a command does."""
 
 from collections.abc import Collection
 from hashlib import sha256
 
-from sqlalchemy import BigInteger, bindparam, insert, literal, select, update
+from sqlalchemy import BigInteger, Connection, bindparam, insert, literal, select, update
 from sqlalchemy.exc import IntegrityError
-from sqlalchemy.ext.asyncio import AsyncConnection
 
-from storage.database import Database, upsert
+from storage.database import upsert
 from storage.errors import Conflict, Repeated
 from storage.outbox import enqueue
 from storage.records import Change, StoredBattle
@@ -29,29 +28,28 @@ def image_id(data: bytes) -> str:
     return sha256(data).hexdigest()[:32]
 
 
-async def commit(database: Database, change: Change) -> StoredBattle | None:
+def commit(connection: Connection, change: Change) -> StoredBattle | None:
     battle = change.battle
-    async with database.writing(writes_first=True) as connection:
-        if change.interaction is not None:
-            await _apply_once(connection, change)
-        if change.state is not None:
-            battle = await _save_state(connection, change, change.state)
-            await _save_entries(connection, change, battle)
-            await _save_images(connection, change, battle.id)
-            if change.people is not None:
-                await _save_people(connection, change.people, battle.id)
-        await enqueue(connection, change, battle.id if battle else None)
+    if change.interaction is not None:
+        _apply_once(connection, change)
+    if change.state is not None:
+        battle = _save_state(connection, change, change.state)
+        _save_entries(connection, change, battle)
+        _save_images(connection, change, battle.id)
+        if change.people is not None:
+            _save_people(connection, change.people, battle.id)
+    enqueue(connection, change, battle.id if battle else None)
     return battle
 
 
-async def _apply_once(connection: AsyncConnection, change: Change) -> None:
+def _apply_once(connection: Connection, change: Change) -> None:
     try:
-        await connection.execute(_APPLY, {"id": change.interaction, "at": change.at})
+        connection.execute(_APPLY, {"id": change.interaction, "at": change.at})
     except IntegrityError:
         raise Repeated from None
 
 
-async def _save_state(connection: AsyncConnection, change: Change, state: str) -> StoredBattle:
+def _save_state(connection: Connection, change: Change, state: str) -> StoredBattle:
     old = change.battle
     sequence = old.sequence + 1 if old else 1
     count = (old.entries if old else 0) + len(change.entries)
@@ -59,7 +57,7 @@ async def _save_state(connection: AsyncConnection, change: Change, state: str) -
     place = {"channel": change.channel, "in_channel": change.channel, "server": change.server}
     which = {"battle": old.id, "expected": old.sequence} if old else place
     try:
-        saved = await connection.scalar(_REPLACE if old else _START, {**which, **row})
+        saved = connection.scalar(_REPLACE if old else _START, {**which, **row})
     except IntegrityError:  # the channel has an open battle already
         raise Conflict from None
     if saved is None:
@@ -67,31 +65,31 @@ async def _save_state(connection: AsyncConnection, change: Change, state: str) -
     return StoredBattle(saved, change.channel, change.server, sequence, state, change.open, count)
 
 
-async def _save_entries(connection: AsyncConnection, change: Change, battle: StoredBattle) -> None:
+def _save_entries(connection: Connection, change: Change, battle: StoredBattle) -> None:
     rows = [
         {"battle": battle.id, "number": number, "round": new.round, "at": new.at or change.at, "document": new.document}
         for number, new in enumerate(change.entries, battle.entries - len(change.entries) + 1)
     ]
     if rows:
-        await connection.execute(_LOG, rows)
+        connection.execute(_LOG, rows)
 
 
-async def _save_images(connection: AsyncConnection, change: Change, battle: int) -> None:
+def _save_images(connection: Connection, change: Change, battle: int) -> None:
     for image, data in change.images.items():
         row = {"battle": battle, "id": image, "data": data}
-        await connection.execute(upsert(connection.dialect.name, images).on_conflict_do_nothing(), row)
+        connection.execute(upsert(connection.dialect.name, images).on_conflict_do_nothing(), row)
     for source, wanted in change.copy_images.items():
         rows = select(literal(battle, BigInteger), images.c.id, images.c.data)
         rows = rows.where(images.c.battle == source, images.c.id.in_(list(wanted)))
-        await connection.execute(
+        connection.execute(
             upsert(connection.dialect.name, images).from_select(list(images.c), rows).on_conflict_do_nothing()
         )
 
 
-async def _save_people(connection: AsyncConnection, present: Collection[int], battle: int) -> None:
-    was = set(await connection.scalars(_PRESENT, {"battle": battle}))
+def _save_people(connection: Connection, present: Collection[int], battle: int) -> None:
+    was = set(connection.scalars(_PRESENT, {"battle": battle}))
     rows = [{"battle": battle, "person": person, "present": person not in was} for person in was ^ set(present)]
     if rows:
         add = upsert(connection.dialect.name, people)
         change = add.on_conflict_do_update(index_elements=people.primary_key, set_={"present": add.excluded.present})
-        await connection.execute(change, rows)
+        connection.execute(change, rows)

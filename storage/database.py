@@ -3,12 +3,13 @@
 import asyncio
 import sqlite3
 import ssl
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
-from sqlalchemy import URL, Executable, Row, Table, event, make_url, text
+from sqlalchemy import URL, Connection, Engine, Executable, NullPool, Row, Table, create_engine, event, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
@@ -17,13 +18,22 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 from storage.errors import BadAddress, DiskFull, NoAnswer, StorageError
 from storage.postgres import postgres_engine
 
+T = TypeVar("T")
+
 _DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgres": "postgresql+asyncpg", "postgresql": "postgresql+asyncpg"}
 _POSTGRES_DISK_FULL = "53100"
 _BUSY_SECONDS = 30
+_THREADS = 5
 
 # FULL: a move that was reported as made outlasts a power cut, for which macOS also needs fullfsync.
 # secure_delete: what is deleted is overwritten.
 _PRAGMAS = ("foreign_keys=ON", "synchronous=FULL", "fullfsync=ON", "secure_delete=ON", "journal_size_limit=16777216")
+# Every transaction that writes takes the lock as it begins, so that none can fail halfway for want of it.
+_SQLITE_OPTIONS: dict[str, Any] = {
+    "connect_args": {"isolation_level": "IMMEDIATE", "timeout": _BUSY_SECONDS},
+    "hide_parameters": True,
+    "pool_reset_on_return": None,
+}
 
 
 def read_address(address: str | Path) -> URL:
@@ -46,13 +56,18 @@ def upsert(dialect: str, table: Table) -> sqlite.Insert | postgresql.Insert:
 
 
 class Database:
-    """`file` is None for PostgreSQL. `name` is safe to show."""
+    """`file` is None for PostgreSQL. `name` is safe to show.
+
+    Play uses `read`, `write` and `transact`, each of which is one trip to a thread of SQLite's. A trip costs more than
+    a statement, and `writing` and `snapshot` make several for each, so they are for migrations and copies.
+    """
 
     def __init__(self, address: str | Path) -> None:
         url = read_address(address)
         self.file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
         self.name = str(self.file or URL.create("postgresql", url.username, None, url.host, url.port, url.database))
         self.engine = _sqlite_engine(url) if self.file else postgres_engine(url)
+        self.threads = _Threads(url) if self.file else None
         # SQLite has one writer, and makes the others poll. Waiting in line is quicker and fair.
         self._turn: AbstractAsyncContextManager[Any] = asyncio.Lock() if self.file else nullcontext()
 
@@ -60,23 +75,46 @@ class Database:
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
         await self.engine.dispose()
+        if self.threads:
+            self.threads.close()
 
     async def read(self, query: Executable, **values: object) -> Sequence[Row[*tuple[Any, ...]]]:
         """The rows of one query, which waits for no writer."""
+        return await self._connected(lambda connection: connection.execute(query, values).all())
+
+    async def write(self, statement: Executable, **values: object) -> int:
+        """Commit one statement, and count the rows it changed."""
+        return await self.transact(lambda connection: connection.execute(statement, values).rowcount)
+
+    async def transact(self, work: Callable[[Connection], T]) -> T:
+        """One transaction, committed unless the work raises. If the caller is cancelled, it may still be."""
+
+        def whole(connection: Connection) -> T:
+            with connection.begin():
+                if self.file:
+                    connection.exec_driver_sql("BEGIN IMMEDIATE")
+                return work(connection)
+
+        async with self._turn:
+            return await self._connected(whole)
+
+    async def _connected(self, work: Callable[[Connection], T]) -> T:
         with self.explained():
+            if self.threads:
+                return await self.threads.run(work)
             async with self.engine.connect() as connection:
-                return (await connection.execute(query, values)).all()
+                return await connection.run_sync(work)
 
     @asynccontextmanager
-    async def writing(self, *, writes_first: bool = False) -> AsyncIterator[AsyncConnection]:
-        """A transaction, committed unless the block raises.
-
-        If it `writes_first`, with an insert, update or delete, SQLite's driver begins it: one trip to its thread less.
-        """
+    async def writing(self) -> AsyncIterator[AsyncConnection]:
+        """A transaction, committed unless the block raises."""
         with self.explained():
             async with self._turn, self.engine.begin() as connection:
-                if self.file and not writes_first:
+                if self.file:
                     await connection.exec_driver_sql("BEGIN IMMEDIATE")
                 yield connection
 
@@ -90,11 +128,6 @@ class Database:
                 else:
                     await connection.execution_options(isolation_level="REPEATABLE READ")
                 yield connection
-
-    async def write(self, statement: Executable, **values: object) -> int:
-        """Commit one statement, and count the rows it changed."""
-        async with self.writing(writes_first=True) as connection:
-            return (await connection.execute(statement, values)).rowcount
 
     async def empty_log(self) -> bool:
         """Empty SQLite's write-ahead log, which holds old pages. False if a long reader, such as a backup, needs it."""
@@ -155,27 +188,44 @@ def _sqlite_code(error: DBAPIError) -> int:
     return getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
 
 
+class _Threads:
+    """SQLite's own driver, which blocks, and the threads that it runs in."""
+
+    def __init__(self, url: URL) -> None:
+        pool = {"pool_size": _THREADS, "max_overflow": 0, "pool_use_lifo": True}
+        self.engine = create_engine(url.set(drivername="sqlite"), **_SQLITE_OPTIONS, **pool)
+        _configure(self.engine)
+        self._threads = ThreadPoolExecutor(_THREADS, "sqlite")
+
+    async def run(self, work: Callable[[Connection], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._threads, self._connected, work)
+
+    def _connected(self, work: Callable[[Connection], T]) -> T:
+        with self.engine.connect() as connection:
+            return work(connection)
+
+    def close(self) -> None:
+        """It waits for the work of any caller that was cancelled."""
+        self._threads.shutdown()
+        self.engine.dispose()
+
+
 def _sqlite_engine(url: URL) -> AsyncEngine:
-    # Every transaction that writes takes the lock as it begins, so that none can fail halfway for want of it.
-    engine = create_async_engine(
-        url,
-        connect_args={"isolation_level": "IMMEDIATE", "timeout": _BUSY_SECONDS},
-        hide_parameters=True,
-        pool_size=5,
-        max_overflow=0,
-        pool_reset_on_return=None,
-    )
+    engine = create_async_engine(url, **_SQLITE_OPTIONS, poolclass=NullPool)
+    _configure(engine.sync_engine)
 
     @event.listens_for(engine.sync_engine, "do_connect")
     def try_first(*_: object) -> None:
         """aiosqlite leaves its thread running behind a file that will not open."""
         sqlite3.connect(url.database or "").close()
 
-    @event.listens_for(engine.sync_engine, "connect")
+    return engine
+
+
+def _configure(engine: Engine) -> None:
+    @event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:
         cursor = connection.cursor()
         for pragma in _PRAGMAS:
             cursor.execute(f"PRAGMA {pragma}")
         cursor.close()
-
-    return engine

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
-from sqlalchemy import bindparam, delete, select, union, update
+from sqlalchemy import Connection, bindparam, delete, select, union, update
 
 from storage.battles import unchanged
 from storage.database import Database, upsert
@@ -26,9 +26,12 @@ class Erasure:
 
     async def server(self, server: int) -> None:
         """Delete its battles, with their logs, art and drafts, and its waiting posts."""
-        async with self._database.writing() as connection:
+
+        def erase(connection: Connection) -> None:
             for table in battles, queues, outbox:
-                await connection.execute(delete(table).where(table.c.server == server))
+                connection.execute(delete(table).where(table.c.server == server))
+
+        await self._database.transact(erase)
         await self._erased()
 
     async def battles_of(self, person: int) -> list[int]:
@@ -45,23 +48,29 @@ class Erasure:
         Raises Conflict if the battle has changed since it was read.
         """
         rewrite = update(entries).where(entries.c.battle == battle.id, entries.c.number == bindparam("entry"))
-        async with self._database.writing() as connection:
+
+        def erase(connection: Connection) -> None:
             new_state = update(battles).where(unchanged(battle)).values(state=state, sequence=battle.sequence + 1)
-            if not (await connection.execute(new_state)).rowcount:
+            if not connection.execute(new_state).rowcount:
                 raise Conflict
             if log:
-                await connection.execute(rewrite, [{"entry": entry, "document": new} for entry, new in log.items()])
-            await connection.execute(update(queues).where(queues.c.channel == battle.channel), NO_OPEN_POST)
-            for row in await connection.execute(select(outbox).where(outbox.c.battle == battle.id)):
-                await connection.execute(update(outbox).where(outbox.c.id == row.id), {"document": post(row.document)})
-            await connection.execute(delete(people).where(people.c.battle == battle.id, people.c.person == person))
+                connection.execute(rewrite, [{"entry": entry, "document": new} for entry, new in log.items()])
+            connection.execute(update(queues).where(queues.c.channel == battle.channel), NO_OPEN_POST)
+            for row in connection.execute(select(outbox).where(outbox.c.battle == battle.id)).all():
+                connection.execute(update(outbox).where(outbox.c.id == row.id), {"document": post(row.document)})
+            connection.execute(delete(people).where(people.c.battle == battle.id, people.c.person == person))
+
+        await self._database.transact(erase)
 
     async def person(self, person: int) -> None:
         """Delete their settings, their drafts, the drafts that mention them and the DMs that wait for them."""
-        async with self._database.writing() as connection:
+
+        def erase(connection: Connection) -> None:
             for table in settings, drafts, queues, outbox:
-                await connection.execute(delete(table).where(table.c.person == person))
-            await connection.execute(delete(drafts).where(drafts.c.document.contains(f"<@{person}|")))
+                connection.execute(delete(table).where(table.c.person == person))
+            connection.execute(delete(drafts).where(drafts.c.document.contains(f"<@{person}|")))
+
+        await self._database.transact(erase)
         await self._erased()
 
     async def scrub(self) -> None:

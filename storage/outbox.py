@@ -6,8 +6,20 @@ from datetime import datetime, timedelta
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Executable, and_, bindparam, case, delete, func, insert, select, tuple_, union, update
-from sqlalchemy.ext.asyncio import AsyncConnection
+from sqlalchemy import (
+    Connection,
+    Executable,
+    and_,
+    bindparam,
+    case,
+    delete,
+    func,
+    insert,
+    select,
+    tuple_,
+    union,
+    update,
+)
 
 from storage.database import Database, upsert
 from storage.records import EVERY_SHARD, Change, OpenPost, Outgoing, Shards, StoredBattle
@@ -64,36 +76,36 @@ def _opening(dialect: str) -> Executable:
     return add.on_conflict_do_update(index_elements=queues.primary_key, set_={"due": due})
 
 
-async def enqueue(connection: AsyncConnection, change: Change, battle: int | None) -> None:
+def enqueue(connection: Connection, change: Change, battle: int | None) -> None:
     if not change.posts:
         return
     place = {"channel": change.channel, "server": change.server}
     for person in sorted({post.person or _CHANNEL for post in change.posts}):
-        await connection.execute(_opening(connection.dialect.name), {**place, "person": person, "due": change.at})
+        connection.execute(_opening(connection.dialect.name), {**place, "person": person, "due": change.at})
     origin = {**place, "battle": battle, "at": change.at}
     rows = [
         {**origin, "person": post.person or _CHANNEL, "nonce": secrets.token_hex(12), "document": post.document}
         for post in change.posts
     ]
-    await connection.execute(_ADD, rows)
+    connection.execute(_ADD, rows)
 
 
-async def redirect(connection: AsyncConnection, battle: StoredBattle, channel: int) -> None:
+def redirect(connection: Connection, battle: StoredBattle, channel: int) -> None:
     """Move a battle's waiting posts to another channel's queue."""
     old, its_posts = _to(battle.channel), and_(_IN_QUEUE, outbox.c.battle == battle.id)
-    await connection.execute(_SET, {**old, **NO_OPEN_POST})  # which locks the queue too
-    if oldest := await connection.scalar(select(func.min(outbox.c.at)).where(its_posts), old):
+    connection.execute(_SET, {**old, **NO_OPEN_POST})  # which locks the queue too
+    if oldest := connection.scalar(select(func.min(outbox.c.at)).where(its_posts), old):
         new = {"channel": channel, "server": battle.server, "person": _CHANNEL, "due": oldest}
-        await connection.execute(_opening(connection.dialect.name), new)
-        await connection.execute(update(outbox).where(its_posts).values(channel=channel), old)
-        await connection.execute(_NEXT, old)
+        connection.execute(_opening(connection.dialect.name), new)
+        connection.execute(update(outbox).where(its_posts).values(channel=channel), old)
+        connection.execute(_NEXT, old)
 
 
-async def _first_of(connection: AsyncConnection, queue: Any) -> Outgoing | None:
+def _first_of(connection: Connection, queue: Any) -> Outgoing | None:
     to = _to(queue.channel, queue.person)
-    first = (await connection.execute(_FIRST, to)).first()
+    first = connection.execute(_FIRST, to).first()
     if first is None:  # erased as they were being added
-        await connection.execute(_NEXT, to)
+        connection.execute(_NEXT, to)
         return None
     post = first._asdict()
     post["person"] = queue.person or None
@@ -103,13 +115,11 @@ async def _first_of(connection: AsyncConnection, queue: Any) -> Outgoing | None:
     )
 
 
-async def _to_keep(
-    connection: AsyncConnection, post: Outgoing, document: str, open_post: OpenPost | None
-) -> Mapping[str, object]:
+def _to_keep(connection: Connection, post: Outgoing, document: str, open_post: OpenPost | None) -> Mapping[str, object]:
     """The open post's columns. It is dropped if what it was made from has been erased since the claim."""
     if open_post is None or document != post.document:
         return NO_OPEN_POST
-    if post.open_post and not await connection.scalar(_OPEN, _to(post.channel, post.person)):
+    if post.open_post and not connection.scalar(_OPEN, _to(post.channel, post.person)):
         return NO_OPEN_POST
     return {"open_message": open_post.message, "open_document": open_post.document, "open_until": open_post.until}
 
@@ -124,10 +134,13 @@ class Outbox:
         self, now: datetime, shards: Shards = EVERY_SHARD, lease: timedelta = timedelta(minutes=1), limit: int = 50
     ) -> list[Outgoing]:
         """The first post of each queue that is due, so all of them may be sent at once."""
-        async with self._database.writing(writes_first=True) as connection:
-            due = await connection.execute(_leasing(shards), {"now": now, "due": now + lease, "limit": limit})
-            claimed = [await _first_of(connection, queue) for queue in due]
-        return sorted(filter(None, claimed), key=lambda post: post.id)
+
+        def lease_all(connection: Connection) -> list[Outgoing]:
+            due = connection.execute(_leasing(shards), {"now": now, "due": now + lease, "limit": limit})
+            claimed = [_first_of(connection, queue) for queue in due.all()]
+            return sorted(filter(None, claimed), key=lambda post: post.id)
+
+        return await self._database.transact(lease_all)
 
     async def done(self, post: Outgoing, message: int | None = None, open_post: OpenPost | None = None) -> bool:
         """It was sent as that message, or as an edit, or never can be. The queue's next post comes with `open_post`.
@@ -135,13 +148,16 @@ class Outbox:
         Says whether there is one, which is due at once.
         """
         to = _to(post.channel, post.person)
-        async with self._database.writing(writes_first=True) as connection:
+
+        def remove(connection: Connection) -> bool:
             if not self._database.file:
-                await connection.execute(_LOCK, to)
-            if (document := await connection.scalar(_SENT, {**to, "post": post.id})) is None:
+                connection.execute(_LOCK, to)
+            if (document := connection.scalar(_SENT, {**to, "post": post.id})) is None:
                 return False
-            to |= await _to_keep(connection, post, document, open_post)
-            return bool(await connection.scalar(_NEXT, {**to, "previous_message": message or post.previous_message}))
+            kept = _to_keep(connection, post, document, open_post)
+            return bool(connection.scalar(_NEXT, {**to, **kept, "previous_message": message or post.previous_message}))
+
+        return await self._database.transact(remove)
 
     async def retry(self, post: Outgoing, at: datetime) -> bool:
         """Offer it again at that time and no sooner, which also renews a lease. False if the claim was lost."""

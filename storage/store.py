@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Generic, Self, TypeVar
 
-from sqlalchemy import Table, bindparam, delete, select, update
+from sqlalchemy import Connection, Table, bindparam, delete, select, update
 
 from storage.battles import Battles
 from storage.commit import commit
@@ -70,12 +70,12 @@ class Store:
         try:
             await migrate(database)
         except BaseException:
-            await database.engine.dispose()
+            await database.close()
             raise
         return cls(database)
 
     async def close(self) -> None:
-        await self._database.engine.dispose()
+        await self._database.close()
 
     async def __aenter__(self) -> Self:
         return self
@@ -85,7 +85,7 @@ class Store:
 
     async def commit(self, change: Change) -> StoredBattle | None:
         """Save a change, and return its battle as it now is. Raises Repeated, Conflict or DiskFull."""
-        return await commit(self._database, change)
+        return await self._database.transact(lambda connection: commit(connection, change))
 
     async def applied(self, interaction: int) -> bool:
         """Whether a commit has carried this interaction."""
@@ -93,9 +93,12 @@ class Store:
 
     async def prune(self, now: datetime) -> None:
         """Drop old drafts, interaction ids and open posts, and finish any erasure. Once an hour is plenty."""
-        async with self._database.writing() as connection:
-            await connection.execute(delete(drafts).where(drafts.c.at < now - _DRAFTS_LAST))
-            await connection.execute(delete(interactions).where(interactions.c.at < now - _INTERACTIONS_LAST))
+
+        def drop(connection: Connection) -> None:
+            connection.execute(delete(drafts).where(drafts.c.at < now - _DRAFTS_LAST))
+            connection.execute(delete(interactions).where(interactions.c.at < now - _INTERACTIONS_LAST))
             idle = queues.c.due.is_(None) & queues.c.blocked.is_(None)  # a waiting edit may have been made already
-            await connection.execute(update(queues).where(queues.c.open_until < now, idle), NO_OPEN_POST)
+            connection.execute(update(queues).where(queues.c.open_until < now, idle), NO_OPEN_POST)
+
+        await self._database.transact(drop)
         await self.erase.scrub()

@@ -99,18 +99,18 @@ async def test_a_full_disk_is_named_and_leaves_the_database_whole(tmp_path):
     async with await Store.open(tmp_path / "a.db") as store:
         battle = await fill(store)
         before = await contents(tmp_path / "a.db")
-        engine = store._database.engine
+        engine = store._database.threads.engine
         big = then(battle, state="1", entries=[NewEntry(1, "")], images={"big": bytes(10**6)}, interaction=2)
 
-        @event.listens_for(engine.sync_engine, "checkout")
+        @event.listens_for(engine, "checkout")
         def no_room(connection, *_):
             connection.cursor().execute("PRAGMA max_page_count=1")  # SQLite then fails as it does on a full disk
 
         with pytest.raises(DiskFull, match="is full"):
             await store.commit(big)
         assert await contents(tmp_path / "a.db") == before
-        event.remove(engine.sync_engine, "checkout", no_room)
-        await engine.dispose()
+        event.remove(engine, "checkout", no_room)
+        engine.dispose()
         assert (await store.commit(big)).sequence == 2
 
 
@@ -118,7 +118,7 @@ async def test_no_query_of_a_tick_or_a_move_walks_a_table(tmp_path):
     async with await Store.open(tmp_path / "a.db") as store:
         battle, queries = await fill(store), []
 
-        @event.listens_for(store._database.engine.sync_engine, "before_cursor_execute")
+        @event.listens_for(store._database.threads.engine, "before_cursor_execute")
         def record(_connection, _cursor, statement, parameters, _context, many):
             queries.append((statement, parameters[0] if many else parameters))
 
