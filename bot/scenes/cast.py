@@ -82,7 +82,7 @@ class Cast:
         for number, course in enumerate(self.shot.courses, 1):
             if course.piece.id in self.units and len(course.path) > 1 and not self.shot.unstarted:
                 token = self.tokens[course.piece.id]
-                label = str(number) if self.shot.route else token.label
+                label = str(number) if self.shot.route or self.shot.choices else token.label
                 end = self.view.system.standing(self.view.field, replace(course.piece, pose=course.end))
                 ghost = self._posed(Token(label, token.name, token.livery, token.point, ghost=True), end)
                 level = self.shot.route and end.altitude == course.piece.pose.altitude

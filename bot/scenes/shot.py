@@ -14,7 +14,7 @@ class Shot:
     `focus` is as typed: a unit, a side, a zone, cells or `all`. `unit` is whom the picture is about, and `moved` are
     those whose last move the post tells. `altitude` shows one level of `reach` and `threats`. `threats` pairs each
     enemy with its reach. `look` is what `unit` sees. `target` pairs a unit with the endings of `reach` from which an
-    attack bears on it.
+    attack bears on it. `group` are the plans of several units, and `choices` are one unit's, which go by number.
     """
 
     focus: str | None = None
@@ -30,10 +30,12 @@ class Shot:
     title: str = ""
     look: Look | None = None
     target: tuple[str, Reach] | None = None
+    group: tuple[Course, ...] = ()
+    choices: tuple[Course, ...] = ()
 
     @property
     def courses(self) -> tuple[Course, ...]:
-        return self.route.courses if self.route else (self.course,) if self.course else ()
+        return self.route.courses if self.route else (self.course,) if self.course else self.group or self.choices
 
     @property
     def unstarted(self) -> bool:

@@ -9,6 +9,7 @@ from rules.battle import turns
 from rules.battle.events import Event, Grappled, Moved, TurnsSet, UnitsSet, fold
 from rules.battle.goals.judging import move_ended
 from rules.battle.knowledge import is_public
+from rules.battle.parts.games import require_no_ruling
 from rules.battle.state import Battle, joined
 from rules.battle.units import Unit
 from rules.battle.view import View
@@ -46,6 +47,8 @@ def judge(view: View, unit: Unit, order: str, *, finish: bool = True, field: Fie
     """`field` is for a member of a group: the view's own, after the moves of those before it."""
     within(order, limits.ORDER_LENGTH, "order")
     require_in_play(unit)
+    if view.game:
+        require_no_ruling(order)
     course = view.system.plan(field or view.field_ahead, unit.piece, order, finish=finish)
     if course.boards and view.unit(course.boards).hidden != unit.hidden:
         raise Refusal("illegal", "A rider and its mount must be both hidden or both in sight. Ask the GM.")

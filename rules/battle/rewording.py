@@ -16,11 +16,11 @@ from rules.refusal import Refusal
 
 _BEFORE_A_NAME = re.compile(
     r"""(?:\b(?:(?:go)?to|towards?|attack|behind|beside|board|mount|ram|grapple|"""
-    r"""chase|follow|flee|from|wheel|along|cross|teleport) |> ?)["'“‘]?""",
+    r"""chase|follow|flee|from|wheel|along|cross|teleport|guard|escort) |> ?)["'“‘]?""",
     re.IGNORECASE,
 )
 _CELL = re.compile(
-    r"""(?P<lead>\b(?:(?:go)?to|leave|dismount|teleport|at) ?["'“‘`]?)"""
+    r"""(?P<lead>\b(?:(?:go)?to|leave|dismount|teleport|guard|at) ?["'“‘`]?)"""
     r"""(?P<cell>[a-z]{1,2} ?\d{1,4}|\d{1,3} ?, ?\d{1,3}|\d{4,6})\b""",
     re.IGNORECASE,
 )

@@ -8,6 +8,7 @@ from typing import Literal
 
 from rules.battle.parts.auras import with_areas_laid
 from rules.battle.parts.fog import Fog
+from rules.battle.parts.games import HOUSE, Game
 from rules.battle.parts.goals import RoundEnd, SideGoal, Victory
 from rules.battle.parts.grapples import still_held
 from rules.battle.parts.hits import Hit
@@ -19,6 +20,7 @@ Status = Literal["setup", "running", "paused", "ended"]
 TurnMode = Literal["sides", "initiative", "popcorn", "simultaneous", "free"]
 FogMode = Literal["off", "manual", "sight"]
 Trusted = Literal["players", "gm"]
+Difficulty = Literal["easy", "normal", "hard"]
 RequestKind = Literal["add", "side", "claim"]
 
 
@@ -35,6 +37,7 @@ class Options:
     riders_act: bool = False
     group_initiative: bool = True
     trust: Trusted = "players"
+    difficulty: Difficulty = "normal"
 
 
 @dataclass(frozen=True)
@@ -141,7 +144,7 @@ class Absence:
     """Someone who is away `for_good` has asked to be forgotten.
 
     A stand-in whom a player named is not `vouched`: they know the units that they play, and a side's other secrets
-    once it is among those `shared`. A GM has said no to the sides `kept`.
+    once it is among those `shared`. A GM has said no to the sides `kept`. With `auto`, that moves their units.
     """
 
     person: Person
@@ -151,6 +154,7 @@ class Absence:
     vouched: bool = True
     shared: tuple[str, ...] = ()
     kept: tuple[str, ...] = ()
+    auto: bool = False
 
 
 @dataclass(frozen=True)
@@ -238,6 +242,7 @@ class Battle:
     lairs: tuple[Lair, ...] = ()
     blows: tuple[str, ...] = ()
     asked_hits: tuple[Hit, ...] = ()
+    game: Game | None = None
     markers: tuple[Marker, ...] = ()
     goals: tuple[SideGoal, ...] = ()
     victory: Victory | None = None
@@ -291,14 +296,19 @@ class Battle:
         """Who is expected to move the unit: its owner or their stand-in, or nobody while they are away."""
         away = self.absence(unit.owner.id) if self.absences else None
         if away is None:
-            return unit.owner
+            return None if unit.owner.id == HOUSE.id else unit.owner
         return None if away.stand_in is None or self.absence(away.stand_in.id) else away.stand_in
+
+    def on_auto(self, unit: Unit) -> bool:
+        """Whether `auto` moves it, for want of a player. In a game, no unit merely holds."""
+        away = self.absence(unit.owner.id)
+        return self.player(unit) is None and bool(self.game or away is None or away.auto)
 
     def people(self) -> set[int]:
         """Everyone with a part in the battle."""
         stand_ins = (away.stand_in for away in self.absences if away.stand_in)
         others = [*(away.person for away in self.absences), *(request.person for request in self.requests)]
-        return {each.id for each in (*self.gms, *(unit.owner for unit in self.units), *stand_ins, *others)}
+        return {each.id for each in (*self.gms, *(unit.owner for unit in self.units), *stand_ins, *others)} - {HOUSE.id}
 
     def with_units(self, *changed: Unit) -> "Battle":
         """These units in place of those with their ids, or added. Riders go with their mounts, and grapples may part.

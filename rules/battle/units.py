@@ -44,7 +44,10 @@ class HitPoints:
 
 @dataclass(frozen=True)
 class Queued:
-    """An order left for when the turn comes: steps, or a standing `goal` to reach or `quarry` to chase or flee."""
+    """An order left for when the turn comes: steps, or a standing `goal` to reach or `quarry` to chase or flee.
+
+    One for `auto` stands for good, and escorts any `quarry`.
+    """
 
     order: str
     goal: str | None = None
@@ -52,6 +55,15 @@ class Queued:
     flee: bool = False
     unless_within: int | None = None
     unless_wind_leaves: Wind | None = None
+    auto: bool = False
+
+
+@dataclass(frozen=True)
+class Purpose:
+    """Why `auto` chose a move, in `words` that follow the unit's name. They name the units with these ids."""
+
+    words: str
+    named: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -63,6 +75,7 @@ class Sealed:
     typed: str = ""
     say: str = ""
     risky: bool = False
+    purpose: Purpose | None = None
 
 
 @dataclass(frozen=True)

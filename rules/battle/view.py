@@ -9,6 +9,7 @@ from rules.answers import Standing
 from rules.battle import clocks, turns
 from rules.battle.knowledge import SPECTATOR, Knowledge, Secret, Trust, Viewer
 from rules.battle.parts.fog import Memory
+from rules.battle.parts.games import Game
 from rules.battle.parts.goals import SideGoal, Victory
 from rules.battle.parts.grapples import UNSEEN
 from rules.battle.state import Absence, Background, Battle, Lair, Options, Status, TurnMode, Turns, without
@@ -62,6 +63,7 @@ class View:
     unseen: tuple[Person, ...] = ()
     passengers: tuple[str, ...] = ()
     lairs: tuple[Lair, ...] = ()
+    game: Game | None = None
     markers: tuple[Marker, ...] = ()
     goals: tuple[SideGoal, ...] = ()
     victory: Victory | None = None
@@ -199,6 +201,7 @@ def view_of(battle: Battle, viewer: Viewer = SPECTATOR) -> View:
         fog=known.fog,
         passengers=tuple(unit.id for unit in turns.passengers(battle) if unit.id in ids),
         lairs=battle.lairs,
+        game=battle.game,
         markers=known.markers,
         goals=known.goals,
         victory=battle.victory,

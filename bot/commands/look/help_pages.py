@@ -11,7 +11,7 @@ You are pinged when it is your turn. A move ends it, unless turns end by hand, w
 
 **When life gets in the way**
 - `/queue` leaves an order for when your turn comes.
-- `/my away` holds your units while you are busy or on holiday, or lends them to a friend.
+- `/my away` holds your units while you are busy or on holiday, or leaves them to a friend or to `auto`.
 - `/catchup` shows what you missed.
 - `/my settings` sets quiet hours and DMs.
 - If you miss a deadline, your units hold.
@@ -40,6 +40,8 @@ You need not count cells. Say where you want to be, and I work out the turns.
 - `/reach` shows everywhere you can end, and `/threats` where each enemy can.
 - `/route` plots a course over several rounds.
 - `/queue order:chase Dragon`, or `flee Dragon`, goes on by itself each round.
+- `auto` lets me choose the move. `guard Gate` keeps enemies from a place, and `escort Thorn` from a unit. Each works \
+for a whole side too, in `/plan`, `/move` and `/queue`.
 - `/range` measures the distance between two things.
 
 To leave the map, go to its edge and end your order with `exit`."""
@@ -175,7 +177,7 @@ _SETTING_UP = """\
 thin walls, doors and windows.
 3. `/unit party` and `/unit monsters` each add a whole side, and `/unit add` one kind of unit. Players can add their \
 own, or take one with `/unit claim`.
-4. `/battle begin`. From then on I post each move and ping whoever is next.
+4. `/battle begin`. From then on I post each move and ping whoever is next. **Auto** plans all your monsters' moves.
 5. You decide who wins, and `/battle end` closes the battle.
 
 `/battle set` changes deadlines, turns and house rules. Everything under `/gm` overrides the rules, and `/undo` takes \

@@ -19,15 +19,18 @@ from storage.errors import Conflict
 
 Until = Annotated[str | None, About("A date or a length of time, like Friday, 14 March or 10 days")]
 StandIn = Annotated[Person | None, About("Who plays the units meanwhile. Without one, they hold")]
+OnAuto = Annotated[bool, About("Leave the units to auto, in place of holding")]
 
 _TRIES = 5
 
 
-async def _read(table: Table, person: Person, until: str | None, stand_in: Person | None) -> Absence:
+async def _read(table: Table, person: Person, until: str | None, stand_in: Person | None, *, auto: bool) -> Absence:
+    if stand_in and auto:
+        raise Refusal("ambiguous", "Give stand_in or auto, not both.")
     if stand_in and stand_in.id == person.id:
         raise Refusal("illegal", "Nobody can stand in for themselves.")
     zone = (await table.preferences([table.person.id]))[table.person.id].timezone
-    return Absence(person, times.read_moment(until, table.now, zone) if until else None, stand_in)
+    return Absence(person, times.read_moment(until, table.now, zone) if until else None, stand_in, auto=auto)
 
 
 def _takes_part(table: Table, person: Person) -> bool:
@@ -40,9 +43,10 @@ async def away(
     until: Until = None,
     stand_in: StandIn = None,
     everywhere: Annotated[bool, About("In all your battles in this server, not only this one")] = False,
+    auto: OnAuto = False,
 ) -> Reply:
-    """Let the game go on without you: your units hold, or a stand-in plays them."""
-    absence = await _read(table, table.person, until, stand_in)
+    """Let the game go on without you: your units hold, or a stand-in or auto plays them."""
+    absence = await _read(table, table.person, until, stand_in, auto=auto)
     battles = await _in_each(table, absence, everywhere=everywhere or not _takes_part(table, table.person))
     if not battles:
         raise Refusal("not_found", "You are in no battle in this server.")
@@ -92,6 +96,7 @@ async def gm_away(
     until: Until = None,
     stand_in: StandIn = None,
     back: Annotated[bool, About("They have returned")] = False,
+    auto: OnAuto = False,
 ) -> Reply:
     """Mark a player away, so that the table does not wait for them, or back."""
     if not _takes_part(table, player):
@@ -99,6 +104,6 @@ async def gm_away(
     if back and not table.battle.absence(player.id):
         raise Refusal("illegal", f"{player.name} is not marked away.")
     table.post.with_map, table.edited = False, True
-    absence = None if back else await _read(table, player, until, stand_in)
+    absence = None if back else await _read(table, player, until, stand_in, auto=auto)
     timers.set_absence(table, player, absence, f"⚖️ GM {named(table.person)}: ")
     return table.done()

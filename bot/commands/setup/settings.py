@@ -18,7 +18,7 @@ from bot.referee.words import wording
 from bot.referee.words.text import bold, code, plain
 from rules.battle import turns
 from rules.battle.events import BoardSet, RulesSet, TurnsSet, UnitsSet
-from rules.battle.state import FogMode, Options, Trusted, TurnMode, joined
+from rules.battle.state import Difficulty, FogMode, Options, Trusted, TurnMode, joined
 from rules.battle.undoing import takeback
 from rules.battle.view import View
 from rules.house import HouseRule, yes_or_no
@@ -219,6 +219,14 @@ _OPTIONS = (
         lambda table, text: _set_option(table, group_initiative=yes_or_no(text, "group_initiative")),
         _fixed("on", "off"),
         "on",
+    ),
+    Setting(
+        "difficulty",
+        "How far ahead auto looks",
+        lambda v: v.options.difficulty,
+        lambda table, text: _set_option(table, difficulty=pick(text, get_args(Difficulty), "difficulty")),
+        _fixed(*get_args(Difficulty)),
+        Options.difficulty,
     ),
     Setting("name", "The battle's name", lambda v: v.name, lambda table, text: _set(table, name=new_name(text))),
 )

@@ -61,7 +61,10 @@ async def _as_shown(table: Table, plan: Plan, units: list[Unit]) -> orders.Judge
     if sealed := [unit for unit in units if sealed_by_another(table.view, unit) and unit.id not in plan.overrules]:
         raise Refusal("stale", f"{_CHANGED} {sealed[0].name} has sealed an order. Look at it again with /plan.")
     try:
-        judged = await orders.judge(table, units, plan.order, finish=plan.finish, now=True)
+        if plan.chosen:
+            judged = await orders.judge_chosen(table, plan.chosen)
+        else:
+            judged = await orders.judge(table, units, plan.order, finish=plan.finish, now=True)
     except Refusal as refusal:
         raise Refusal("stale", f"{_CHANGED} {refusal.message}", refusal.step, refusal.offers) from None
     if judged.outlook() != plan.outlook:

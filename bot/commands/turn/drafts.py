@@ -23,7 +23,8 @@ class Plan:
     """`moves` are its units, with how many moves each had made. `overrules` already had someone else's sealed order.
 
     `keys`, `shift`, `earlier`, `missed` and `routine` belong to the helm. `missed` says why some taps did not count.
-    A `routine` plan is whole, and holds nothing that its player must read before it is made.
+    A `routine` plan is whole, and holds nothing that its player must read before it is made. Where its order is
+    `auto`, what that has `chosen` is what Confirm makes.
     """
 
     battle: int
@@ -39,6 +40,7 @@ class Plan:
     overrules: tuple[str, ...] = ()
     missed: str = ""
     routine: bool = False
+    chosen: tuple[orders.Chosen, ...] = ()
 
 
 _PLAN: Document[Plan] = Document(Plan)
@@ -88,13 +90,20 @@ async def preview(table: Table, plan: Plan, judged: orders.Judged) -> Reply:
     """Show what the order would do. It has a Confirm button if it could be made as it stands."""
     view, courses = table.view, judged.courses
     lines, facts = [], orders.facts_of(view, judged)
+    plan = replace(plan, finish=plan.finish or bool(judged.purposes), chosen=judged.chosen)
     for course in courses:
+        if purpose := judged.purposes.get(course.piece.id):
+            course = replace(course, words=purpose.words)
+            if courses[1:]:
+                lines += wording.in_brief(view, course)
+                continue
         found = attacks.at_the_end(view, course)
         lines += [*wording.planned(view, course), *attacks.planned_lines(view, course, found)]
         facts |= attacks.bearing_facts(view, found) if "unit" in facts else {}
         await table.breathe()
     lines.append(judged.left_out())
-    table.shot = Shot(unit=courses[0].piece.id, course=courses[0])
+    together = judged.purposes and courses[1:]
+    table.shot = Shot(group=tuple(courses)) if together else Shot(unit=courses[0].piece.id, course=courses[0])
     if not all(course.complete and view.commands(view.unit(course.piece.id)) for course in courses):
         return Reply("\n".join(filter(None, lines)), facts=facts)
     draft = await keep(table, replace(plan, outlook=judged.outlook()))

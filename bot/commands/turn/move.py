@@ -19,9 +19,10 @@ from bot.referee.words.text import bold, code, plain
 from rules.answers import Course
 from rules.battle.units import Unit
 from rules.names import fold
+from rules.opponent.orders import AUTO
 from rules.refusal import Refusal
 
-_ORDER = "A destination like to D7, or steps, as /help topic:moving lists"
+_ORDER = "A destination like to D7, auto, or steps, as /help topic:moving lists"
 _SWERVES = 5  # a row of buttons
 
 
@@ -150,6 +151,19 @@ async def done(table: Table, unit: MyUnit = None) -> Reply:
     if judged.needs_confirm:
         return await drafts.preview(table, drafts.new_plan(table, units, "", "", finish=True), judged)
     return await orders.make(table, judged, "done", "")
+
+
+@press("auto")
+async def preview_auto(table: Table, made_at: str) -> Reply:
+    """For all the caller's units that are waited for."""
+    require_fresh(table, made_at)
+    view = table.view
+    waiting = [view.unit(id) for id in view.waiting]
+    own = [unit for unit in waiting if unit.id in view.mine or (table.is_gm and table.battle.gm_keeps(unit))]
+    if not own:
+        raise Refusal("not_your_turn", "Auto chooses moves for your own units, and none of them is to move.")
+    judged = await orders.choose(table, own, AUTO, now=True)
+    return await drafts.preview(table, drafts.new_plan(table, own, "auto", "", finish=True), judged)
 
 
 def _turn_button(name: str) -> None:

@@ -5,34 +5,54 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from bot.commands.choosing import require_afoot, require_turn, sealed_by_another
+from bot.commands.choosing import require_afoot, require_command, require_turn, sealed_by_another
 from bot.referee.messages import Reply
 from bot.referee.table import Table
-from bot.referee.turns import flow, moving
+from bot.referee.turns import auto, flow, moving
 from bot.referee.turns.moving import Move
 from bot.referee.words import wording
 from bot.referee.words.text import bold, code, named, plain
 from rules.answers import Course, Flight
 from rules.battle import turns
 from rules.battle.events import TakebackSet
-from rules.battle.moves import field_after, require_complete
+from rules.battle.moves import field_after, require_complete, require_in_play
 from rules.battle.sight.scouting import has_seen_more
 from rules.battle.state import Battle, Takeback
-from rules.battle.units import Sealed, Unit
-from rules.battle.view import View
+from rules.battle.units import Purpose, Sealed, Unit
+from rules.battle.view import View, side_view
+from rules.field import Field
+from rules.opponent.orders import Stance
 from rules.refusal import Refusal
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """The order that `auto` chose for the unit with that id."""
+
+    unit: str
+    order: str
+    purpose: Purpose
 
 
 @dataclass
 class Judged:
-    """The courses of those that can obey, in an order in which they can be flown, and the refusals of the rest."""
+    """The courses of those that can obey, in an order in which they can be flown, and the refusals of the rest.
+
+    Those that `auto` chose have `purposes`, by unit, and each is a whole turn.
+    """
 
     courses: list[Course] = field(default_factory=list)
     refused: list[tuple[Unit, Refusal]] = field(default_factory=list)
+    purposes: dict[str, Purpose] = field(default_factory=dict)
 
     @property
     def needs_confirm(self) -> bool:
         return any(course.risks or course.caution for course in self.courses)
+
+    @property
+    def chosen(self) -> tuple[Chosen, ...]:
+        courses = self.courses if self.purposes else ()
+        return tuple(Chosen(each.piece.id, each.order or "hold", self.purposes[each.piece.id]) for each in courses)
 
     def outlook(self) -> str:
         """Changes whenever Confirm would do something other than what was shown."""
@@ -49,6 +69,8 @@ async def judge(table: Table, units: Sequence[Unit], order: str, *, finish: bool
     A unit that an ally is blocking is tried again after that ally has moved, so a column advances as one.
     """
     view, judged = table.view, Judged()
+    if stance := auto.stance_of(view, units[0], order):
+        return await choose(table, units, stance, now=now)
     field, left = view.field_ahead, list(units)
     while left:
         judged.refused = []
@@ -67,6 +89,42 @@ async def judge(table: Table, units: Sequence[Unit], order: str, *, finish: bool
         left = [] if stuck else [unit for unit, _ in judged.refused]
     if not judged.courses:
         raise _nobody(judged.refused)
+    return judged
+
+
+async def choose(table: Table, units: Sequence[Unit], stance: Stance, *, now: bool) -> Judged:
+    """Let `auto` choose. Nobody may ask it about another's unit, which would show what that side means to do."""
+    view, judged, able = table.view, Judged(), []
+    for unit in units:
+        try:
+            require_command(view, unit)
+            if now:
+                require_turn(view, unit)
+            require_in_play(unit)
+            auto.require_a_ward(side_view(table.battle, unit.side, view.viewer), unit, stance)
+            able.append(unit)
+        except Refusal as refusal:
+            judged.refused.append((unit, refusal))
+    if not able:
+        raise _nobody(judged.refused)
+    for move in await auto.moves_for(table, able, stance, view.viewer):
+        judged.courses.append(move.course)
+        judged.purposes |= {move.course.piece.id: move.purpose} if move.purpose else {}
+    return judged
+
+
+async def judge_chosen(table: Table, chosen: Sequence[Chosen]) -> Judged:
+    """The orders that `auto` chose earlier, judged again as it would: by what each side knows."""
+    judged, fields = Judged(), dict[str, Field]()
+    for each in chosen:
+        unit = table.view.unit(each.unit)
+        require_turn(table.view, unit)
+        view = side_view(table.battle, unit.side, table.viewer)
+        field = fields.get(unit.side, view.field_ahead)
+        course = require_complete(await moving.plan(table, view, field, view.unit(unit.id), each.order))
+        fields[unit.side] = field_after(field, [course])
+        judged.courses.append(replace(course, caution=""))
+        judged.purposes[unit.id] = each.purpose
     return judged
 
 
@@ -96,7 +154,7 @@ def _provokes(view: View, moves: Sequence[Course | Flight]) -> dict[str, list[st
 
 async def make(table: Table, judged: Judged, typed: str | None, say: str, *, finish: bool = True) -> Reply:
     """Move the units, or seal their orders. A `typed` of None is a hold."""
-    facts, before = facts_of(table.view, judged), table.battle
+    facts, before, finish = facts_of(table.view, judged), table.battle, finish or bool(judged.purposes)
     units = [before.unit(course.piece.id) for course in judged.courses]
     if any(not unit.hidden and not unit.asleep for unit in units):
         moving.count_as_present(table, table.person)
@@ -108,7 +166,8 @@ async def make(table: Table, judged: Judged, typed: str | None, say: str, *, fin
     with table.telling_in_order(before.units):
         for course, unit in zip(judged.courses, units, strict=True):
             words = say if unit.id == speaker else ""
-            flights += moving.fly(table, [Move(course, table.person, typed or "hold", words)], finish=finish)
+            move = Move(course, table.person, typed or "hold", words, purpose=judged.purposes.get(unit.id))
+            flights += moving.fly(table, [move], finish=finish)
             if unit.queued or (unit.follows and before.turns.exploring):
                 table.change(unit, queued=None, follows=None if before.turns.exploring else unit.follows)
             if stopped := _stopped_on_sight(table, before, unit):
@@ -182,7 +241,10 @@ async def _seal(table: Table, judged: Judged, typed: str | None, say: str, facts
         order = None if typed is None else course.order
         if sealed_by_another(table.view, unit):
             overruled.append(unit)
-        table.change(unit, sealed=Sealed(order, table.person, typed or "hold", words, not course.safe), queued=None)
+        purpose = judged.purposes.get(unit.id)
+        order = order or "hold" if purpose else order
+        sealed = Sealed(order, table.person, typed or "hold", words, not course.safe, purpose)
+        table.change(unit, sealed=sealed, queued=None)
         if unit.sealed is None:
             table.tell(f"🔒 {bold(unit.name)} has sealed an order.", unit)
         if not unit.hidden:

@@ -13,17 +13,19 @@ from bot.referee.declaring.asking import Asking, Suggestions
 from bot.referee.declaring.declare import About, command, press
 from bot.referee.messages import Reply
 from bot.referee.table import Table
-from bot.referee.turns import flow, queues
+from bot.referee.turns import auto, flow, queues
 from bot.referee.words import wording
 from bot.referee.words.text import bold, code, plain
 from rules import limits
 from rules.answers import Course
 from rules.battle.groups import read_unit
-from rules.battle.units import Queued, Unit
-from rules.battle.view import View
+from rules.battle.moves import require_in_play
+from rules.battle.units import Queued, Sealed, Unit
+from rules.battle.view import View, side_view
 from rules.names import fold, quoted, within
 from rules.refusal import Refusal
 
+_ORDER = "Steps, to D7 (over several rounds), chase NAME, flee NAME, auto, guard PLACE or escort NAME"
 _PURSUIT = re.compile(r"(?P<verb>chase|follow|flee(?: from)?)\s+(?P<name>.+)", re.IGNORECASE)
 _GOAL = re.compile(r"(?:go\s+)?(?:to\s+|(?=behind\s))(?P<goal>.+)", re.IGNORECASE)
 _ENEMY = re.compile(r"(?:an |any )?enem(?:y|ies) (?:is |are |comes? )?within (?P<n>\d{1,5}) ?(?P<unit>[a-z]*)\.?")
@@ -52,7 +54,7 @@ def _conditions(asking: Asking) -> Suggestions:
 @command("queue", "order:chase Dragon unless:enemy within 3")
 async def queue(
     table: Table,
-    order: Annotated[str | None, About("Steps, to D7 (over several rounds), chase NAME or flee NAME", _orders)] = None,
+    order: Annotated[str | None, About(_ORDER, _orders)] = None,
     unit: MyUnit = None,
     unless: Annotated[str | None, About("Cancel it if: enemy within 3, or wind changes", _conditions)] = None,
     clear: Annotated[bool, About("Drop the queued order")] = False,
@@ -74,24 +76,42 @@ async def queue(
     lines, refused = [], []
     units = choosing.commanded(view, unit, all_too=True, any_time=True)
     loose = unit is not None and choosing.named_group(view, unit).loose
+    stance, conditions, left = auto.stance_of(view, units[0], order), _read_unless(view, unless or ""), []
     for each in units:
         try:
             if loose and each.queued and each.id not in view.mine:
                 raise Refusal("illegal", f"An order is already queued for {each.name}. To replace it, name the unit.")
-            choosing.require_afoot(each, units, order)
-            lines.append(await _leave(table, each, order, _read_unless(view, unless or "")))
+            if stance:
+                left.append(_leave_to_auto(table, each, auto.as_queued(replace(conditions, order=order), stance)))
+            else:
+                choosing.require_afoot(each, units, order)
+                lines.append(await _leave(table, each, order, conditions))
         except Refusal as refusal:
             refused.append((each, refusal))
+    if left:
+        lines.append(f"{_described(left)} It runs each turn, until you /move or use /queue with clear.")
     if not lines:
         raise refused[0][1]
     return Reply("\n".join([*lines, wording.left_out(refused)]).strip())
 
 
-async def _leave(table: Table, unit: Unit, order: str, unless: Queued) -> str:
-    """An order sealed for this round stands, and this one is for the next. A standing order's seal goes with it."""
-    view, queued = table.view, replace(unless, order=order)
+def _seal_that_stands(unit: Unit) -> Sealed | None:
+    """An order sealed for this round stands, and a queued one is for the next. A standing order's seal goes with it."""
     standing = unit.queued and unit.sealed and unit.sealed.typed == unit.queued.order
-    sealed = unit.sealed if unit.sealed and unit.sealed.by and not standing else None
+    return unit.sealed if unit.sealed and unit.sealed.by and not standing else None
+
+
+def _leave_to_auto(table: Table, unit: Unit, queued: Queued) -> Unit:
+    """It thinks only when the turn comes."""
+    require_in_play(unit)
+    auto.require_a_ward(side_view(table.battle, unit.side, table.viewer), unit, auto.queued_stance(queued))
+    if not unit.hidden:
+        flow.human_acted(table)
+    return table.change(unit, queued=queued, cancelled="", sealed=_seal_that_stands(unit))
+
+
+async def _leave(table: Table, unit: Unit, order: str, unless: Queued) -> str:
+    view, queued, sealed = table.view, replace(unless, order=order), _seal_that_stands(unit)
     if sealed:
         unit = wording.at_end(view, (await flow.unsealed(table, unit)).course)
         if unit.exited:
@@ -112,7 +132,7 @@ async def _leave(table: Table, unit: Unit, order: str, unless: Queued) -> str:
         queued = replace(queued, goal=None)  # a destination with more steps after it
         course, stands, unless_free = await _foreseen(table, view, unit, queued)
     replaced = f" It replaces {code(unit.queued.order)}." if unit.queued and unit.queued.order != order else ""
-    table.change(unit, queued=queued, cancelled="", sealed=sealed)
+    left = table.change(unit, queued=queued, cancelled="", sealed=sealed)
     if not unit.hidden:
         flow.human_acted(table)
     when = "now" if unit.id in (*view.due, *view.passengers) and view.status == "running" else "when its turn comes"
@@ -120,7 +140,7 @@ async def _leave(table: Table, unit: Unit, order: str, unless: Queued) -> str:
         when = "next round, after the order that is sealed"
     ending = plain(wording.place(view, wording.at_end(view, course)))
     return (
-        f"{_described(unit, queued)} It runs {when}{', and again each round' if stands else ''}. "
+        f"{_described([left])} It runs {when}{', and again each round' if stands else ''}. "
         f"As things stand it would end {ending}.{unless_free}{replaced}"
     )
 
@@ -170,14 +190,18 @@ def _distance(view: View, number: int, unit: str) -> int:
     return number * step
 
 
-def _described(unit: Unit, queued: Queued) -> str:
+def _described(units: list[Unit]) -> str:
+    """They have the same order."""
+    queued = units[0].queued
+    assert queued is not None
     near = [] if queued.unless_within is None else [f"an enemy is within range {queued.unless_within}"]
     unless = " or ".join([*near, *(["the wind changes"] if queued.unless_wind_leaves else [])])
-    return f"{bold(unit.name)} has {code(queued.order)} queued{', unless ' + unless if unless else ''}."
+    who = f"{wording.names(units)} {'have' if units[1:] else 'has'}"
+    return f"{who} {code(queued.order)} queued{', unless ' + unless if unless else ''}."
 
 
 def _show(units: list[Unit]) -> Reply:
-    lines = [_described(unit, unit.queued) for unit in units if unit.queued]
+    lines = [_described([unit]) for unit in units if unit.queued]
     lines += [f"{bold(unit.name)}: {plain(unit.cancelled)}" for unit in units if unit.cancelled]
     return Reply("\n".join(lines) or "You have nothing queued.")
 

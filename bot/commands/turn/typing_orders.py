@@ -8,6 +8,7 @@ from bot.commands import choosing
 from bot.referee.answering.perform import WhichUnit
 from bot.referee.declaring.asking import SUGGESTION_LENGTH, Asking, Suggestions, annotated
 from bot.referee.messages import Suggestion
+from bot.referee.turns import auto
 from bot.referee.words import wording
 from rules.answers import Course
 from rules.battle.units import Unit
@@ -15,6 +16,8 @@ from rules.battle.view import View
 from rules.names import fold, tidy
 from rules.refusal import Refusal
 
+_AUTO_NOTE = "I choose the move"
+_SHOWN = 25
 _NOTE = re.compile(r"\s*\([^()]*\)")
 _LAST_WORD = re.compile(r"(?P<head>.*?)(?P<begun>[a-z]+)", re.IGNORECASE)
 _LAST_TO = re.compile(r"(?P<head>.*\bto)\b ?(?P<begun>.*)", re.IGNORECASE)
@@ -29,7 +32,31 @@ def next_steps(asking: Asking) -> Suggestions:
     try:
         unit = choosing.looked_at(view, asking.values.get("unit") or None)[0]
     except WhichUnit:
-        return [annotated(typed or view.system.example_order, "fill in unit first, to see where this ends")]
+        first = annotated(typed or view.system.example_order, "fill in unit first, to see where this ends")
+        return [first, *_left_to_auto(view, None, typed)]
+    autos = list(_left_to_auto(view, unit, typed)) if view.commands(unit) else []
+    with suppress(Refusal):
+        if auto.stance_of(view, unit, typed):
+            return autos or [annotated(typed, _AUTO_NOTE)]
+    steps = _steps(view, unit, typed)
+    if len(typed) > 1:
+        return [*autos, *steps]
+    return [*steps[: _SHOWN - len(autos)], *autos]
+
+
+def _left_to_auto(view: View, unit: Unit | None, typed: str) -> Iterator[Suggestion]:
+    """With nothing typed, `auto` alone."""
+    begun = fold(typed)
+    if "auto".startswith(begun):
+        yield annotated("auto", _AUTO_NOTE)
+    allies = [each.name for each in view.units if each.active and unit and each.side == unit.side and each != unit]
+    places = [*(marker.name for marker in view.markers), *view.system.places(view.field)]
+    for order in dict.fromkeys([*(f"guard {name}" for name in places), *(f"escort {name}" for name in allies)]):
+        if begun[1:] and fold(order).startswith(begun):
+            yield annotated(order, _AUTO_NOTE)
+
+
+def _steps(view: View, unit: Unit, typed: str) -> list[Suggestion]:
     names = [*_destinations(view, unit, typed), *_attacks(view, unit, typed), *_contacts(view, unit, typed)]
     try:
         if not _is_quick(view, unit, typed):

@@ -3,6 +3,7 @@
 from bot.referee.declaring.declare import button_id
 from bot.referee.messages import Button
 from bot.referee.sitting import Sitting
+from rules.battle import turns
 from rules.refusal import Refusal
 
 MOVED_ON = Refusal("stale", "The battle has moved on since that button was made. Use the newest post, or /status.")
@@ -44,7 +45,15 @@ def turn_buttons(sitting: Sitting) -> tuple[Button, ...]:
         *done,
         *([Button("Pick next", button_id("next", at))] if battle.turn_mode == "popcorn" else []),
         Button("Undo", button_id("undo", at, battle.moves)),
+        *([Button("Auto", button_id("auto", at))] if _monsters_are_due(sitting) else []),
     )
+
+
+def _monsters_are_due(sitting: Sitting) -> bool:
+    """As far as the channel knows."""
+    battle = sitting.battle
+    seen = (unit for unit in turns.waiting(battle) if not unit.hidden)
+    return battle.turn_mode != "free" and any(map(battle.gm_keeps, seen))
 
 
 def claim_button(sitting: Sitting) -> list[Button]:

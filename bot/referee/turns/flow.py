@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from bot.referee.documents import Letter
 from bot.referee.sitting import Sitting
-from bot.referee.turns import areas, conditions, exploring, moving, order, queues, rounds, sightings
+from bot.referee.turns import areas, auto, conditions, exploring, moving, order, queues, rounds, sightings
 from bot.referee.turns.buttons import claim_button
 from bot.referee.turns.moving import Move
 from bot.referee.words import wording
@@ -18,6 +18,7 @@ from rules.battle.moves import require_complete
 from rules.battle.state import Clock
 from rules.battle.undoing import takeback
 from rules.battle.units import Sealed, Unit
+from rules.battle.view import side_view
 from rules.refusal import Refusal
 
 _STILL_RINGING = timedelta(minutes=5)
@@ -66,19 +67,9 @@ async def _step(sitting: Sitting) -> bool:
     battle = sitting.battle
     if all(unit.hidden for unit in battle.units if unit.takes_turns):
         return False
-    if rider := next((unit for unit in turns.passengers(battle) if unit.queued and not unit.sealed), None):
-        await queues.run(sitting, rider)
+    if await _move_unasked(sitting):
         return True
-    waiting = turns.waiting(battle)
-    for unit in waiting:
-        if unit.queued:
-            await queues.run(sitting, unit)
-            return True
-        if battle.player(unit) is None:
-            theirs = [each for each in waiting if each.owner.id == unit.owner.id and not each.queued]
-            await hold(sitting, [each for each in theirs if each.hidden == unit.hidden], f"{named(unit.owner)} is away")
-            return True
-    if any(not unit.hidden for unit in waiting):
+    if any(not unit.hidden for unit in turns.waiting(battle)):
         return False
     if any(unit.sealed and not unit.hidden for unit in turns.due(battle)):
         await resolve(sitting)
@@ -93,6 +84,26 @@ async def _step(sitting: Sitting) -> bool:
     else:
         _pause(sitting)
     return True
+
+
+async def _move_unasked(sitting: Sitting) -> bool:
+    """Give orders to some units that wait for no player: they have one queued, or nobody plays them."""
+    battle = sitting.battle
+    if rider := next((unit for unit in turns.passengers(battle) if unit.queued and not unit.sealed), None):
+        await queues.run(sitting, rider)
+        return True
+    waiting = turns.waiting(battle)
+    for unit in waiting:
+        if unit.queued:
+            await queues.run(sitting, unit)
+            return True
+        if battle.player(unit) is None and not battle.on_auto(unit):
+            theirs = [each for each in waiting if each.owner.id == unit.owner.id and not each.queued]
+            await hold(sitting, [each for each in theirs if each.hidden == unit.hidden], f"{named(unit.owner)} is away")
+            return True
+    if left := auto.to_move(battle):
+        await auto.stand_in(sitting, left)
+    return bool(left)
 
 
 async def begin_turn(sitting: Sitting, units: list[Unit]) -> None:
@@ -137,6 +148,8 @@ async def unsealed(sitting: Sitting, unit: Unit, after: Sequence[Course] = ()) -
         held = Move(moving.hold(sitting, unit)) if sealed.risky else await moving.safe_hold(sitting, unit, after=after)
         return replace(held, by=sealed.by, say=sealed.say)
     view = sitting.view_of_player(unit.owner)
+    if sealed.purpose:
+        view = side_view(sitting.battle, unit.side, sitting.view_of_player(sealed.by).viewer if sealed.by else None)
     try:
         course = require_complete(await moving.plan(sitting, view, view.field_ahead, unit, sealed.order))
     except Refusal:
@@ -146,7 +159,7 @@ async def unsealed(sitting: Sitting, unit: Unit, after: Sequence[Course] = ()) -
         return await moving.safe_hold(sitting, unit, why, after)
     if course.risks and not sealed.risky:
         return await moving.safe_hold(sitting, unit, "its order has become risky", after)
-    return Move(course, sealed.by, sealed.typed, sealed.say)
+    return Move(course, sealed.by, sealed.typed, sealed.say, purpose=sealed.purpose)
 
 
 def _pause(sitting: Sitting) -> None:

@@ -12,20 +12,24 @@ from rules.battle.events import AttendanceSet
 from rules.battle.moves import field_after, fly_together, judge, revealed, turns_spent
 from rules.battle.sight.scouting import Witnesses, journey_of, stopped_on_sight
 from rules.battle.undoing import takeback
-from rules.battle.units import Person, Unit
+from rules.battle.units import Person, Purpose, Unit
 from rules.battle.view import View
 from rules.field import Field, Piece
 
 
 @dataclass(frozen=True)
 class Move:
-    """A course, and how to tell it: who typed what, what the unit says, and a `reason` if it was automatic."""
+    """A course, and how to tell it: who typed what, what the unit says, and a `reason` if it was automatic.
+
+    One that `auto` chose has its `purpose`.
+    """
 
     course: Course
     by: Person | None = None
     typed: str = ""
     say: str = ""
     reason: str = ""
+    purpose: Purpose | None = None
 
 
 async def plan(sitting: Sitting, view: View, field: Field, unit: Unit, order: str, *, finish: bool = True) -> Course:
@@ -134,6 +138,8 @@ def carry_out(sitting: Sitting, moves: Sequence[Move]) -> list[Flight]:
 def _tell(sitting: Sitting, move: Move, flight: Flight, seen: Witnesses) -> None:
     unit = sitting.battle.unit(flight.piece)
     secret = None if unit.hidden else seen.whole
+    if move.purpose and flight.path == move.course.path and not (flight.rolls or flight.exited):
+        flight = replace(flight, words=_in_public(sitting, move.purpose))
     first, *rest = wording.flown(
         sitting.public_view if sitting.is_public(unit) else sitting.view_of_player(unit.owner), unit, flight
     )
@@ -150,6 +156,12 @@ def _tell(sitting: Sitting, move: Move, flight: Flight, seen: Witnesses) -> None
         sitting.tell(f"> **Something unseen**: {speech.shown(move.say)}", speaker=move.by)
     elif move.say:
         sitting.tell(f"> {bold(unit.name)}: {speech.shown(move.say)}", unit, speaker=move.by)
+
+
+def _in_public(sitting: Sitting, purpose: Purpose) -> str:
+    """A purpose may rest on what only the unit's side knows."""
+    named = [each for each in sitting.battle.units if each.id in purpose.named]
+    return purpose.words if all(map(sitting.is_public, named)) else "takes up a position"
 
 
 def reveal(sitting: Sitting, units: Sequence[Unit]) -> None:

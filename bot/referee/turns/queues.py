@@ -3,15 +3,16 @@
 from bot.referee.declaring.declare import button_id
 from bot.referee.messages import Button
 from bot.referee.sitting import Sitting
-from bot.referee.turns import moving
+from bot.referee.turns import auto, moving
 from bot.referee.turns.moving import Move
 from bot.referee.words import errors, wording
 from bot.referee.words.text import bold, plain
 from rules.answers import Course
+from rules.battle import turns
 from rules.battle.knowledge import Secret
 from rules.battle.moves import require_complete, require_in_play
-from rules.battle.units import Queued, Sealed, Unit
-from rules.battle.view import View
+from rules.battle.units import Person, Queued, Sealed, Unit
+from rules.battle.view import View, side_view
 from rules.refusal import Refusal
 
 _WHY = Button("Why?", button_id("why"))
@@ -22,6 +23,9 @@ async def run(sitting: Sitting, unit: Unit) -> None:
     player = sitting.battle.player(unit) or unit.owner
     view, queued = sitting.view_of_player(player), unit.queued
     assert queued is not None
+    if queued.auto:
+        await _run_auto(sitting, unit, queued, player)
+        return
     try:
         _check_unless(view, unit, queued)
         course, stands = await next_course(sitting, view, unit, queued)
@@ -39,6 +43,29 @@ async def run(sitting: Sitting, unit: Unit) -> None:
         sitting.change(unit, sealed=Sealed(course.order, player, queued.order))
     else:
         moving.fly(sitting, [Move(course, player, queued.order, reason="queued")])
+
+
+async def _run_auto(sitting: Sitting, unit: Unit, queued: Queued, player: Person) -> None:
+    """With those of its side that wait with the same order, since they work together."""
+    view, stance = sitting.view_of_player(player), auto.queued_stance(queued)
+    others = (each for each in turns.waiting(sitting.battle) if each.id != unit.id)
+    alike = [each for each in others if (each.queued, each.side, each.owner) == (queued, unit.side, unit.owner)]
+    group = []
+    for each in (unit, *alike):
+        try:
+            _check_unless(view, each, queued)
+            auto.require_a_ward(side_view(sitting.battle, each.side, view.viewer), each, stance)
+            group.append(each)
+        except Refusal as refusal:
+            cancel(sitting, each, refusal.message)
+    try:
+        moves = await auto.moves_for(sitting, group, stance, view.viewer)
+    except Exception as error:
+        why = error.message if isinstance(error, Refusal) else errors.report(error)
+        for each in group:
+            cancel(sitting, each, why)
+    else:
+        await auto.make(sitting, moves, player)
 
 
 async def next_course(sitting: Sitting, view: View, unit: Unit, queued: Queued) -> tuple[Course, bool]:

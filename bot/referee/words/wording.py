@@ -157,6 +157,13 @@ def planned(view: View, course: Course) -> list[str]:
     ]
 
 
+def in_brief(view: View, course: Course) -> list[str]:
+    """A plan as one of many: a line, and any risks."""
+    unit = at_end(view, course)
+    ending = f"To end {plain(place(view, unit))}. {code(course.order or 'hold')}"
+    return [f"{bold(unit.name)} {plain(sentence(course.words))} {ending}", *map(risk, course.risks)]
+
+
 def risk(risk: Risk) -> str:
     if not risk.odds:
         return f"⚠️ {plain(sentence(risk.what))} {plain(sentence(risk.failure[:1].upper() + risk.failure[1:]))}".strip()
@@ -202,7 +209,8 @@ def by(deadline: datetime) -> str:
 
 def absence(away: Absence) -> str:
     until = f"until {when(away.until, 'f')}" if away.until else "until they use /my back"
-    meanwhile = f"{named(away.stand_in)} plays their units" if away.stand_in else "Their units hold"
+    alone = "Their units are on `auto`" if away.auto else "Their units hold"
+    meanwhile = f"{named(away.stand_in)} plays their units" if away.stand_in else alone
     return f"💤 {named(away.person)} is away {until}. {meanwhile}."
 
 

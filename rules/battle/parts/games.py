@@ -1,0 +1,35 @@
+"""What sets a `/play` battle apart: it has no GM, and `auto` has every unit that no person does."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from rules.battle.units import Person
+from rules.refusal import Refusal
+
+HOUSE = Person(999_999, "auto")  # too small an id to be Discord's
+LAST_ROUND = 12
+FRIENDS_DEADLINE = timedelta(hours=24)
+HOSTS_DEADLINE = timedelta(days=7)
+
+_NEEDS_A_RULING = re.compile(r"\b(?:teleport|ram|grapple|board|mount|drag)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Game:
+    """The `host` plays the unit whose id is `lead`."""
+
+    scenario: str
+    host: Person
+    lead: str
+    started: datetime
+
+
+def needs_a_ruling(order: str) -> bool:
+    """Whether only a GM could say that the unit may do it, or what comes of it."""
+    return bool(_NEEDS_A_RULING.search(order))
+
+
+def require_no_ruling(order: str) -> None:
+    if found := _NEEDS_A_RULING.search(order):
+        raise Refusal("forbidden", f"There is no “{found[0].lower()}” in /play: it is won by moving alone.")
