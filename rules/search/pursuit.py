@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from math import prod
 from typing import Any
 
@@ -10,14 +11,15 @@ import numpy as np
 from rules import limits
 from rules.answers import Body
 from rules.board.bodies import gap
-from rules.ground.masks import Box
-from rules.ground.passages import Ground
+from rules.ground.masks import Box, Mask
+from rules.ground.passages import Blocked, Ground, Position
 from rules.search.aiming.goal import Goal, Numbers
 from rules.search.aiming.scent import Scent
-from rules.search.sweeping.bitboards import Places, Stencil, common, union, whole
+from rules.search.sweeping.bitboards import Places, Stencil, common, whole
 from rules.search.sweeping.bounds import box_around, farthest, move_box
-from rules.search.sweeping.helms import Node
+from rules.search.sweeping.helms import Edge, Node, Stride
 from rules.search.sweeping.moves import MoveSearch, Origin, Survey, Traced
+from rules.search.sweeping.narrowing import Narrowing
 from rules.search.sweeping.outset import Outset
 from rules.steps import Word
 
@@ -25,6 +27,7 @@ from rules.steps import Word
 Measure = Callable[[Numbers, Numbers, Numbers], Numbers]
 
 _HEADROOM = 2  # levels beyond this move's reach, in which to look for the next
+_FEW_STEPS = 100
 _OVERHEAD = 3  # ranks right over or under a quarry after the cells around it, whose squared distances are 1 and 2
 
 
@@ -63,47 +66,101 @@ def _unlike(outset: Outset, box: Box, aim: tuple[int, int, int]) -> Numbers:
 
 
 def _best(outset: Outset, box: Box, ranks: Numbers, *, viable_only: bool = False) -> tuple[Word, ...] | None:
-    move = MoveSearch.first(outset, box, lasting=True)
-    survey = move.survey(None)
-    following = move.following(survey.reached)
-    if not following.origins:
-        return None
-    frame = move.arena.frame
-    marks = np.unique(ranks[frame.unpack(union(origin.places for origin in following.origins))]).tolist()
+    search, best = Narrowing(outset, box, lasting=True), None
+    for part, worst in search.by_rank(ranks):
+        if not (marks := search.marks(part, ranks, part.arena.safe, worst)):
+            continue
+        if best is None:
+            best = _plainest(part, search.ranks_in(part, ranks) == marks[0])
+            if _plainly_goes_on(outset, box, part, best):
+                break
+        if viable := _best_viable(search, part, ranks, marks):
+            best = viable
+            break
+    else:
+        best = None if viable_only else best
+    return None if best is None else outset.spell([(best.origin.launch.words, best.edges)])[0]
+
+
+def _best_viable(search: Narrowing, part: MoveSearch, ranks: Numbers, marks: list[int]) -> Traced | None:
+    """The way to the best of a part's endings with those ranks that leaves a safe move."""
+    whole_move, own, survey = search.whole, part.arena.frame, part.survey(None)
+    frame, own_ranks = whole_move.arena.frame, search.ranks_in(part, ranks)
+    following = part.following(survey.reached).only_from(Stencil(own.pack(own_ranks <= marks[-1])))
+    following = following.moved_to(whole_move.arena)
 
     def from_best(mark: int) -> MoveSearch:
         return following.only_from(Stencil(frame.pack(ranks <= mark)))
 
-    viable = _viable(marks, from_best)
-    if viable_only and not viable:
+    if not (viable := _viable(marks, from_best)):
         return None
-    mark = ranks[frame.unpack(whole(viable.places))].item() if viable else marks[0]
-    path = _plainest(move, survey, frame.pack(ranks == mark))
-    if viable and not _has_move_after(move, path, viable):
-        path = move.path_to(viable, survey)
-    return outset.spell([(path.origin.launch.words, path.edges)])[0]
+    [viable] = replace(following, origins=[viable]).moved_to(part.arena).origins
+    path = _plainest(part, own_ranks == own_ranks[own.unpack(whole(viable.places))].item())
+    node, place = _end_of(part, path)
+    if node.carry == viable.carry and common(place, viable.places)[1]:
+        return path
+    if part.following({node: place}).moved_to(whole_move.arena).survey(whole_move.arena.safe).hits:
+        return path
+    return part.path_to(viable, survey)
 
 
-def _plainest(move: MoveSearch, whole_move: Survey, positions: int) -> Traced:
-    """The cheapest path to any of them, with no change of sail, band or mode if it can do without."""
-    stencil, corridor = Stencil(positions), move.corridor(positions, whole_move)
+def _plainest(move: MoveSearch, wanted: Mask) -> Traced:
+    """The cheapest path to any of those positions, with no change of sail, band or mode if it can do without."""
+    positions = move.arena.frame.pack(wanted)
+    stencil, corridor = Stencil(positions), move.corridor(positions, move.survey(None))
 
     def target(node: Node, places: Places) -> Places:
         return move.arena.safe(node, stencil.of(places))
 
-    unchanged = MoveSearch(move.arena, move.helms, move.origins[:1])
+    unchanged = replace(move, origins=move.origins[:1]) if len(move.origins) > 1 else move
     if (survey := unchanged.survey(target, corridor)).hits:
         return unchanged.trace(survey)
     return move.trace(move.survey(target, corridor))
 
 
-def _has_move_after(move: MoveSearch, path: Traced, viable: Origin) -> bool:
+def _end_of(move: MoveSearch, path: Traced) -> tuple[Node, Places]:
     node, place = path.origin.launch.node, path.origin.places
     for edge in path.edges:
         node, place = edge.to, move.arena.frame.paged(next(move.arena.after(edge.stride, place)))
-    if node.carry == viable.carry and common(place, viable.places)[1]:
-        return True
-    return bool(move.following({node: place}).survey(move.arena.safe).hits)
+    return node, place
+
+
+def _plainly_goes_on(outset: Outset, box: Box, move: MoveSearch, path: Traced) -> bool:
+    """Whether a few tries, straight on where it can, find a safe move within the box after that one."""
+    ground, (node, place) = outset.ground, _end_of(move, path)
+    frame = move.arena.frame
+    at = np.unravel_index(frame.unpack(whole(place)).argmax(), frame.box.shape)
+    x, y, z = (axis[index] for axis, index in zip(frame.box, at[::-1], strict=True))
+    position = Position(ground.lattice.cell(x, y), z * ground.altitude_step)
+    launches = () if ground.hazards else move.helms.next_round(node.carry, ground.footing(position))
+    tries: list[tuple[Edge | None, Node, Position, float]] = [
+        (None, launch.node, position, launch.budget) for launch in reversed(launches)
+    ]
+    for _ in range(_FEW_STEPS):
+        if not tries:
+            break
+        edge, node, position, left = tries.pop()
+        if not (after := _after(ground, box, position, edge.stride) if edge else position):
+            continue
+        if node.ending.kind == "safe" and not ground.overlapping(after):
+            return True
+        edges = [edge for edge in node.all_edges() if edge.cost <= left and not edge.to.risky]
+        edges.sort(key=lambda edge: (not edge.is_odd, bool(edge.stride.legs)))
+        tries += [(edge, edge.to, after, left - edge.cost) for edge in edges]
+    return False
+
+
+def _after(ground: Ground, box: Box, position: Position, stride: Stride) -> Position | None:
+    """None unless the stride is open from there, within the box."""
+    going = stride.going
+    for leg in stride.legs:
+        if isinstance(passed := ground.go(position, leg), Blocked):
+            return None
+        position, going = passed.position, passed.going
+        x, y = ground.lattice.coordinates(position.cell)
+        if x not in box.xs or y not in box.ys or position.altitude // ground.altitude_step not in box.zs:
+            return None
+    return position if going == stride.going else None
 
 
 def _viable(marks: list[int], from_best: Callable[[int], MoveSearch]) -> Origin | None:

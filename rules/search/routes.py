@@ -22,7 +22,7 @@ from rules.search.aiming.goal import Aim, Goal
 from rules.search.aiming.heights import BRIEF_CUBES, level_tries
 from rules.search.aiming.scent import Scent
 from rules.search.sweeping.bitboards import NOWHERE, Places, add_new, union
-from rules.search.sweeping.bounds import ground_levels, whole_board
+from rules.search.sweeping.bounds import ground_levels, overlap, whole_board
 from rules.search.sweeping.helms import Node
 from rules.search.sweeping.moves import MoveSearch, Survey, Traced, hits
 from rules.search.sweeping.outset import Outset
@@ -135,7 +135,7 @@ def _ever_faster(outset: Outset, goal: Goal, progress: _Progress, rounds: int | 
         box = whole_board(outset.ground)._replace(zs=levels) if rounds is None else _crossed(outset, goal, rounds)
         if box is None:
             return
-        box = box._replace(zs=_overlap(box.zs, levels))
+        box = box._replace(zs=overlap(box.zs, levels))
         if prod(box.shape) > (limits.SEARCH_CUBES if progress.work > _BRIEF_WORK else BRIEF_CUBES):
             raise _Spent
         if swept := _fastest(outset, goal, box, rounds or limits.ROUTE_ROUNDS, progress):
@@ -183,11 +183,7 @@ def _crossed(outset: Outset, goal: Goal, rounds: int) -> Box | None:
     )
     lowest, highest = ground_levels(ground, board)
     bottom, top = (min(z, lowest), max(z, highest)) if z - down <= highest else (z, z)  # a walker follows the ground
-    return Box(_overlap(xs, board.xs), _overlap(ys, board.ys), range(bottom - down, top + up + 1))
-
-
-def _overlap(one: range, other: range) -> range:
-    return range(max(one.start, other.start), min(one.stop, other.stop))
+    return Box(overlap(xs, board.xs), overlap(ys, board.ys), range(bottom - down, top + up + 1))
 
 
 def _fastest(outset: Outset, goal: Goal, box: Box, rounds: int, progress: _Progress) -> Swept:

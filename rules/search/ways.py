@@ -1,15 +1,19 @@
 """`to`: the cheapest safe way to a goal within one move, with the fewest turns."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cache
+from math import inf
 from typing import NamedTuple
 
 from rules.ground.passages import Position
 from rules.names import listed
 from rules.search.aiming.goal import Aim, Goal, Miss, Then
-from rules.search.aiming.scent import scent_of
+from rules.search.aiming.scent import Scent, scent_of
 from rules.search.sweeping.arena import Arena
 from rules.search.sweeping.bounds import farthest, move_box
-from rules.search.sweeping.moves import MoveSearch
+from rules.search.sweeping.moves import MoveSearch, Survey
+from rules.search.sweeping.narrowing import Narrowing
 from rules.search.sweeping.outset import Outset
 from rules.steps import Word
 
@@ -27,26 +31,56 @@ class Approach(NamedTuple):
 
 def way_to(outset: Outset, goal: Goal, *, then: Then = "finish") -> Approach:
     """Only a way that is to `finish` need be a whole move. It never rolls dice of its own."""
-    move = MoveSearch.first(Outset(outset.ground, outset.position, outset.starts), move_box(outset))
-    aim = Aim(move.arena, goal, outset.cube[2], then=then)
-    survey = move.survey(aim.target(Miss()))
-    misses = {} if survey.hits else aim.misses(survey.reached)
-    obstacles = outset.ground.board.terrain or outset.ground.board.thin_walls or outset.ground.hazards
-    if misses and min(misses.values()).place and obstacles and (scent := scent_of(outset, goal)) and scent.winds:
-        aim = Aim(move.arena, goal, outset.cube[2], then=then, detours=scent.steps_over(move.arena.frame.box))
-        misses = aim.misses(survey.reached)
-    if misses:
-        miss = min(misses.values())
-        corridor = move.corridor(aim.positions(miss), survey)
-        survey = move.survey(aim.target(miss), corridor)
-    elif not survey.hits:
+    outset = replace(outset, risky=False)
+    search = Narrowing(outset, move_box(outset), narrow=not (goal.fire or goal.touch), finish=then == "finish")
+    aims = cache(lambda move: Aim(move.arena, goal, outset.cube[2], then=then))
+    for move in search.by_cost(lambda: aims(search.whole).spot_on):
+        if (survey := move.survey(aims(move).target(Miss()))).hits:
+            return Approach(_words(outset, move, survey))
+    nearest = _nearest(search, aims, in_place=True)
+    if not nearest and (scent := _detour(outset, goal)):
+        steps = cache(lambda move: scent.steps_over(move.arena.frame.box))
+        aims = cache(lambda move: Aim(move.arena, goal, outset.cube[2], then=then, detours=steps(move)))
+    if not (nearest := nearest or _nearest(search, aims)):
         return Approach(None, "It has no safe move at all from here.")
-    origin, edges = move.trace(survey)
-    [words] = outset.spell([(origin.launch.words, edges)])
-    if not misses or min(misses.values()).arrives:
+    move, misses = nearest
+    miss = min(misses.values())
+    words = _words(outset, move, _missing_by(miss, move, aims(move)))
+    if miss.arrives:
         return Approach(words)
     closed = closed_to_it(outset, goal)
     return Approach(words, closed or _why_not(outset, goal, misses), bool(closed))
+
+
+def _nearest(
+    search: Narrowing, aims: Callable[[MoveSearch], Aim], *, in_place: bool = False
+) -> tuple[MoveSearch, dict[str, Miss]] | None:
+    """A part of the move that holds its nearest endings, and their misses. With `in_place`, only in the right place."""
+    move = search.whole
+    if search.narrows:
+        ranks, worst = aims(move).ranks()
+        parts = search.by_rank(ranks, worst if in_place else inf)
+        found = (part for part, mark in parts if search.marks(part, ranks, aims(part).ends, mark))
+        if not (part := next(found, None)):
+            return None
+        move = part
+    misses = aims(move).misses(move.survey(None).reached)
+    return (move, misses) if misses and not (in_place and min(misses.values()).place) else None
+
+
+def _detour(outset: Outset, goal: Goal) -> Scent | None:
+    """The scent, if it goes round something."""
+    obstacles = outset.ground.board.terrain or outset.ground.board.thin_walls or outset.ground.hazards
+    return scent if obstacles and (scent := scent_of(outset, goal)) and scent.winds else None
+
+
+def _missing_by(miss: Miss, move: MoveSearch, aim: Aim) -> Survey:
+    return move.survey(aim.target(miss), move.corridor(aim.positions(miss), move.survey(None)))
+
+
+def _words(outset: Outset, move: MoveSearch, survey: Survey) -> tuple[Word, ...]:
+    origin, edges = move.trace(survey)
+    return outset.spell([(origin.launch.words, edges)])[0]
 
 
 def way_within(arena: Arena, outset: Outset, goal: Goal, then: Then) -> tuple[Word, ...] | None:
@@ -58,9 +92,8 @@ def way_within(arena: Arena, outset: Outset, goal: Goal, then: Then) -> tuple[Wo
         miss = min(aim.misses(survey.reached).values(), default=Miss(1))
         if not miss.arrives:
             return None
-        survey = move.survey(aim.target(miss), move.corridor(aim.positions(miss), survey))
-    origin, edges = move.trace(survey)
-    return outset.spell([(origin.launch.words, edges)])[0]
+        survey = _missing_by(miss, move, aim)
+    return _words(outset, move, survey)
 
 
 def _why_not(outset: Outset, goal: Goal, misses: Mapping[str, Miss]) -> str:

@@ -148,7 +148,7 @@ class Aim:
                 facings[facing] = turn == (miss.facing, miss.pitch) if miss else not turn[0]
             if facings[facing] and (self._vantage or self._goal.touch):
                 places = aimed(facing).of(places)
-            return self._ends(node, places) if facings[facing] and places[1] else NOWHERE
+            return self.ends(node, places) if facings[facing] and places[1] else NOWHERE
 
         return hit
 
@@ -159,15 +159,32 @@ class Aim:
         return self._positions(miss, self._distance)
 
     def _positions(self, miss: Miss | None, distance: Numbers) -> int:
+        return self._arena.frame.pack(self._mask(miss, distance))
+
+    def _mask(self, miss: Miss | None, distance: Numbers) -> Mask:
         needed, wished = self._heights
         levels = (needed == miss.altitude) & (wished == miss.height) if miss else needed == 0
-        return self._arena.frame.pack(levels[:, None, None] & (distance == (miss.place if miss else 0)))
+        return np.asarray(levels[:, None, None] & (distance == (miss.place if miss else 0)))
+
+    @property
+    def spot_on(self) -> Mask:
+        """Where an ending misses by nothing, or would at some facing."""
+        return self._mask(Miss(), self._distance)
+
+    def ranks(self) -> tuple[Numbers, int]:
+        """[z, y, x]: lower where a position misses by less; and the highest of those in the right place.
+
+        It is of no use for a goal whose place depends on the facing.
+        """
+        needed, wished = self._heights
+        heights = needed if self._goal.facing else needed + wished  # one of the two is always 0
+        return self._distance * (int(heights.max()) + 1) + heights[:, None, None], int(heights.max())
 
     def misses(self, reached: Mapping[Node, Places]) -> dict[str, Miss]:
         """The least miss of each facing that has an ending."""
         ends: dict[str, Places] = {}
         for node, places in reached.items():
-            if (found := self._ends(node, places))[1]:
+            if (found := self.ends(node, places))[1]:
                 add(ends, _facing(node), *found)
         return {facing: self._least(facing, places) for facing, places in ends.items()}
 
@@ -192,7 +209,7 @@ class Aim:
         altitude, height = min(zip(*(gaps[levels].tolist() for gaps in self._heights), strict=True))
         return Miss(place, altitude, *self._turn(facing), height)
 
-    def _ends(self, node: Node, places: Places) -> Places:
+    def ends(self, node: Node, places: Places) -> Places:
         if self._then == "finish":
             return self._arena.safe(node, places)
         if node.ending.kind == "risky":

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from math import prod
+from typing import Any
+
+from numpy.typing import NDArray
 
 from rules import limits
 from rules.ground.masks import Box, Masks
@@ -22,9 +25,12 @@ def effort(outset: Outset) -> Effort:
         box = move_box(outset)
     except Refusal:
         return "too big"
+    return "light" if is_light(outset, box) else "heavy" if prod(box.shape) <= _HEAVY_CUBES else "slow"
+
+
+def is_light(outset: Outset, box: Box) -> bool:
     steps = farthest(outset.starts) * max(len(start.mover.words(start.helm)) for start in outset.starts)
-    cubes = prod(box.shape)
-    return "light" if steps <= _LIGHT_STEPS and cubes <= _LIGHT_CUBES else "heavy" if cubes <= _HEAVY_CUBES else "slow"
+    return steps <= _LIGHT_STEPS and prod(box.shape) <= _LIGHT_CUBES
 
 
 def farthest(starts: Sequence[Start]) -> int:
@@ -78,6 +84,16 @@ def whole_board(ground: Ground) -> Box:
     """Every cell, at level 0."""
     width, height = ground.board.width, ground.board.height
     return _clipped(ground, range(width), range(-width, height), 0)
+
+
+def overlap(one: range, other: range) -> range:
+    return range(max(one.start, other.start), min(one.stop, other.stop))
+
+
+def cropped(values: NDArray[Any], box: Box, part: Box) -> NDArray[Any]:
+    """A view of an array over a box, for a box within it."""
+    x, y, z = (slice(own.start - axis.start, own.stop - axis.start) for own, axis in zip(part, box, strict=True))
+    return values[z, y, x]
 
 
 def top_level(ground: Ground) -> int:

@@ -1,19 +1,26 @@
 """One move, searched from a set of beginnings: what it reaches, its cheapest way to a target, and the move after."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import islice
 from math import inf
 from typing import NamedTuple
+
+import numpy as np
 
 from rules.ground.masks import Box
 from rules.search.sweeping.arena import Arena
 from rules.search.sweeping.bitboards import Places, Stencil, add, common, union, whole
+from rules.search.sweeping.bounds import cropped, overlap
 from rules.search.sweeping.helms import Carry, Edge, Helms, Launch, Node
+from rules.search.sweeping.lane import Lane
 from rules.search.sweeping.outset import Outset
 from rules.search.sweeping.sweep import Layer, Seeds, Sweep
 from rules.search.sweeping.tracing import Corridor, Tracer
 
 Wanted = Callable[[Node, Places], Places]  # those of some paged places that are wanted with that helm
+
+_KEPT_BITS = 400_000_000  # if every set of every layer filled the box
 
 
 class Origin(NamedTuple):
@@ -44,13 +51,16 @@ class Survey:
     reached: dict[Node, Places] = field(default_factory=dict)
     hits: list[Arrival] = field(default_factory=list)
     cost: float = 0
+    layers: dict[float, dict[float, Layer]] = field(default_factory=dict)  # by budget and cost, unless too many
 
 
-@dataclass
+@dataclass(eq=False)
 class MoveSearch:
     arena: Arena
     helms: Helms
     origins: list[Origin]  # the plainest first
+    lanes: dict[float, Lane] | None = None  # by budget, if it is only a part of the move
+    _whole: Survey | None = field(default=None, init=False)
 
     @classmethod
     def first(cls, outset: Outset, box: Box, *, lasting: bool = False) -> "MoveSearch":
@@ -72,24 +82,56 @@ class MoveSearch:
     def survey(
         self, target: Wanted | None, corridor: Corridor | None = None, watch: Callable[[Layer], None] | None = None
     ) -> Survey:
-        """Sweep the safe steps until the target is met. `watch` sees each layer, and may raise."""
+        """Sweep the safe steps until the target is met. `watch` sees each layer, and may raise.
+
+        What a whole sweep reached is not swept for again, nor is a target if its layers were few enough to keep.
+        """
+        if self._whole and (target is None or self._whole.layers):
+            return self._whole if target is None else self._recalled(self._whole, target)
         survey, least = Survey(), inf
+        room = 0 if watch else _KEPT_BITS // self.arena.frame.size
         for seeds in self.seeds:
-            paid = self._paid(seeds)
-            sweep = Sweep(self.arena, seeds, within=corridor.within(seeds.budget) if corridor else None)
-            for cost, layer in sweep:
+            paid, sweep, layers = self._paid(seeds), self._sweep(seeds, corridor), {}
+            for cost, layer in self._in_lane(seeds, sweep):
                 if paid + cost > least:
                     break
                 survey.cost = max(survey.cost, cost)
                 if watch:
                     watch(layer)
+                if (room := room - len(layer)) >= 0:
+                    layers[cost] = layer
                 if hit := hits(layer, target):
                     survey.hits = [*(survey.hits if paid + cost == least else ()), Arrival(seeds, cost, hit)]
                     least = paid + cost
                     break
+            survey.layers[seeds.budget] = layers
             for node, places in sweep.seen.items():
                 add(survey.reached, node, *places)
+        if room < 0:
+            survey.layers.clear()
+        if not (survey.hits or corridor):
+            self._whole = survey
         return survey
+
+    def _recalled(self, whole_move: Survey, target: Wanted) -> Survey:
+        found: list[Arrival] = []
+        for seeds in self.seeds:
+            met = ((cost, hits(layer, target)) for cost, layer in whole_move.layers[seeds.budget].items())
+            found += islice((Arrival(seeds, cost, hit) for cost, hit in met if hit), 1)
+        least = min((self._paid(seeds) + cost for seeds, cost, _ in found), default=inf)
+        return replace(whole_move, hits=[each for each in found if self._paid(each.seeds) + each.cost == least])
+
+    def _sweep(self, seeds: Seeds, corridor: Corridor | None) -> Sweep:
+        return Sweep(self.arena, seeds, within=corridor.within(seeds.budget) if corridor else None)
+
+    def _in_lane(self, seeds: Seeds, sweep: Sweep) -> Iterator[tuple[float, Layer]]:
+        """A helm that is taken out of a layer is not swept on from."""
+        if self.lanes is None:
+            yield from sweep
+        elif lane := self.lanes.get(seeds.budget):
+            for cost, layer in sweep:
+                lane.trim(cost, layer, self.arena.frame)
+                yield cost, layer
 
     def _paid(self, seeds: Seeds) -> float:
         """What their first words cost, where those make a turn that the order has begun into a wider one."""
@@ -101,8 +143,9 @@ class MoveSearch:
         """The path to one of the survey's hits with the fewest turns, and then the plainest first words."""
         best: tuple[float, int, Traced] | None = None
         for seeds, cost, hit in survey.hits:
-            corridor = self.corridor(union(hit.values()), survey)
-            tracer = Tracer(self.arena, seeds._replace(budget=cost), hit, corridor)
+            spent, corridor = seeds._replace(budget=cost), self.corridor(union(hit.values()), survey)
+            layers = survey.layers.get(seeds.budget) or dict(self._in_lane(seeds, self._sweep(spent, corridor)))
+            tracer = Tracer(self.arena, spent, hit, layers)
             fuss, beginnings = tracer.sweep_back()
             for rank, origin in enumerate(self.origins):
                 places = common(origin.places, beginnings.get(origin.launch.node, (0, 0)))
@@ -132,6 +175,20 @@ class MoveSearch:
     def only_from(self, stencil: Stencil) -> "MoveSearch":
         origins = [origin._replace(places=stencil.of(origin.places)) for origin in self.origins]
         return MoveSearch(self.arena, self.helms, [origin for origin in origins if origin.places[1]])
+
+    def moved_to(self, arena: Arena) -> "MoveSearch":
+        """The same move in another arena, which holds all its origins."""
+        if arena is self.arena:
+            return self
+        own, frame = self.arena.frame, arena.frame
+        shared = Box(*map(overlap, own.box, frame.box))
+
+        def moved(places: Places) -> Places:
+            mask = np.zeros(frame.box.shape, bool)
+            cropped(mask, frame.box, shared)[...] = cropped(own.unpack(whole(places)), own.box, shared)
+            return frame.paged((0, frame.pack(mask)))
+
+        return MoveSearch(arena, self.helms, [each._replace(places=moved(each.places)) for each in self.origins])
 
     def path_to(self, origin: Origin, whole_move: Survey) -> Traced:
         """The way to an origin of the following move."""

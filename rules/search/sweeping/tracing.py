@@ -1,47 +1,50 @@
 """From a set that a sweep has met, back to the steps that lead there.
 
-Keeping every layer of a long flight would take gigabytes. So the sweep is run again inside a corridor, swept back from
-the target counting turns, and then walked forward along what is left.
+Its layers are swept back from the target counting turns, and then walked forward along what is left. Keeping every
+layer of a long flight would take gigabytes, so such a sweep is first run again inside a corridor.
 """
 
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from math import inf
 
 from rules.search.sweeping.arena import Arena
 from rules.search.sweeping.bearing import Bearing
 from rules.search.sweeping.bitboards import NOWHERE, Places, Stencil, add, add_new, common, shifted
 from rules.search.sweeping.helms import Edge, Node, Stride
-from rules.search.sweeping.sweep import Layer, Seeds, Sweep
+from rules.search.sweeping.sweep import Layer, Seeds
 
 
 class Corridor:
     """The positions near enough to a goal for each cost, if any of the nodes' steps could be taken with any helm."""
 
     def __init__(self, arena: Arena, goal: int, nodes: Iterable[Node], limit: float) -> None:
-        self._limit = limit
-        self._costs: list[float] = []
-        self._near: list[int] = []
-        strides = _cheapest_strides(nodes)
-        pending: dict[float, int] = defaultdict(int, {0: goal})
+        self._arena, self._goal, self._nodes, self._limit = arena, goal, nodes, limit
+
+    @cached_property
+    def _near(self) -> dict[float, int]:
+        near: dict[float, int] = {}
+        strides = _cheapest_strides(self._nodes)
+        pending: dict[float, int] = defaultdict(int, {0: self._goal})
         seen = 0
-        while pending and (cost := min(pending)) <= limit:
+        while pending and (cost := min(pending)) <= self._limit:
             arrived = pending.pop(cost)
             if new := arrived ^ (arrived & seen):
                 seen |= new
-                self._costs.append(cost)
-                self._near.append(seen)
+                near[cost] = seen
                 for stride, price in strides.items():
-                    for stencil, delta in arena[stride]:
+                    for stencil, delta in self._arena[stride]:
                         pending[cost + price] |= shifted(new, -delta) & stencil[0]
+        return near
 
     def within(self, budget: float) -> Callable[[float], Stencil]:
         """For a cost already paid, where the goal may still be in reach."""
-        limit = min(budget, self._limit)
+        limit, costs = min(budget, self._limit), list(self._near)
 
         def near(cost: float) -> Stencil:
-            return Stencil(self._near[bisect_right(self._costs, limit - cost) - 1] if cost <= limit else 0)
+            return Stencil(self._near[costs[bisect_right(costs, limit - cost) - 1]] if cost <= limit else 0)
 
         return near
 
@@ -58,11 +61,11 @@ def _cheapest_strides(nodes: Iterable[Node]) -> dict[Stride, float]:
 class Tracer:
     """`seeds.budget` is the cost at which `hit` was met."""
 
-    def __init__(self, arena: Arena, seeds: Seeds, hit: Layer, corridor: Corridor) -> None:
+    def __init__(self, arena: Arena, seeds: Seeds, hit: Layer, layers: dict[float, Layer]) -> None:
         self._arena = arena
         self._seeds = seeds
         self._hit = hit
-        self._layers = dict(iter(Sweep(arena, seeds, within=corridor.within(seeds.budget))))
+        self._layers = layers
         self._into: dict[Node, list[tuple[Node, Edge]]] = defaultdict(list)
         for node in dict.fromkeys(node for layer in self._layers.values() for node in layer):
             for edge in node.all_edges():
