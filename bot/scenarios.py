@@ -15,6 +15,22 @@ _RANKS = {name: rank for rank, name in enumerate(dict.fromkeys(["5e", "skyship",
 DEMOS = sorted(_FOLDERS.glob("*/*.play"), key=lambda script: _RANKS[script.stem])
 
 
+Steps = tuple[Mapping[str, str | int | bool], ...]
+
+
+class PlayRules(BaseModel, frozen=True, extra="forbid"):
+    """What `/play` adds: a `blurb` for its menu, the caller's `lead` unit, and `setup` to follow the scenario's own.
+
+    Its `briefing` replaces the scenario's. One of the `lessons` is told in each round, as Markdown.
+    """
+
+    blurb: str
+    lead: str
+    briefing: str
+    lessons: tuple[str, ...]
+    setup: Steps = ()
+
+
 class Scenario(BaseModel, frozen=True, extra="forbid"):
     """A TOML file: the options of `/battle new`, and the commands that set it up.
 
@@ -28,7 +44,8 @@ class Scenario(BaseModel, frozen=True, extra="forbid"):
     grid: str | None = None
     ceiling: str | None = None
     turns: str | None = None
-    setup: tuple[Mapping[str, str | int | bool], ...]
+    setup: Steps
+    play: PlayRules
 
 
 @cache
