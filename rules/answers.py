@@ -338,11 +338,17 @@ class Surveyor(Protocol):
     def is_way_out(self, marker: Marker) -> bool:
         """Whether a unit could leave the map from it."""
 
+    def nearest(self, marker: Marker, to: Piece | str | None = None) -> str:
+        """As a place to type, the part of it that is nearest a piece or a place, or else its middle."""
+
     def place_words(self, marker: Marker) -> str:
         """Where it lies: "U5, altitude 5"."""
 
     def are_close(self, one: Piece, other: Piece, range: int, altitude: int | None = None) -> bool:
         """Within that range and that difference of altitude, with no thin wall between them."""
+
+    def close_words(self, range: int, altitude: int | None = None) -> str:
+        """The same in words, to go before a name: "within 2 hexes of"."""
 
 
 @dataclass(frozen=True)

@@ -288,3 +288,4 @@ class Field:
     unhurried: bool = False  # nobody is waiting, so a walker's `to` goes any distance
     bound: frozenset[str] = frozenset()
     markers: tuple[Marker, ...] = ()
+    ways_out: frozenset[tuple[str, str]] = frozenset()  # a marker, and a piece that meets a goal by leaving from it

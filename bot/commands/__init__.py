@@ -36,6 +36,8 @@ _MODULES = (
     "setup.unit_edit",
     "setup.encounter",
     "setup.zones",
+    "setup.markers",
+    "setup.goals",
     "gm.units",
     "gm.fog",
     "gm.turns",

@@ -23,6 +23,7 @@ from rules.battle.view import View
 from rules.field import Area, Piece
 from rules.geometry.cells import cell_name, is_cell
 from rules.geometry.lattice import SQUARE
+from rules.markers import carrier_of, marker_called
 from rules.names import fold, listed, quoted
 from rules.refusal import Refusal
 
@@ -180,6 +181,13 @@ def _is_compass(view: View, text: str) -> bool:
 
 def _end(view: View, text: str) -> Unit | str:
     """A unit's exact name comes first, then a place, and then any other way of naming a unit."""
+    if marker := marker_called(view.field, text):
+        carrier = carrier_of(view.field, marker)
+        return (
+            view.unit(carrier.id)
+            if carrier
+            else view.system.surveyor(view.field).nearest(replace(marker, altitude=None))
+        )
     is_place = is_cell(view.board, text) or fold(text) in map(fold, view.system.places(view.field))
     if is_place and not _is_name(view, text):
         return text

@@ -46,13 +46,17 @@ def one_unit(asking: Asking) -> Suggestions:
     return [unit.name for unit in _likeliest_first(asking.view)] if asking.view else ()
 
 
+def markers(asking: Asking) -> Suggestions:
+    return [marker.name for marker in asking.view.markers] if asking.view else ()
+
+
 def places(asking: Asking) -> Suggestions:
-    return asking.view.system.places(asking.view.field) if asking.view else ()
+    return [*markers(asking), *asking.view.system.places(asking.view.field)] if asking.view else ()
 
 
 def units_and_places(asking: Asking) -> Suggestions:
     view = asking.view
-    return [*(unit.name for unit in view.units if not unit.exited), *view.system.places(view.field)] if view else ()
+    return [*(unit.name for unit in view.units if not unit.exited), *places(asking)] if view else ()
 
 
 def sides(asking: Asking) -> Suggestions:

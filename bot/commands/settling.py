@@ -1,20 +1,21 @@
-"""What a change to the board does to the units on it."""
+"""What a change to the board does to the units and markers on it."""
 
 from dataclasses import replace
 from functools import partial
 
 from bot.referee.table import Table
 from bot.referee.words import wording
-from rules.battle.events import UnitsSet
+from rules.battle.events import MarkersSet, UnitsSet
 from rules.battle.units import Unit
 from rules.battle.view import View
 from rules.board.bodies import Bulk, bulk_of, overlap
+from rules.field import Marker
 from rules.ground.passages import Ground, Position
 from rules.refusal import Code, Refusal
 
 
 def resettle(table: Table) -> None:
-    """After the board has changed, stand each unit on its new ground. Refuses if one would have nowhere to be."""
+    """After the board has changed, stand each unit and marker on its new ground. Refuses if one has nowhere to be."""
     view, changed = table.view, []
     for unit in table.battle.units:
         if not unit.exited and not unit.riding:
@@ -26,6 +27,17 @@ def resettle(table: Table) -> None:
     if changed:
         table.emit(UnitsSet(tuple(changed)))
         _require_apart(view, table.view, changed)
+    if (markers := tuple(_settled(view, marker) for marker in table.battle.markers)) != table.battle.markers:
+        table.emit(MarkersSet(markers))
+
+
+def _settled(view: View, marker: Marker) -> Marker:
+    try:
+        return view.system.surveyor(view.field).settle(marker) if marker.lies else marker
+    except Refusal as refusal:
+        raise Refusal(
+            refusal.code, f"{refusal.message} Move it first with /marker add, or use /marker remove."
+        ) from None
 
 
 def _in_the_way(unit: Unit, why: str, code: Code = "illegal") -> Refusal:

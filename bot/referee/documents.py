@@ -37,6 +37,7 @@ class Letter:
     """A post waiting in the outbox. Its map is drawn from `view` as it is sent, unless it has a `picture` in base 64.
 
     One that `announces` a turn starts the clocks of its `pings`, and its text may hold their `deadline`.
+    With `replay_to`, its picture is the replay up to that entry of the log, in that round.
     """
 
     text: str
@@ -48,6 +49,7 @@ class Letter:
     announces: Moment | None = None
     deadline: datetime | None = None
     part: Part | None = None
+    replay_to: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,13 @@ from functools import partial
 from typing import TypeVar
 
 from bot.files import File
-from bot.referee import chapters
+from bot.referee import chapters, replays
 from bot.referee.chapters import Chapter
 from bot.referee.documents import BATTLE, LETTER, RECORD, Letter
 from bot.referee.messages import Post
 from bot.referee.sitting import Services, Sitting
 from bot.referee.turns.buttons import turn_buttons
-from bot.referee.words import errors, wording
+from bot.referee.words import errors, goals, wording
 from bot.referee.words.text import MESSAGE_LENGTH, bold, mention, pages, with_names
 from bot.scenes.pictures import likeness, picture
 from bot.scenes.shot import Shot
@@ -38,6 +38,8 @@ async def letters(sitting: Sitting, by: Person | None = None) -> list[tuple[int 
     view = sitting.public_view
     full = sitting.post.with_map or bool(sitting.post.pings)
     footer = wording.whose_turn(view, sitting.post.announced) if full or sitting.events else ""
+    if full and view.status == "running" and not (view.victory and sitting.at_start and not sitting.at_start.victory):
+        footer = f"{goals.progress(view)}\n{footer}".strip()
     posts = [Letter(page) for page in _pages(with_names("\n".join(story)), with_names(footer))]
     posts = [replace(post, pings=tuple(p for p in sitting.post.pings if mention(p) in post.text)) for post in posts]
     if full:
@@ -100,7 +102,11 @@ async def _picture(services: Services, row: Outgoing, letter: Letter) -> File | 
     if letter.picture:
         name, data, alt = letter.picture
         return File(name, base64.b64decode(data), alt)
-    if letter.view is None or row.battle is None or not services.pictures:
+    if row.battle is None or not services.pictures:
+        return None
+    if letter.replay_to:
+        return await _or_report(replays.for_the_channel(services.store, row.battle, *letter.replay_to))
+    if letter.view is None:
         return None
     images = partial(services.store.battles.image, row.battle)
     return await _or_report(picture(letter.view, Shot(moved=letter.moved), images, services.painter))

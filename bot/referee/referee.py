@@ -20,7 +20,7 @@ from bot.referee.messages import Caller, Post, Reply, Suggestion
 from bot.referee.sitting import InWorker, Services
 from bot.referee.table import Table
 from bot.referee.turns import popcorn
-from bot.referee.words import errors, wording
+from bot.referee.words import errors, goals, wording
 from bot.referee.words.text import with_names
 from bot.scenes.pictures import Painter
 from bot.workers import Rota
@@ -159,7 +159,7 @@ class Referee:
 
 
 def _with_standing(reply: Reply, table: Table) -> Reply:
-    """Add the round and who is waited for. No post may say that a hidden unit can move, so the reply does."""
+    """Add the round, who is waited for and who has won. Only a reply may say that a hidden unit can move."""
     if not table.has_battle:
         return reply
     view = table.view
@@ -168,4 +168,6 @@ def _with_standing(reply: Reply, table: Table) -> Reply:
     text = reply.text
     if hidden and table.events and view.turn_mode != "free" and view.status == "running":
         text += f"\n🌫️ Hidden, and free to move now: {wording.names(hidden)}."
-    return replace(reply, text=text, facts={"round": view.round, "waiting": [u.name for u in waiting], **reply.facts})
+    text = "\n".join([text, *(table.post.notices if table.is_gm else ())])
+    facts = {"round": view.round, "waiting": [unit.name for unit in waiting], **goals.winner_facts(view)}
+    return replace(reply, text=text, facts={**facts, **reply.facts})

@@ -6,7 +6,7 @@ from bot.referee import posting
 from bot.referee.documents import BATTLE, LETTER, RECORD
 from bot.referee.sitting import Sitting
 from bot.referee.table import Table
-from bot.referee.turns import contact, flow, popcorn, sightings
+from bot.referee.turns import contact, flow, goals, popcorn, sightings
 from bot.referee.words import speech, wording
 from bot.referee.words.text import named
 from rules.battle import clocks, rewording
@@ -24,6 +24,7 @@ async def conclude(table: Table, command: str) -> None:
         _adopt(table)
         if table.stored and (reworded := rewording.with_new_names(table.at_start or table.battle, table.battle)):
             table.emit(UnitsSet(tuple(reworded)))
+        table.post.notices = goals.keep_up(table, table.view)
         if table.edited and table.is_gm and table.stored:
             takeback = Takeback(table.person.id, table.battle.moves, entry=table.stored.entries + 1)
             table.emit(TakebackSet(table.person.id, takeback))

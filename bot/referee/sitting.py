@@ -45,9 +45,16 @@ class Services:
     rota: Rota = field(default_factory=lambda: Rota(1))
 
 
-def _by_unit(lines: Sequence[Line], places: Mapping[str, int]) -> list[Line]:
-    """Lines about anything else come last."""
-    return sorted(lines, key=lambda line: min((places[id] for id in line.units if id in places), default=len(places)))
+def _by_unit(lines: Sequence[Line], places: Mapping[str, int], moved: Collection[str]) -> list[Line]:
+    """A line goes with a unit that has `moved`, if it is about one. Lines about no unit come last."""
+
+    def place(line: Line) -> int:
+        ids = [id for id in line.units if id in moved] or line.units
+        return min(
+            (places[id] + len(places) * (id not in moved) for id in ids if id in places), default=2 * len(places)
+        )
+
+    return sorted(lines, key=place)
 
 
 @dataclass
@@ -63,6 +70,9 @@ class PostDraft:
     buttons: list[Button] = field(default_factory=list)
     fog_told: Fog | None = None  # as it was when the story last said what has come into sight
     glimpsed: set[str] = field(default_factory=set)  # units whose moves were told only in part
+    dropped: set[str] = field(default_factory=set)  # markers whose dropping has been told
+    catch_rolled: bool = False
+    notices: list[str] = field(default_factory=list)  # for a GM's reply: what the command did to the goals
     following: bool = False  # the command is done, and the referee is moving the turn on
     with_map: bool = True
     aloud: bool = False  # posted even during set-up
@@ -197,7 +207,7 @@ class Sitting:
         starts = len(self.lines), len(self.post.story), len(self.post.moved)
         yield
         for lines, start in zip((self.lines, self.post.story), starts, strict=False):
-            lines[start:] = _by_unit(lines[start:], places)
+            lines[start:] = _by_unit(lines[start:], places, set(self.post.moved[starts[2] :]))
         self.post.moved[starts[2] :] = sorted(self.post.moved[starts[2] :], key=lambda id: places.get(id, 0))
 
     def call_out(self, text: str, people: Iterable[Person]) -> None:

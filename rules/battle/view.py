@@ -7,6 +7,7 @@ from functools import cached_property
 
 from rules.answers import Standing
 from rules.battle import clocks, turns
+from rules.battle.goals.catching import counts_for
 from rules.battle.knowledge import SPECTATOR, Knowledge, Secret, Trust, Viewer
 from rules.battle.parts.fog import Memory
 from rules.battle.parts.games import Game
@@ -89,7 +90,15 @@ class View:
     @cached_property
     def field(self) -> Field:
         pieces = tuple(unit.piece for unit in self.units if unit.active)
-        return Field(self.board, self.wind, self.house, pieces, *self.moment, markers=self.markers)
+        return Field(
+            self.board, self.wind, self.house, pieces, *self.moment, markers=self.markers, ways_out=self._ways_out
+        )
+
+    @property
+    def _ways_out(self) -> frozenset[tuple[str, str]]:
+        goals = (goal for goal in self.goals if goal.exit and self.victory is None)
+        leavers = ((goal, unit) for goal in goals for unit in self.units if counts_for(goal, unit, self.markers))
+        return frozenset((marker, unit.id) for goal, unit in leavers for marker in goal.markers)
 
     @property
     def field_ahead(self) -> Field:

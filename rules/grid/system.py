@@ -45,6 +45,7 @@ from rules.grid.surveyor import GridSurveyor
 from rules.grid.vision import GridVision
 from rules.ground.nearness import wall_between
 from rules.ground.passages import Ground, Position
+from rules.markers import carrier_of, marker_called
 from rules.names import counted
 from rules.refusal import Refusal
 from rules.search.aiming.goal import Goal
@@ -132,8 +133,7 @@ class GridSystem(System):
         moving: Piece | None = None,
         count: int = 1,
     ) -> list[Pose]:
-        cell = read_cell(field.board, at)
-        height = None if altitude is None else read_altitude(altitude, self.dialect)
+        cell, height = self._spot(field, at, altitude)
         track = self._track(field, moving or Piece("", "", "", stats, Pose(cell)))
         pilot, helm = track.pilot, track.helm
         if facing is not None:
@@ -152,10 +152,18 @@ class GridSystem(System):
     def free_places(
         self, field: Field, stats: Mapping[str, str], at: str, altitude: str | None, count: int
     ) -> list[str]:
-        cell = read_cell(field.board, at)
-        height = None if altitude is None else read_altitude(altitude, self.dialect)
+        cell, height = self._spot(field, at, altitude)
         track = self._track(field, Piece("", "", "", stats, Pose(cell)))
         return [cell_name(each.cell) for each in placing.nearest_positions(track, cell, height, count)]
+
+    def _spot(self, field: Field, at: str, altitude: str | None = None) -> tuple[Cell, int | None]:
+        """A marker; or a cell, perhaps with an altitude as `Surveyor.nearest` writes it."""
+        if marker := marker_called(field, at):
+            carrier = carrier_of(field, marker)
+            at = cell_name(carrier.pose.cell) if carrier else self.surveyor(field).nearest(marker)
+        at, _, written = at.partition(" altitude ")
+        typed = altitude or written
+        return read_cell(field.board, at), read_altitude(typed, self.dialect) if typed else None
 
     def present_stats(self, piece: Piece) -> Mapping[str, str]:
         carry = piece.pose.carry
@@ -218,7 +226,7 @@ class GridSystem(System):
         return GridAimer(self.measuring(field), field)
 
     def surveyor(self, field: Field) -> Surveyor:
-        return GridSurveyor(field, self.dialect, self.body, self.measuring(field).measure, self.vision)
+        return GridSurveyor(self.measuring(field), field)
 
     def range(self, field: Field, one: Piece | str, other: Piece | str) -> Range:
         lattice = lattice_of(field.board.grid)
@@ -264,8 +272,8 @@ class GridSystem(System):
         """A cell is measured to at the height of its ground."""
         if isinstance(what, Piece):
             return what.name, bulk_of(self.body(field, what), self.altitude_step)
-        cell = read_cell(field.board, what)
-        floor = Ground(field.board, self.altitude_step).floor(cell)
+        cell, altitude = self._spot(field, what)
+        floor = Ground(field.board, self.altitude_step).floor(cell) if altitude is None else altitude
         return cell_name(cell), Bulk(cell, floor // self.altitude_step if floor <= field.board.ceiling else 0, 1)
 
     # Moving
@@ -423,13 +431,16 @@ class GridSystem(System):
             rounds = ((),)
         courses: list[Course] = []
         for number, words in enumerate(rounds, 1):
+            if number >= len(rounds) - 1 and (gone := seeking.leave_by(track, term)):
+                return Route((*courses, self._course(gone)), proven)
             end = seeking.followed(track, words)
             end = seeking.arrived(end, goal) if number == len(rounds) else end
             courses.append(self._course(end))
             piece = replace(piece, conditions=exchanged(piece.conditions, end.pilot.remarks(end.helm).sheds, ()))
             track = self._track(field, replace(piece, pose=courses[-1].end))
             track = replace(track, ground=replace(track.ground, opened=end.ground.opened))
-        return Route(tuple(courses), proven)
+        gone = seeking.leave_by(track, term)
+        return Route((*courses, *([self._course(gone)] if gone else [])), proven)
 
     def pursue(self, field: Field, piece: Piece, other: Piece, *, flee: bool = False) -> Course:
         track = self._track(field, piece)

@@ -10,7 +10,7 @@ from bot.commands.options import Altitude, At, Facing, Units
 from bot.referee.declaring.declare import About, Who, command
 from bot.referee.messages import Reply
 from bot.referee.table import Table
-from bot.referee.turns import areas, moving
+from bot.referee.turns import areas, moving, sightings
 from bot.referee.turns.moving import Move
 from bot.referee.words import wording
 from bot.referee.words.text import bold, named, plain
@@ -113,6 +113,6 @@ async def reveal(table: Table, unit: Units) -> Reply:
     units = [each for each in choosing.named(table.view, unit) if each.hidden]
     if not units:
         raise Refusal("illegal", "It is not hidden.")
-    moving.reveal(table, [table.battle.unit(each.id) for each in units])
+    sightings.reveal(table, [table.battle.unit(each.id) for each in units])
     table.edited = True
     return table.done(facts=wording.facts_of(table.view, units))

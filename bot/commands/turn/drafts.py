@@ -10,7 +10,7 @@ from bot.referee.documents import Document
 from bot.referee.messages import Button, Reply
 from bot.referee.table import Table
 from bot.referee.turns.buttons import MOVED_ON
-from bot.referee.words import attacks, wording
+from bot.referee.words import attacks, prospects, wording
 from bot.scenes.shot import Shot
 from rules.answers import Key
 from rules.battle.units import Unit
@@ -101,7 +101,7 @@ async def preview(table: Table, plan: Plan, judged: orders.Judged) -> Reply:
         lines += [*wording.planned(view, course), *attacks.planned_lines(view, course, found)]
         facts |= attacks.bearing_facts(view, found) if "unit" in facts else {}
         await table.breathe()
-    lines.append(judged.left_out())
+    lines += [*prospects.planned_lines(view, courses, finish=plan.finish), judged.left_out()]
     together = judged.purposes and courses[1:]
     table.shot = Shot(group=tuple(courses)) if together else Shot(unit=courses[0].piece.id, course=courses[0])
     if not all(course.complete and view.commands(view.unit(course.piece.id)) for course in courses):

@@ -12,17 +12,21 @@ from bot.commands.turn.hits import targets
 from bot.referee.declaring.declare import button_id, press
 from bot.referee.messages import Button, Reply
 from bot.referee.table import Table
-from bot.referee.words import attacks, wording
+from bot.referee.words import attacks, prospects, wording
 from bot.referee.words.text import bold, plain
 from bot.scenes.shot import Shot
 from rules.answers import Course, Key
+from rules.battle.goals.progress import wanted_by
 from rules.battle.units import Unit
 from rules.battle.view import View
+from rules.markers import LEAD
 from rules.names import clipped
 from rules.refusal import Refusal
 from storage.records import Draft
 
 _LABEL = 80
+_ROWS = 4  # of keys, above the row with Confirm
+_MARKER_KEYS = 2
 _SHADED = "The shaded places are still in reach."
 _UNSHADED = "What is still in reach will be shaded once it has less of its move left."
 
@@ -37,6 +41,8 @@ async def show(table: Table, plan: Plan, units: list[Unit], draft: Draft | None 
     shaded = view.system.effort(view.field_ahead, unit.piece, after=plan.order) in ("light", "heavy")
     reach = await reach_of(table, view, unit, after=plan.order, risky=False) if shaded else None
     closing_in = await _closing_in(table, plan, unit) if shaded and not units[1:] else []
+    if shaded and not units[1:] and (bound := await _to_markers(table, plan, unit)):
+        rows, closing_in = ([*rows, bound], closing_in) if len(rows) < _ROWS else (rows, closing_in or bound[:1])
     keys = (*(key for row in rows for key in row), *closing_in, *_finishing(view, course))
     routine = ready and not (judged.needs_confirm or judged.refused or plan.missed)
     draft = await drafts.keep(table, replace(plan, keys=keys, outlook=judged.outlook(), routine=routine), draft)
@@ -48,6 +54,7 @@ async def show(table: Table, plan: Plan, units: list[Unit], draft: Draft | None 
     missed = plan.missed and f"⚠️ {plain(plan.missed)}"
     found = attacks.at_the_end(view, course)
     words = [*_words(view, plan, course, shaded=shaded), *attacks.planned_lines(view, course, found)]
+    words += prospects.planned_lines(view, judged.courses, finish=plan.finish) if plan.order else []
     facts = {**orders.facts_of(view, judged), **attacks.bearing_facts(view, found)}
     return Reply(
         "\n".join(filter(None, [missed, *words, judged.left_out()])),
@@ -65,6 +72,21 @@ async def _closing_in(table: Table, plan: Plan, unit: Unit) -> list[Key]:
     except Refusal:
         return []
     return [Key(f"To {enemies[0].name}", course.order)] if course.safe and course.path[1:] else []
+
+
+async def _to_markers(table: Table, plan: Plan, unit: Unit) -> list[Key]:
+    """Before the first step, keys that go to the markers that it has business at, or as near as is safe."""
+    view, keys = table.view, []
+    if plan.order or plan.earlier or not view.system.orders_name_cells:  # a pad of zones lists its own places
+        return []
+    for marker in wanted_by(view.goals, view.markers, unit)[:_MARKER_KEYS]:
+        try:
+            judged = await orders.judge(table, [unit], f"to {LEAD}{marker.name}", finish=plan.finish, now=False)
+        except Refusal as refusal:
+            keys += [Key(f"🚩 Toward {marker.name}", order) for order in refusal.offers[:1] if order != "stay"]
+        else:
+            keys += [Key(f"🚩 To {marker.name}", it.order) for it in judged.courses if it.path[1:] or it.exits]
+    return keys
 
 
 def _finishing(view: View, course: Course) -> list[Key]:

@@ -18,6 +18,7 @@ from rules.battle.events import TakebackSet
 from rules.battle.moves import field_after, require_complete, require_in_play
 from rules.battle.sight.scouting import has_seen_more
 from rules.battle.state import Battle, Takeback
+from rules.battle.undoing import unwinning
 from rules.battle.units import Purpose, Sealed, Unit
 from rules.battle.view import View, side_view
 from rules.field import Field
@@ -207,6 +208,8 @@ def _takeback(table: Table, before: Battle, flights: Sequence[Flight]) -> Takeba
     takeback = Takeback(table.person.id, battle.moves)
     if any(flight.rolls for flight in flights):
         return replace(takeback, barred="the move rolled dice")
+    if table.post.catch_rolled:
+        return replace(takeback, barred="the move ended with a roll to catch")
     if any(unit.hidden and not battle.unit(unit.id).hidden for unit in before.units):
         return replace(takeback, barred="the move revealed a hidden unit")
     if any(has_seen_more(before, battle, before.unit(id)) for id in ids):
@@ -216,7 +219,7 @@ def _takeback(table: Table, before: Battle, flights: Sequence[Flight]) -> Takeba
     if any(id in before.turns.undone for id in ids):
         return replace(takeback, barred="a unit may take back only one move a turn")
     dragged = filter(None, (flight.dragged for flight in flights))
-    return replace(
+    takeback = replace(
         takeback,
         units=tuple(unit for unit in before.units if unit.id in ids or unit.riding in ids),
         ends={id: battle.unit(id).pose for id in ids},
@@ -228,6 +231,7 @@ def _takeback(table: Table, before: Battle, flights: Sequence[Flight]) -> Takeba
         cut=tuple(flight.piece for flight in flights if flight.cuts),
         dragged={id: (before.unit(id).pose, pose) for id, pose in dragged},
     )
+    return unwinning.noted(takeback, before, battle)
 
 
 async def _seal(table: Table, judged: Judged, typed: str | None, say: str, facts: dict[str, Any]) -> Reply:

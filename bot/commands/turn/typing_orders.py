@@ -150,6 +150,7 @@ def _destinations(view: View, unit: Unit, typed: str) -> Iterator[Suggestion]:
     others = [other.name for other in view.units if other.active and other.id != unit.id]
     for found in re.finditer(rf"\b(?:{leads}) ", typed + " ", re.IGNORECASE):
         head, begun = (typed + " ")[: found.end()], fold(typed[found.end() :])
-        for name in [*others, *view.system.places(view.field)]:
+        going = fold(found[0]) in ("to", "toward")
+        for name in [*(each.name for each in view.markers if going), *others, *view.system.places(view.field)]:
             if fold(name).startswith(begun) and fold(name) != begun:
                 yield Suggestion(head + name, head + name)

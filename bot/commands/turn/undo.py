@@ -12,7 +12,7 @@ from bot.referee.words import wording
 from bot.referee.words.text import bold, named, plain
 from rules.battle.events import Restored, TakebackSet
 from rules.battle.state import Takeback, Turns
-from rules.battle.undoing import takeback
+from rules.battle.undoing import takeback, unwinning
 from rules.battle.units import Unit
 from rules.refusal import Refusal
 
@@ -76,7 +76,9 @@ def _unseal(table: Table, units: list[Unit]) -> Reply:
 
 def _undo_move(table: Table, last: Takeback, then: Turns) -> Reply:
     dropped = wording.dropped(unit for unit in table.view.units if unit.id in last.ends)
-    table.emit(*takeback.undo_move(table.battle, table.view, last, then))
+    table.emit(*unwinning.round_reopened(table.battle, then, takeback.round_back(table.battle, last, then)))
+    table.emit(*takeback.undo_move(table.battle, table.view, last, then), *unwinning.move_unmade(table.battle, last))
+    table.emit(*unwinning.win_reviewed(table.battle))
     view = table.view
     units = [view.unit(id) for id in last.ends]
     for unit in units:

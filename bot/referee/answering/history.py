@@ -1,19 +1,17 @@
 """The battle's past, read back from its log. Folding a long log takes a while, so it runs off the event loop."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Hashable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import AsyncIterator, Callable, Hashable, Iterator
+from dataclasses import dataclass
 from datetime import datetime
 from typing import TypeVar
 
 from bot.referee.documents import RECORD
+from bot.referee.replays import round_of, views_of
 from bot.referee.table import Table
-from bot.scenes.replay import evenly
-from rules.battle.knowledge import Knowledge, Viewer
 from rules.battle.log import Line, Record, replay
 from rules.battle.state import Battle
-from rules.battle.units import Unit
-from rules.battle.view import View, view_of
+from rules.battle.view import View
 from storage.records import Entry, StoredBattle
 from storage.store import Store
 
@@ -62,53 +60,14 @@ async def around(table: Table, entry: int) -> tuple[Battle, Battle]:
 
 async def end_of_round(table: Table, round: int) -> Battle | None:
     """Round 0 is the set-up. After a rewind, the round as it was last played."""
-    states = await _last_of_each(table, lambda _, battle: _round(battle) == round)
+    states = await _last_of_each(table, lambda _, battle: round_of(battle) == round)
     return states.get(True)
 
 
-def _round(battle: Battle) -> int:
-    return 0 if battle.status == "setup" else battle.turns.round
-
-
 async def recent_views(table: Table, rounds: int, most: int, *, public: bool = False) -> list[View]:
-    """The last rounds with a move in them, as the caller (or a spectator) saw them. Empty if nothing has moved.
-
-    The start, then a view for each change of position, or for `most` of them, evenly spread.
-    """
+    """As `replays.views_of`, for the caller or a spectator."""
     viewer = table.public_view.viewer if public else table.viewer
-    first, entries = table.battle.turns.round - rounds, await _entries(table)  # this round may have no move yet
-
-    def views() -> list[View]:
-        states = _changes((battle for _, battle in _states(entries)), viewer, first)
-        if len(states) < 2:
-            return []
-        last = states[-2].turns.round  # a move belongs to the round of the state before it
-        states = [each for each in states if each.turns.round > last - rounds]
-        if len(states) > most + 1:  # the last move is kept apart, since it says which round the replay ends with
-            states = [*evenly(states[:-1], most - 1), states[-1]]
-        return [view_of(each, viewer) for each in states]
-
-    return await asyncio.to_thread(views)
-
-
-def _changes(states: Iterable[Battle], viewer: Viewer, first: int) -> list[Battle]:
-    """From round `first`, the last state in which the viewer saw each position. Moves taken back are left out."""
-    kept: list[Battle] = []
-    seen: list[object] = []
-    for battle in states:
-        if _round(battle) < max(first, 1):
-            kept, seen = [], []
-        if kept and replace(kept[-1], turns=battle.turns) == battle:  # only the turn has passed
-            kept[-1] = battle
-        elif _round(battle) >= first - 1:
-            positions = _positions(Knowledge(battle, viewer).units)
-            again = seen.index(positions) if positions in seen else len(seen)
-            kept[again:], seen[again:] = [battle], [positions]
-    return kept
-
-
-def _positions(units: Iterable[Unit]) -> object:
-    return [each for unit in units for each in (unit.id, unit.pose, unit.trail, unit.exited, unit.down)]
+    return await asyncio.to_thread(views_of, await _entries(table), viewer, table.battle.turns.round, rounds, most)
 
 
 async def told(store: Store, stored: StoredBattle | None, view: View, last: int | None = None) -> AsyncIterator[Told]:

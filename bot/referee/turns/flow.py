@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from bot.referee.documents import Letter
 from bot.referee.sitting import Sitting
-from bot.referee.turns import areas, auto, conditions, exploring, moving, order, queues, rounds, sightings
+from bot.referee.turns import areas, auto, conditions, exploring, goals, moving, order, queues, rounds, sightings
 from bot.referee.turns.buttons import claim_button
 from bot.referee.turns.moving import Move
 from bot.referee.words import wording
@@ -52,6 +52,7 @@ async def _has_turns(sitting: Sitting) -> bool:
     """Start or end a fight if it is time to, and give those who have come into play their places."""
     await exploring.carry_on(sitting)
     if sitting.battle.turn_mode == "free":
+        goals.end_free_round(sitting)
         conditions.keep_up(sitting)
         return False
     if rolled := rounds.roll_initiative(sitting):
@@ -79,6 +80,8 @@ async def _step(sitting: Sitting) -> bool:
         order.tell_of_lairs(sitting, lairs)
     elif units := turns.next_up(battle):
         await begin_turn(sitting, units)
+    elif battle.turns.turn and goals.end_round(sitting):
+        pass  # it may have ended the battle, or caught the last unit
     elif battle.turns.human_acted or not battle.turns.turn:
         rounds.begin(sitting)
     else:

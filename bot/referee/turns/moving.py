@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.referee.sitting import Sitting
-from bot.referee.turns import areas, contact, order, provoking, rounds, sightings
+from bot.referee.turns import areas, contact, goals, order, provoking, rounds, sightings
 from bot.referee.words import speech, wording
-from bot.referee.words.text import bold, named, plain
+from bot.referee.words.text import bold, named
 from rules.answers import Course, Flight
 from rules.battle.events import AttendanceSet
-from rules.battle.moves import field_after, fly_together, judge, revealed, turns_spent
+from rules.battle.moves import field_after, fly_together, judge, turns_spent
 from rules.battle.sight.scouting import Witnesses, journey_of, stopped_on_sight
 from rules.battle.undoing import takeback
 from rules.battle.units import Person, Purpose, Unit
@@ -100,13 +100,21 @@ def fly(sitting: Sitting, moves: Sequence[Move], *, finish: bool = True) -> list
         sitting.change(units[0], queued=None)
     sitting.emit(*takeback.bars(sitting.battle, units))
     fresh_round = rounds.free_move(sitting, units)
-    flights = carry_out(sitting, moves)
-    sitting.emit(turns_spent(sitting.battle, flights, finish=finish))
+    if sitting.battle.status == "ended" or sitting.battle.unit(units[0].id).down:  # by the end of that round
+        flights = [_unflown(move.course) for move in moves]
+    else:
+        flights = carry_out(sitting, moves)
+        sitting.emit(turns_spent(sitting.battle, flights, finish=finish))
+        goals.end_move(sitting, [unit.id for unit in units], finish=finish)
     if turnless := [unit.id for unit in units if unit.asleep or unit.id in out_of_turn]:
         rounds.finish_moves_under_way(sitting, turnless)
     if fresh_round:
         rounds.roll_for_round(sitting)
     return flights
+
+
+def _unflown(course: Course) -> Flight:
+    return Flight(course.piece.id, "", "", course.path[:1], course.piece.pose)
 
 
 def count_as_present(sitting: Sitting, player: Person) -> None:
@@ -128,7 +136,7 @@ def carry_out(sitting: Sitting, moves: Sequence[Move]) -> list[Flight]:
         sitting.post.moved.append(flight.piece)
         _tell(sitting, move, flight, witnesses.get(flight.piece, Witnesses()))
     unseen = [flight for flight in flown.flights if sitting.battle.unit(flight.piece).hidden]
-    reveal(sitting, flown.met)
+    sightings.reveal(sitting, flown.met)
     contact.tell_ambushes(sitting, [flight for flight in unseen if not sitting.battle.unit(flight.piece).hidden])
     sightings.tell_who_is_seen(sitting)
     areas.tell_crossings(sitting, before, flown.flights, {id: seen.whole for id, seen in witnesses.items()})
@@ -162,11 +170,3 @@ def _in_public(sitting: Sitting, purpose: Purpose) -> str:
     """A purpose may rest on what only the unit's side knows."""
     named = [each for each in sitting.battle.units if each.id in purpose.named]
     return purpose.words if all(map(sitting.is_public, named)) else "takes up a position"
-
-
-def reveal(sitting: Sitting, units: Sequence[Unit]) -> None:
-    if not units:
-        return
-    sitting.emit(shown := revealed(sitting.battle, units))
-    for unit in shown.units:
-        sitting.tell(f"👁️ {bold(unit.name)} is revealed {plain(wording.place(sitting.public_view, unit))}.", unit)

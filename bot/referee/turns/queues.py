@@ -9,6 +9,7 @@ from bot.referee.words import errors, wording
 from bot.referee.words.text import bold, plain
 from rules.answers import Course
 from rules.battle import turns
+from rules.battle.goals.foresight import gets_away
 from rules.battle.knowledge import Secret
 from rules.battle.moves import require_complete, require_in_play
 from rules.battle.units import Person, Queued, Sealed, Unit
@@ -91,7 +92,7 @@ async def next_course(sitting: Sitting, view: View, unit: Unit, queued: Queued) 
         course, stands = route.courses[0], len(route.courses) > 1
     else:
         course, stands = require_complete(await moving.plan(sitting, view, field, unit, queued.order)), False
-    if course.risks or course.caution:
+    if course.risks or (course.caution and not gets_away(view.as_battle(), course)):
         danger = course.risks[0].what if course.risks else course.caution
         raise Refusal("illegal", f"A queued order must be safe, and this one is not. {wording.sentence(danger)}")
     return course, stands

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.referee.sitting import Sitting
-from bot.referee.turns import order
+from bot.referee.turns import goals, order
 from bot.referee.words import wording
 from bot.referee.words.text import plain
 from rules.battle import initiative, turns
@@ -38,7 +38,9 @@ def free_move(sitting: Sitting, units: Sequence[Unit]) -> bool:
     if battle.turn_mode != "free" or not starting:
         return False
     again = any(id in battle.turns.called for id in starting)
-    state = turns.begin_round(battle) if again else battle.turns
+    if again:
+        goals.end_round(sitting)
+    state = turns.begin_round(sitting.battle) if again else battle.turns
     sitting.emit(TurnsSet(replace(state, called=joined(state.called, starting))))
     return again
 

@@ -1,9 +1,12 @@
-"""Telling what is seen under fog: part of a move, a unit that comes into sight, a map that has changed."""
+"""Telling what is seen: part of a move under fog, a unit that comes into sight, a map that has changed."""
+
+from collections.abc import Sequence
 
 from bot.referee.sitting import Sitting
 from bot.referee.words import wording
 from bot.referee.words.text import bold, plain
 from rules.battle.knowledge import Knowledge, Secret, Viewer, seen_by
+from rules.battle.moves import revealed
 from rules.battle.parts.fog import Fog, Memory
 from rules.battle.sight.scouting import Glimpse, Witnesses
 from rules.battle.state import Battle
@@ -90,3 +93,11 @@ def tell_if_the_map_changed(sitting: Sitting) -> None:
 def _as_drawn(battle: Battle) -> object:
     known = Knowledge(battle)
     return known.board, battle.background, [(unit.id, unit.pose.cell, unit.pose.altitude) for unit in known.units]
+
+
+def reveal(sitting: Sitting, units: Sequence[Unit]) -> None:
+    if not units:
+        return
+    sitting.emit(shown := revealed(sitting.battle, units))
+    for unit in shown.units:
+        sitting.tell(f"👁️ {bold(unit.name)} is revealed {plain(wording.place(sitting.public_view, unit))}.", unit)

@@ -13,7 +13,7 @@ from rules.battle.events import Decided, Event, GoalsSet, MarkersSet, Rolled, Ro
 from rules.battle.goals.catching import closing_on, counts_for, may_catch, streak
 from rules.battle.goals.progress import victory_in
 from rules.battle.parts.goals import RoundEnd, SideGoal, Streak
-from rules.battle.state import Battle, joined
+from rules.battle.state import Battle, Turns, joined, without
 from rules.battle.units import Unit
 from rules.dice.notation import read_dice
 from rules.dice.pools import Dice
@@ -83,8 +83,16 @@ def round_ended(battle: Battle) -> Upshot:
     for goal in judge.battle.goals:
         if goal.kind == "hold":
             judge.hold(goal)
-    judge.emit(RoundJudged(RoundEnd(battle.turns.round, battle.goals, battle.markers, caught)))
+    judge.emit(RoundJudged(RoundEnd(battle.turns.round, battle.goals, caught)))
     return judge.upshot()
+
+
+def all_have_moved(battle: Battle, turns: Turns) -> bool:
+    """With no turns, a round is judged once this holds, or else as some unit moves again."""
+    moved = without(turns.called, turns.underway) if battle.turn_mode == "free" else ()
+    return bool(moved) and all(
+        unit.id in moved or unit.hidden or unit.riding or not unit.takes_turns for unit in battle.units
+    )
 
 
 class _Judge:

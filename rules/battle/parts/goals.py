@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from rules.field import Marker, Piece
+from rules.field import Piece
 
 GoalKind = Literal["reach", "catch", "hold", "defeat", "survive"]
 
@@ -103,9 +103,8 @@ class Victory:
 
 @dataclass(frozen=True)
 class RoundEnd:
-    """The last round to be judged, and for an undo the goals and markers before that, and those `caught` by it."""
+    """The last round to be judged, and for an undo the goals before that, and those `caught` by it."""
 
     round: int
     goals: tuple[SideGoal, ...]
-    markers: tuple[Marker, ...]
     caught: tuple[str, ...] = ()

@@ -18,6 +18,7 @@ T = TypeVar("T", Battle, Unit)
 _EDITABLE = (
     *("name", "board", "gms", "status", "paused_at", "options"),
     *("house", "wind", "background", "absences", "requests", "fog", "lairs"),
+    *("markers", "goals", "victory", "round_end"),
 )
 
 
@@ -61,6 +62,11 @@ def bar_reorders(battle: Battle) -> TakebacksBarred:
 
 def cannot_undo(why: str) -> Refusal:
     return Refusal("forbidden", f"That cannot be undone: {why}. A GM can still use /gm rewind.")
+
+
+def round_back(battle: Battle, takeback: Takeback, then: Turns) -> int:
+    """The round that it will be once the move is undone."""
+    return _all_turns_back(battle, then, [unit for unit in takeback.units if unit.id in takeback.ends]).round
 
 
 def undo_move(battle: Battle, view: View, takeback: Takeback, then: Turns) -> list[Event]:

@@ -1,7 +1,7 @@
 """Reading an order: loose spellings in, typed steps out."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
@@ -14,6 +14,8 @@ from rules.geometry.cells import cell_name, is_cell, read_cell
 from rules.geometry.lattice import lattice_of
 from rules.grid.notation.compass import ALTITUDE, COMPASS, read_altitude, read_facing, whole_cells
 from rules.grid.notation.dialect import Dialect, GridVerb
+from rules.grid.notation.edges import EDGE, edge_called
+from rules.grid.notation.naming import PHRASE, begins_with, marker_ahead, target_of
 from rules.grid.notation.terms import Target, Term
 from rules.names import fold, pick, quoted
 from rules.refusal import Refusal
@@ -30,12 +32,9 @@ _CELL = r"(?:[a-z]{1,3} ?[0-9]{1,4}|[0-9]{6}|[0-9]{4}|[0-9]{1,3} ?, ?[0-9]{1,3})
 _FACING = rf"(?P<facing>{COMPASS}|up|down){END}"
 _FACING_CLAUSE = rf",? ?(?:and )?(?:facing|heading)[ :=]*{_FACING}"
 _ALTITUDE_CLAUSE = rf",? ?(?:and )?(?:at )?(?:altitude|alt|height)[ :=]*(?P<altitude>{ALTITUDE})"
-_EDGES = {"north": "north|n|top", "east": "east|e|right", "south": "south|s|bottom", "west": "west|w|left"}
-_EDGE = rf"(?:the )?(?P<side>{'|'.join(_EDGES.values())})(?:ern)? edge{END}"
 _BREAK = rf"[,;!>→&/|]|->|\.(?![0-9])|(?:then|and){END}"
 _SPELLED_OUT = frozenset({"left", "right", "port", "starboard", "north", "south", "east", "west", "behind", "facing"})
 _MOST_CELLS = 2_000
-_PHRASE = rf".*?(?= ?[,;]| (?:then|facing|heading|(?:at )?altitude){END}|$)"
 _WITH = " (?:with|using) "
 _GOING = r"(?:go)?to "
 # What follows a word, by what it takes.
@@ -85,7 +84,7 @@ def read_order(field: Field, dialect: Dialect, text: str) -> Order:
     """An `ambiguous` refusal offers the two readings. They are not judged: the player says which was meant."""
     if len(text) > limits.ORDER_LENGTH:
         raise Refusal("limit", f"An order may have {limits.ORDER_LENGTH} characters; this one has {len(text)}.")
-    typed = _without_comments(fold(re.sub(r"[\r\n]+", ", ", text)), field.pieces, dialect).strip(" ,.!;")
+    typed = _without_comments(fold(re.sub(r"[\r\n]+", ", ", text)), field, dialect).strip(" ,.!;")
     typed = re.sub(r"""^(["'])(.*)\1$""", r"\2", typed).strip(" ,.!;")
     lone = re.fullmatch(rf"(?P<cell>[a-z0-9,]+)(?:{_FACING_CLAUSE}|{_ALTITUDE_CLAUSE})*", typed)
     if not lone or not is_cell(field.board, lone["cell"]) or text.endswith(" …"):
@@ -106,9 +105,10 @@ def read_order(field: Field, dialect: Dialect, text: str) -> Order:
     raise Refusal("ambiguous", message, 1, (as_steps, as_cell))
 
 
-def _without_comments(typed: str, pieces: Sequence[Piece], dialect: Dialect) -> str:
-    """Brackets that are part of a unit's name stay."""
-    names = "|".join(re.escape(fold(piece.name)) for piece in pieces if re.search(r"[(\[{]", piece.name)) or "(?!)"
+def _without_comments(typed: str, field: Field, dialect: Dialect) -> str:
+    """Brackets that are part of a name stay."""
+    known = [*(piece.name for piece in field.pieces), *(marker.name for marker in field.markers)]
+    names = "|".join(re.escape(fold(name)) for name in known if re.search(r"[(\[{]", name)) or "(?!)"
     led = "|".join(f"(?<={lead} )" for verb in dialect.verbs for lead in verb.leads)
     comment = rf"((?:{led})(?:{names}))|\([^()]*\)|\[[^\[\]]*\]|\{{[^{{}}]*\}}"
     while (bare := " ".join(re.sub(comment, lambda found: found[1] or " ", typed).split())) != typed:
@@ -182,8 +182,9 @@ class Reader:
         return Refusal("unreadable", f"{quoted(word)} is not a word of {self.dialect.system} orders. {hint}")
 
     def _own(self) -> Term | None:
-        """A word of the table, before the grammar that all systems share. A unit's whole name after `to` wins."""
-        if (going := re.compile(_GOING).match(self.text, self.at)) and self._named(going.end()):
+        """A word of the table, before the grammar that all systems share. A whole name after `to` wins."""
+        going = re.compile(_GOING).match(self.text, self.at)
+        if going and (self._named(going.end()) or marker_ahead(self.field, self.text[going.end() :])):
             return None
         for verb in self.dialect.verbs:
             if verb.read and (term := verb.read(self)):
@@ -314,15 +315,29 @@ class Reader:
                 message = "I roll no attacks. To go where one bears, write “to attack” and the unit."
                 raise Refusal("unreadable", message, offers=(f"{self.text[: self.at]}to {self.text[self.at :]}",))
             return None
+        if not found["where"] and (marker := self._marker()):
+            return marker
         if not found["where"] and (attack := self._attack()):
             return attack
-        if not found["where"] and (edge := self.take(_EDGE)):
-            side = next(name for name, form in _EDGES.items() if re.fullmatch(form, edge["side"]))
+        if not found["where"] and (edge := self.take(EDGE)):
+            side = edge_called(edge["side"])
             return Term("to", label=f"to the {side} edge", target=self.clauses(Target(edge=side)))
         if found["where"] or not (target := self._cell()):
+            if not found["where"] and not self._named(self.at) and (marker := self._marker(loosely=True)):
+                return marker
             target = Target(piece=self.piece(), behind=found["where"] == "behind")
         name = target.piece.name if target.piece else cell_name(target.cell or (0, 0))
         return Term("to", label=f"{'behind' if target.behind else 'to'} {name}", target=self.clauses(target))
+
+    def _marker(self, *, loosely: bool = False) -> Term | None:
+        if not (found := marker_ahead(self.field, self.text[self.at :], loosely=loosely)):
+            return None
+        marker, length = found
+        self.at += length
+        target = self.clauses(target_of(self.field, marker))
+        if None not in (target.altitude, marker.altitude) and target.marker and target.altitude != marker.altitude:
+            raise Refusal("illegal", f"{marker.name} is at altitude {marker.altitude}, so leave the altitude out.")
+        return Term("to", label=f"to {marker.name}", target=target)
 
     def _attack(self) -> Term | None:
         """`attack Raider with cannon`, unless that is a unit's name or the start of one."""
@@ -334,13 +349,13 @@ class Reader:
             piece = self.piece()
         else:
             piece = pick(short[0], self.field.pieces, "unit", lambda piece: piece.name)
-        name = found["name"] if (found := self.take(rf",?{_WITH}(?P<name>{_PHRASE})")) else ""
+        name = found["name"] if (found := self.take(rf",?{_WITH}(?P<name>{PHRASE})")) else ""
         label = f"to attack {piece.name}" + f" with {name}" * bool(name)
         return Term("to", label=label, target=self.clauses(Target(piece=piece, attack=name)))
 
     def begins_a_name(self) -> bool:
         """Whether a unit's whole name comes next, or the start of one and nothing more."""
-        phrase = re.compile(_PHRASE).match(self.text, self.at)
+        phrase = re.compile(PHRASE).match(self.text, self.at)
         begun = phrase and any(fold(piece.name).startswith(phrase[0]) for piece in self.field.pieces)
         return bool(begun or self._named(self.at))
 
@@ -357,7 +372,7 @@ class Reader:
 
     def _named(self, at: int) -> Piece | None:
         rest = self.text[at:].lstrip("\"'")
-        fitting = [each for each in self.field.pieces if _begins_with(rest, fold(each.name))]
+        fitting = [each for each in self.field.pieces if begins_with(rest, fold(each.name))]
         return max(fitting, key=lambda piece: len(piece.name), default=None)
 
     def piece(self) -> Piece:
@@ -370,12 +385,12 @@ class Reader:
                 return piece
             self.at = end
             return pick(self.text[start:end], self.field.pieces, "unit", lambda piece: piece.name)
-        found = self.take(_PHRASE)
+        found = self.take(PHRASE)
         return pick(found[0] if found else "", self.field.pieces, "unit", lambda piece: piece.name)
 
     def _end_of_longer_name(self, start: int) -> int | None:
         """After the whole name Orc, `ch` is no step, so it is more of Orc Chief."""
-        found = re.compile(rf"[^,;]*?(?={_WITH})|{_PHRASE}").match(self.text, start)
+        found = re.compile(rf"[^,;]*?(?={_WITH})|{PHRASE}").match(self.text, start)
         if not found or found.end() <= self.at:
             return None
         if not any(fold(piece.name).startswith(found[0]) for piece in self.field.pieces):
@@ -394,10 +409,6 @@ class Reader:
                 target = replace(target, altitude=read_altitude(found["altitude"], self.dialect))
             else:
                 return target
-
-
-def _begins_with(text: str, name: str) -> bool:
-    return text.startswith(name) and not re.match(r"\w", text[len(name) :])
 
 
 def _in_feet(unit: str | None) -> bool:

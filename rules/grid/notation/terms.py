@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
-from rules.field import Cell, Piece
+from rules.field import Cell, Marker, Piece
 
 
 @dataclass(frozen=True)
 class Target:
-    """What follows `to`: a cell, an edge of the board, or a piece to get next to or behind.
+    """What follows `to`: a cell, an edge of the board, a marker, or a piece to get next to or behind.
 
     With `attack`, the piece is one to bring that attack to bear on; or any attack, if the name is empty.
-    With `contact`, it is one to `ram` or `grapple`.
+    With `contact`, it is one to `ram` or `grapple`. The `leavers` are the pieces that go off the map by the marker.
     """
 
     cell: Cell | None = None
@@ -21,6 +21,8 @@ class Target:
     altitude: int | None = None
     attack: str | None = None
     contact: str = ""
+    marker: Marker | None = None
+    leavers: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from rules.grid.notation.dialect import Dialect, GridVerb
 from rules.grid.notation.reader import Order
 from rules.grid.notation.terms import Term
 from rules.grid.orders.offers import Snag, finished, mended, way_out, words_of
+from rules.grid.orders.seeking import leave_by
 from rules.names import listed
 from rules.refusal import Refusal
 from rules.search.aiming.goal import Then
@@ -42,6 +43,8 @@ def follow(track: Track, terms: Sequence[Term], *, finish: bool) -> Track:
         if verb.guard and (refusal := verb.guard(track, term, finish)):
             raise refusal
         if verb.seek and not track.over:
+            if not rest and (gone := leave_by(track, term)):
+                return gone
             track = verb.seek(track, term, _then([track.dialect[each.verb] for each in rest], finish))
             continue
         words = words_of(track, term)

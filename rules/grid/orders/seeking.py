@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from math import dist
 
 from rules.answers import Body, Reach
 from rules.attacks import chosen
 from rules.board.fog.terrain import with_the_dark_walled
-from rules.field import Piece
-from rules.geometry.cells import cell_name
+from rules.field import Cell, Marker, Piece
+from rules.geometry.cells import cell_name, on_board
 from rules.grid.flight import contact, riders
 from rules.grid.flight.telling import spell
 from rules.grid.flight.track import Stop, Track
@@ -17,6 +17,7 @@ from rules.grid.notation.compass import level_facing
 from rules.grid.notation.terms import Term
 from rules.grid.orders.offers import can_finish, completed, words_of
 from rules.ground.nearness import wall_between
+from rules.ground.passages import Ground
 from rules.reaches import Combined, OneEnding
 from rules.refusal import Refusal
 from rules.search import pursuit, reaching
@@ -25,6 +26,22 @@ from rules.search.aiming.touch import Touch
 from rules.search.sweeping.outset import Outset
 from rules.search.ways import way_to
 from rules.steps import Refused, Word
+
+
+@dataclass(frozen=True, kw_only=True)
+class _AtMarker(Goal):
+    marker: Marker
+
+    @property
+    def place(self) -> str:
+        return f"at {self.marker.name}"
+
+    def cells(self, ground: Ground) -> list[Cell]:
+        """Any part of a large unit will do."""
+        span, last = range(ground.space), ground.space - 1
+        starts = dict.fromkeys((x - dx, y - dy) for x, y in self.marker.cells for dx in span for dy in span)
+        fitting = [(x, y) for x, y in starts if min(x, y) >= 0 and on_board(ground.board, (x + last, y + last))]
+        return fitting or list(self.marker.cells)
 
 
 def outset(track: Track, *, double: bool = False, around: Body | None = None) -> Outset:
@@ -45,6 +62,9 @@ def body_of(track: Track, piece: Piece) -> Body:
 
 def goal_of(track: Track, term: Term) -> Goal:
     target = term.target
+    if marker := target.marker:
+        altitude = target.altitude if marker.altitude is None else marker.altitude
+        return _AtMarker(marker=marker, facing=target.facing, altitude=altitude)
     if target.piece is None:
         return Goal(cell=target.cell, edge=target.edge, facing=target.facing, altitude=target.altitude)
     if target.piece.id == track.piece.id:
@@ -155,6 +175,16 @@ def go_to(track: Track, term: Term, *, then: Then) -> Track:
     raise Refusal("unreachable", f"{message} {nearest}", term.number, offers, "" if way.closed else _typed(term))
 
 
+def leave_by(track: Track, term: Term) -> Track | None:
+    """Off the map from a marker, if the piece meets a goal so and can do it in this move."""
+    if track.piece.id not in term.target.leavers or track.forced:
+        return None
+    with suppress(Refusal):
+        if isinstance(gone := go_to(track, term, then="go on").take(Word("exit")), Track):
+            return gone
+    return None
+
+
 def _made(end: Track, term: Term) -> Track:
     """A search knows only where contact is made from, and the unit may be in no state to make it."""
     assert term.target.piece
@@ -248,6 +278,9 @@ def is_at(track: Track, goal: Goal) -> bool:
 def _put(track: Track, term: Term) -> Track:
     target = term.target
     lead = f"Step {term.number}, {term.label}"
+    if marker := target.marker:
+        nearest = min(marker.cells, key=lambda cell: track.ground.lattice.distance(track.position.cell, cell))
+        target = replace(target, cell=nearest, altitude=goal_of(track, term).altitude)
     if target.cell is None:
         raise Refusal("illegal", f"{lead}: a forced move goes to a cell, like D7.", term.number)
     floor = track.ground.floor(target.cell)

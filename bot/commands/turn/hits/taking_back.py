@@ -16,7 +16,7 @@ from bot.referee.words.text import bold, plain
 from rules.battle.events import Grappled, HitsAsked, Struck, TakebackSet
 from rules.battle.parts import grapples
 from rules.battle.parts.hits import Blow, Hit, is_out
-from rules.battle.undoing import takeback
+from rules.battle.undoing import takeback, unwinning
 from rules.battle.undoing.unhitting import aloft_again, pose_back, unhit
 from rules.battle.units import Unit
 from rules.field import Pose
@@ -52,6 +52,8 @@ async def take_back(table: Table, id: str) -> Reply:
     touched = blow.hit.targets if blow.hit.amount and not blow.hit.amount.temporary else ()
     _tell(table, blow.hit, "takes back")
     roster.enter(table, restored)
+    table.emit(*unwinning.picked_up_again(table.battle, [unit.id for unit in restored if not unit.down]))
+    table.emit(*unwinning.win_reviewed(table.battle))
     telling.tell_changes(table, units, touched)
     _tell_who_is_aloft(table, units)
     _put_back(table, blow)

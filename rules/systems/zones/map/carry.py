@@ -76,6 +76,11 @@ def positions_of(chart: Chart, poses: Iterable[Pose]) -> list[ZonePosition]:
     return list(dict.fromkeys(at for at in found if at is not None))
 
 
+def zone_of(pose: Pose) -> int:
+    """The id of the zone that it was stored in."""
+    return int(pose.carry["place"]["at"]["zone"])
+
+
 def turn_so_far(piece: Piece) -> tuple[int | None, bool, int]:
     """The moves left of a turn under way, whether it is a double move, and its `cut`."""
     carry = piece.pose.carry

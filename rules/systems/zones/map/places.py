@@ -4,12 +4,13 @@ import math
 import re
 from collections.abc import Iterator
 
-from rules.field import Field, Piece
+from rules.field import Field, Marker, Piece
 from rules.geometry.cells import is_cell, read_cell
+from rules.markers import carrier_of, marker_called
 from rules.names import fold, listed, pick, quoted
 from rules.refusal import Refusal
 from rules.systems.zones.map import outline
-from rules.systems.zones.map.carry import state_of
+from rules.systems.zones.map.carry import positions_of, state_of
 from rules.systems.zones.map.chart import Chart, Region, ZonePosition
 from rules.systems.zones.map.footing import position_of
 from rules.systems.zones.map.ways import cheapest
@@ -75,7 +76,10 @@ def read_side_and_depth(chart: Chart, region: Region, text: str) -> tuple[int, i
 
 
 def read_position(chart: Chart, field: Field, text: str) -> ZonePosition:
-    """`Yard`, `Yard > Gate 2`, `Yard > north edge`, or a cell, which stands for the position nearest it."""
+    """`Yard`, `Yard > Gate 2`, `Yard > north edge`, a marker, or a cell, which stands for the position nearest it."""
+    if marker := marker_called(field, text):
+        carrier = carrier_of(field, marker)
+        return _whereabouts(chart, field, carrier) if carrier else positions_of(chart, marker.spots)[0]
     zone, *side = ARROW.split(fold(text), maxsplit=1)
     if side:
         return _position_in(chart, read_zone(chart, zone), side[0])
@@ -130,7 +134,9 @@ def _position_in(chart: Chart, region: Region, text: str) -> ZonePosition:
 
 
 def read_goal(chart: Chart, field: Field, mover: Piece, here: ZonePosition, text: str) -> ZonePosition:
-    """What may follow `to`: a position, a unit, `behind UNIT`, a named side, or this zone's `centre` or `N edge`."""
+    """What may follow `to`: a position, unit, marker, `behind UNIT`, named side, or this zone's `centre` or edge."""
+    if marker := marker_called(field, text):
+        return _marked(chart, field, here, marker)
     wanted = bare(text)
     others = [other for other in field.pieces if other.id != mover.id]
     if not any(bare(region.zone.name) == wanted for region in chart.regions.values()):
@@ -147,6 +153,17 @@ def read_goal(chart: Chart, field: Field, mover: Piece, here: ZonePosition, text
         if not ARROW.search(wanted) and (loose := _loose_goal(chart, field, others, here, wanted)):
             return loose
     return read_position(chart, field, text)
+
+
+def _marked(chart: Chart, field: Field, here: ZonePosition, marker: Marker) -> ZonePosition:
+    carrier = carrier_of(field, marker)
+    return _whereabouts(chart, field, carrier) if carrier else nearest_spot(chart, marker, here)
+
+
+def nearest_spot(chart: Chart, marker: Marker, here: ZonePosition) -> ZonePosition:
+    spots = positions_of(chart, marker.spots)
+    ways = cheapest(chart, {here: 0}) if spots[1:] else {}
+    return min(spots, key=lambda at: ways[at].moves if at in ways else math.inf)
 
 
 def _landmark(chart: Chart, here: ZonePosition, wanted: str) -> ZonePosition | None:
@@ -213,6 +230,8 @@ def _loose_goal(
         return None
     goals = [(each.zone.name, ZonePosition(each.zone.id)) for each in chart.regions.values()]
     goals += [(other.name, _whereabouts(chart, field, other)) for other in others]
+    begun = (each for each in field.markers if each.lies and fold(each.name).startswith(wanted[:1]))
+    goals += [(marker.name, nearest_spot(chart, marker, here)) for marker in begun]
     try:
         return pick(wanted, goals, "zone or unit", lambda goal: goal[0])[1]
     except Refusal as refusal:

@@ -12,6 +12,7 @@ from rules import limits
 from rules.answers import Course, Flight, Risk, Route, Spot, Stage, Waypoint
 from rules.board.areas.effects import acting_on
 from rules.field import Cell, Field, Piece, Point, Pose
+from rules.markers import marker_called
 from rules.names import listed
 from rules.refusal import Refusal
 from rules.systems.zones import telling
@@ -212,9 +213,20 @@ def route(field: Field, piece: Piece, text: str) -> Route:
             raise Refusal("unreachable", message, offers=(f"to {name}",))
         if course.risks:
             raise Refusal("unreachable", f"There is no safe way. {course.risks[0].what}.")
+        if gone := _way_out(field, piece, text):
+            return Route((*courses, gone), proven_fastest=True)
         courses.append(course)
         piece = replace(piece, pose=course.end, riding=None, carried=False)
+    courses += filter(None, [_way_out(field, piece, text)])
     return Route(tuple(courses), proven_fastest=True)
+
+
+def _way_out(field: Field, piece: Piece, goal: str) -> Course | None:
+    """This turn's course off the map, where the goal is a marker that the piece is to leave by."""
+    if not field.ways_out or piece.riding or not marker_called(field, goal):
+        return None
+    walk = Walk(field, piece).take(f"to {goal}")
+    return course_of(walk) if walk.exits else None
 
 
 def pursue(field: Field, piece: Piece, other: Piece, *, flee: bool) -> Course:

@@ -6,6 +6,7 @@ from copy import copy
 from rules import limits
 from rules.answers import Key
 from rules.field import Field, Piece
+from rules.markers import LEAD
 from rules.refusal import Refusal
 from rules.systems.zones.map.chart import CENTRE
 from rules.systems.zones.map.footing import hops_onward, moves_within
@@ -109,8 +110,13 @@ def _lanes(walk: Walk) -> Iterator[Offer]:
 
 
 def _journeys(walk: Walk) -> Iterator[Key]:
-    """The zones nearby, nearest first. Each is a legal step, however many turns away."""
+    """The markers, and the zones nearby, nearest first. Each is a legal step, however many turns away."""
     if walk.left and not walk.over and not walk.riding:
+        for marker in walk.field.markers:
+            trial = _after(walk, f"to {LEAD}{marker.name}") if marker.lies else None
+            if trial and trial.hops != walk.hops and len(trial.order) <= limits.ORDER_LENGTH - len(", exit"):
+                trial.leave_by(f"{LEAD}{marker.name}")
+                yield Key(f"🚩 {marker.name}", trial.order)
         size = 1 if walk.plain else walk.region.zone.size
         for at in moves_within(walk.chart, walk.footing, walk.left + _JOURNEY * size):
             order = ", ".join([*walk.steps, f"to {walk.chart.name(at)}"])

@@ -10,13 +10,14 @@ from rules import limits
 from rules.conditions import COMMON
 from rules.field import Field, Piece
 from rules.geometry.cells import is_cell
+from rules.markers import marker_called
 from rules.names import listed, pick, quoted
 from rules.refusal import Refusal
 from rules.system import WordHelp
 from rules.systems.zones.fighting.gunnery import place_to_attack
 from rules.systems.zones.fighting.vision import ZoneVision
 from rules.systems.zones.map import places
-from rules.systems.zones.map.carry import State, pose_of, state_of
+from rules.systems.zones.map.carry import State, pose_of, positions_of, state_of
 from rules.systems.zones.map.chart import CENTRE, Region, Side, ZonePosition, chart_of
 from rules.systems.zones.map.footing import (
     Hop,
@@ -118,7 +119,8 @@ class Walk:
         return read_steps(order, self.names(), self.verbs)
 
     def take(self, order: str) -> "Walk":
-        for number, step in enumerate(self.read(order), 1):
+        steps = self.read(order)
+        for number, step in enumerate(steps, 1):
             try:
                 self.step(step)
             except Refusal as refusal:
@@ -126,7 +128,18 @@ class Walk:
                 message = f"Step {number}, {quoted(step.text)}: {refusal.message}"
                 refused = Refusal(refusal.code, message, number, tuple(filter(self._accepts, offers)))
                 raise self.hindrance.blamed(refused) from None
+        if steps and self.field.ways_out and self.steps and self.steps[-1].startswith("to "):
+            self.leave_by(steps[-1].rest if steps[-1].verb and steps[-1].verb.needs else steps[-1].text)
         return self
+
+    def leave_by(self, place: str) -> None:
+        """Off the map, if that names a marker that it has come to, and it meets a goal so."""
+        marker = marker_called(self.field, place)
+        if self.forced or self.over or not marker or (marker.id, self.piece.id) not in self.field.ways_out:
+            return
+        if self.footing in positions_of(self.chart, marker.spots) and self.left >= self.plain:
+            with suppress(Refusal):
+                self.steps.append(self._exit_plainly("") if self.plain else self._exit(""))
 
     def _accepts(self, order: str) -> bool:
         trial = Walk(self.field, self.piece, forced=self.forced)
@@ -138,6 +151,7 @@ class Walk:
 
     def names(self) -> Iterator[str]:
         yield from (other.name for other in self.field.pieces)
+        yield from (marker.name for marker in self.field.markers)
         for zone in self.field.board.zones:
             yield from (zone.name, *(rule.name for rule in zone.sides))
 
@@ -445,6 +459,7 @@ _TO = ZoneVerb(
     help=(
         WordHelp("to Gate", "to a zone's centre by the cheapest way, over several turns if need be"),
         WordHelp("to Yard > Gate 2", "to a position: in Yard, 2 out toward its Gate side. edge is full depth"),
+        WordHelp("to Ledger", "to a marker, and off the map by it if that meets the unit's goal"),
         WordHelp("to Ogre", "to a unit; to behind Ogre goes one move past it"),
         WordHelp("to attack Ogre with bow", "to the nearest place from which that attack bears, or any of them"),
     ),
@@ -553,7 +568,7 @@ PLAIN_VERBS = [
         _TO,
         help=(
             WordHelp("to Gate", "to a zone by the cheapest way, over several turns if need be"),
-            WordHelp("to Ogre", "to the zone that a unit is in"),
+            WordHelp("to Ogre", "to the zone that a unit or a marker is in"),
             WordHelp("to attack Ogre with bow", "to the nearest zone from which that attack bears, or any of them"),
         ),
         before_name=("to", "to attack"),

@@ -1,0 +1,68 @@
+"""Which states of a battle's past a replay shows."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from bot.files import File
+from bot.referee.documents import RECORD
+from bot.scenes.replay import MOST_BEATS, evenly, replay
+from rules import limits
+from rules.battle import log
+from rules.battle.knowledge import SPECTATOR, Knowledge, Viewer
+from rules.battle.state import Battle
+from rules.battle.units import Unit
+from rules.battle.view import View, view_of
+from storage.records import Entry
+from storage.store import Store
+
+LARGEST = 4 * 1024 * 1024  # well under Discord's limit, since phones load it on mobile data
+
+
+async def for_the_channel(store: Store, battle: int, last: int, round: int) -> File | None:
+    """As many rounds as a replay may have, up to that entry and round. None if nothing moved in them."""
+    entries = list(await store.battles.entries(battle, last=last))
+    views = await asyncio.to_thread(views_of, entries, SPECTATOR, round, limits.REPLAY_ROUNDS, MOST_BEATS)
+    return await replay(views, partial(store.battles.image, battle), LARGEST) if views[1:] else None
+
+
+def views_of(entries: Sequence[Entry], viewer: Viewer, now: int, rounds: int, most: int) -> list[View]:
+    """The last rounds with a move in them up to round `now`, as the viewer saw them. Empty if nothing has moved.
+
+    The start, then a view for each change of position, or for `most` of them, evenly spread.
+    """
+    battles = (battle for _, battle in log.replay(RECORD.read(entry.document) for entry in entries))
+    states = _changes(battles, viewer, now - rounds)  # this round may have no move yet
+    if len(states) < 2:
+        return []
+    last = states[-2].turns.round  # a move belongs to the round of the state before it
+    states = [each for each in states if each.turns.round > last - rounds]
+    if len(states) > most + 1:  # the last move is kept apart, since it says which round the replay ends with
+        states = [*evenly(states[:-1], most - 1), states[-1]]
+    return [view_of(each, viewer) for each in states]
+
+
+def round_of(battle: Battle) -> int:
+    """0 is the set-up."""
+    return 0 if battle.status == "setup" else battle.turns.round
+
+
+def _changes(states: Iterable[Battle], viewer: Viewer, first: int) -> list[Battle]:
+    """From round `first`, the last state in which the viewer saw each position. Moves taken back are left out."""
+    kept: list[Battle] = []
+    seen: list[object] = []
+    for battle in states:
+        if round_of(battle) < max(first, 1):
+            kept, seen = [], []
+        if kept and replace(kept[-1], turns=battle.turns) == battle:  # only the turn has passed
+            kept[-1] = battle
+        elif round_of(battle) >= first - 1:
+            positions = _positions(Knowledge(battle, viewer).units)
+            again = seen.index(positions) if positions in seen else len(seen)
+            kept[again:], seen[again:] = [battle], [positions]
+    return kept
+
+
+def _positions(units: Iterable[Unit]) -> object:
+    return [each for unit in units for each in (unit.id, unit.pose, unit.trail, unit.exited, unit.down)]

@@ -1,0 +1,172 @@
+"""Refereeing markers and goals: judging each move and round, telling what came of it, and naming the winner."""
+
+from collections.abc import Sequence
+
+from bot.referee.declaring.declare import button_id
+from bot.referee.documents import Letter
+from bot.referee.messages import Button
+from bot.referee.sitting import Sitting
+from bot.referee.turns import sightings
+from bot.referee.turns.buttons import battle_mark
+from bot.referee.words import goals as words
+from bot.referee.words import wording
+from bot.referee.words.text import bold, plain
+from rules.battle.events import Decided, GoalsSet
+from rules.battle.goals import upkeep
+from rules.battle.goals.judging import Deed, Upshot, all_have_moved, move_ended, round_ended
+from rules.battle.goals.progress import victory_in
+from rules.battle.knowledge import Secret, Viewer
+from rules.battle.state import Battle
+from rules.battle.undoing import takeback
+from rules.battle.view import View, view_of
+from rules.field import Marker
+from rules.markers import own_names
+from rules.names import fold, quoted
+from rules.refusal import Refusal
+
+_GM = Viewer(is_gm=True)
+
+
+def end_move(sitting: Sitting, ids: Sequence[str], *, finish: bool) -> None:
+    _record(sitting, move_ended(sitting.battle, ids, sitting.dice, finish=finish))
+
+
+def end_round(sitting: Sitting) -> bool:
+    """Says whether there was anything to judge."""
+    upshot = round_ended(sitting.battle)
+    _record(sitting, upshot)
+    return bool(upshot.events)
+
+
+def end_free_round(sitting: Sitting) -> None:
+    if sitting.battle.goals and all_have_moved(sitting.battle, sitting.battle.turns):
+        end_round(sitting)
+
+
+def _record(sitting: Sitting, upshot: Upshot) -> None:
+    if not upshot.events:
+        return
+    before = sitting.battle
+    sitting.emit(*upshot.events)
+    if upshot.exposed:
+        sitting.emit(takeback.bar_all(sitting.battle, "a hidden unit has been revealed since"))
+    sightings.reveal(sitting, upshot.exposed)
+    for deed in upshot.deeds:
+        _tell(sitting, deed)
+    _tell_drops(sitting, before.markers)
+    if sitting.battle.victory and not before.victory:
+        _announce(sitting)
+
+
+def _tell(sitting: Sitting, deed: Deed) -> None:
+    """Under fog, a marker is named only to those who know of it."""
+    view, goal = sitting.view_for(_GM), deed.goal
+    units = [view.unit(id) for id in deed.units]
+    about = [*units, *([view.unit(deed.quarry)] if deed.quarry else [])]
+    who, quarry = wording.names(units), bold(words.name_of(view, deed.quarry or ""))
+    marker = bold(words.marker_names(view, goal.markers if goal and not deed.marker else [deed.marker]))
+    secret = None
+    if goal is None:
+        text = f"✋ {who} picks up {marker}."
+    elif deed.kind == "arrives":
+        text = f"🚩 {who} {'gets away by' if goal.exit else 'arrives at'} {marker}."
+    elif deed.kind in ("catches", "misses"):
+        sitting.post.catch_rolled |= bool(deed.rolls)
+        needs = f", needing {goal.catching.needs}" * bool(goal.catching.roll)
+        for roll in deed.rolls:
+            sitting.tell(f"🎲 {f'{who}, to catch {quarry}: ' * bool(needs)}{plain(roll.working)}{needs}", *about)
+        text = f"🕸️ {quarry} is caught by {who}!" if deed.kind == "catches" else f"{quarry} slips away from {who}."
+    elif deed.kind == "closes":
+        text = f"⚠️ {wording.are(units)} close to {quarry}: round {deed.rounds} of the {goal.rounds} that a catch takes."
+    elif deed.kind == "holds":
+        text = f"🚩 {bold(goal.side)} holds {marker}: round {deed.rounds} of {goal.rounds}."
+    else:
+        text = f"🚩 {bold(goal.side)} no longer holds {marker}."
+        secret = Secret((goal.side,), shared=True) if view.fog else None
+    if goal and deed.kind != "catches" and all(each.id != goal.id for each in sitting.public_view.goals):
+        secret = Secret((goal.side,)) if _known_to_its_side(sitting.battle, goal.id, goal.side) else Secret()
+    sitting.tell(text, *about, secret=secret)
+    sitting.post.with_map = True
+
+
+def _known_to_its_side(battle: Battle, goal: str, side: str) -> bool:
+    return any(each.id == goal for each in view_of(battle, Viewer(side=side)).goals)
+
+
+def _tell_drops(sitting: Sitting, before: Sequence[Marker]) -> None:
+    carried = {marker.id for marker in before if marker.carrier}
+    for marker in sitting.battle.markers:
+        if marker.id in carried and marker.dropped_by:
+            where = plain(words.whereabouts(sitting.view_for(_GM), marker))
+            known = (*sitting.battle.units, *(sitting.at_start.units if sitting.at_start else ()))
+            unit = next(each for each in known if each.id == marker.dropped_by)
+            sitting.tell(f"{bold(unit.name)} drops {bold(marker.name)} {where}.", unit)
+            sitting.post.dropped.add(marker.id)
+
+
+def _announce(sitting: Sitting) -> None:
+    sitting.tell(words.victory(sitting.public_view))
+    sitting.post.with_map = True
+    crown(sitting)
+
+
+def crown(sitting: Sitting) -> None:
+    """A side has just won, and the story says so. A GM's battle goes on, and the replay has a button that ends it."""
+    view = sitting.public_view
+    text = f"{words.progress(view)} {bold(view.name)} goes on until a GM taps **End**."
+    end = Button("End", button_id("end", battle_mark(sitting)), "danger")
+    sitting.post.letters.append((None, Letter(text, buttons=((end,),), replay_to=so_far(sitting))))
+
+
+def so_far(sitting: Sitting) -> tuple[int, int]:
+    """The `replay_to` of a letter whose replay ends with this sitting."""
+    return (sitting.stored.entries if sitting.stored else 0) + 1, sitting.battle.turns.round
+
+
+def keep_up(sitting: Sitting, view: View) -> list[str]:
+    """After a command by that viewer: what its edits and blows did to markers and goals. Gives notices for a GM."""
+    start, battle = sitting.at_start, sitting.battle
+    if start is None or not (battle.goals or battle.markers or start.victory):
+        return []
+    if start.victory and not battle.victory:
+        sitting.tell("The win is taken back.")
+    if start.rewinds != battle.rewinds or sitting.stored is None:
+        return []
+    _require_names_apart(start, view)
+    _tell_drops(sitting, [each for each in start.markers if each.id not in sitting.post.dropped])
+    notices = _keep_goals_true(sitting, start)
+    if battle.status in ("running", "paused") and not battle.victory and (victory := victory_in(sitting.battle)):
+        sitting.emit(Decided(victory))
+        _announce(sitting)
+    return notices
+
+
+def _require_names_apart(start: Battle, view: View) -> None:
+    """Or `to Gate` would come to mean another place."""
+    markers = {fold(marker.name) for marker in view.markers}
+    for name in set(own_names(view.field)) - set(own_names(start.field_of(start.units))):
+        if fold(name) in markers:
+            raise Refusal("ambiguous", f"There is a marker called {quoted(name)}. Choose another name.")
+
+
+def _keep_goals_true(sitting: Sitting, start: Battle) -> list[str]:
+    battle, notices = sitting.battle, []
+    removed = [unit for unit in start.units if unit.id not in {each.id for each in battle.units}]
+    kept = [(goal, upkeep.kept_true(goal, battle, removed)) for goal in battle.goals]
+    if (goals := tuple(filter(None, (new for _, new in kept)))) != battle.goals:
+        sitting.emit(GoalsSet(goals))
+    for old in (old for old, new in kept if new is None):
+        notices.append(f"This goal has gone with a unit that it needed: {words.stated(view_of(start, _GM), old)}")
+        public = any(each.id == old.id for each in view_of(start).goals)
+        sitting.tell(notices[-1], secret=None if public else Secret())
+    if (start.board, start.markers, _sides(start)) != (battle.board, battle.markers, _sides(battle)):
+        sound = {goal.id for goal in start.goals if not upkeep.flaw_of(start, goal)}
+        for number, goal in enumerate(goals, 1):
+            if goal.id in sound and not battle.victory and (flaw := upkeep.flaw_of(sitting.battle, goal)):
+                notices.append(f"⚠️ Goal {number}, of {bold(goal.side)}, can no longer be met: {plain(flaw)}.")
+                sitting.note(notices[-1], secret=Secret())
+    return notices
+
+
+def _sides(battle: Battle) -> list[tuple[str, str]]:
+    return [(unit.id, unit.side) for unit in battle.units]

@@ -1,0 +1,45 @@
+"""Markers as people name them. A unit's or zone's whole name wins over a marker's, but not over `marker Gate`."""
+
+from rules.field import Field, Marker, Piece
+from rules.names import fold, pick, quoted
+from rules.refusal import Refusal
+
+LEAD = "marker "
+
+
+def own_names(field: Field) -> list[str]:
+    """Those of its pieces and zones."""
+    return [*(piece.name for piece in field.pieces), *(zone.name for zone in field.board.zones)]
+
+
+def marker_called(field: Field, text: str) -> Marker | None:
+    """The one with this whole name, perhaps after `the`; or after `marker`, with the start of it."""
+    if not field.markers:
+        return None
+    wanted = fold(text).strip("\"' .")
+    if wanted in map(fold, own_names(field)):
+        return None
+    for spelling in (wanted, wanted.removeprefix("the ")):
+        if found := [marker for marker in field.markers if fold(marker.name).strip("\"' .") == spelling]:
+            return found[0]
+    return read_marker(field, wanted.removeprefix(LEAD)) if wanted.startswith(LEAD) else None
+
+
+def read_marker(field: Field, text: str) -> Marker:
+    if not field.markers:
+        raise Refusal("not_found", f"There is no marker called {quoted(text)}: the map has none. See /marker add.")
+    names = {fold(marker.name) for marker in field.markers}
+    bare = fold(text).removeprefix("the ")
+    return pick(
+        bare if bare in names and fold(text) not in names else text, field.markers, "marker", lambda it: it.name
+    )
+
+
+def carrier_of(field: Field, marker: Marker) -> Piece | None:
+    """None for one that lies on the map. Refuses one that is nowhere to be gone to."""
+    if marker.lies:
+        return None
+    if carrier := next((piece for piece in field.pieces if piece.id == marker.carrier), None):
+        return carrier
+    where = "has been carried off the map" if marker.carrier else "is nowhere that you can see"
+    raise Refusal("not_found", f"{marker.name} {where}.")
