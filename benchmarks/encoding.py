@@ -10,7 +10,8 @@ from PIL import Image
 
 from benchmarks.drawing import battle_of, moves
 from bot.scenes.staging import stage
-from renders.files.encoding import encode, map_colours, stacked
+from renders.files.colours import map_colours
+from renders.files.encoding import encode, stacked
 from renders.picture import draw
 
 _MAPS = 60
@@ -24,14 +25,14 @@ def _milliseconds(work: Callable[[], object]) -> float:
 
 def _by_pillow(image: Image.Image, level: int) -> bytes:
     file = BytesIO()
-    image.quantize(palette=map_colours(), dither=Image.Dither.NONE).save(file, "PNG", compress_level=level)
+    image.quantize(palette=map_colours("grass"), dither=Image.Dither.NONE).save(file, "PNG", compress_level=level)
     return file.getvalue()
 
 
 def main() -> None:
     image = stacked(*draw(stage(*next(moves(battle_of(26, 14, 20), None)), {})[0]))
     ways = {
-        "Wingover's, with ISA-L": lambda: encode(image, photographic=False).data,
+        "Wingover's, with ISA-L": lambda: encode(image, surface="grass", photographic=False).data,
         "Pillow's, at its fastest level": partial(_by_pillow, image, 1),
         "Pillow's, at its default level": partial(_by_pillow, image, 6),
     }

@@ -10,7 +10,8 @@ from renders.drawing import palette
 from renders.drawing.layout import Layout, lay_out
 from renders.drawing.pen import Rect, around
 from renders.drawing.room import Room
-from renders.files.encoding import Picture, map_colours, stacked
+from renders.files.colours import map_colours
+from renders.files.encoding import Picture, stacked
 from renders.files.gif import Gif
 from renders.layers.header import header_band
 from renders.layers.legend import legend_band
@@ -40,7 +41,7 @@ def animate(stills: Sequence[Still], most_bytes: int) -> Picture:
     layout = lay_out(last.ground, last.frame)
     cast = {token.name: token for still in stills for token in still.scene.tokens}
     legend = legend_band(last, layout, [replace(token, notes=()) for token in cast.values()])
-    colours = map_colours()
+    colours = map_colours(last.ground.surface)
     if any(still.scene.has_art for still in (stills[0], stills[-1])):
         samples = (draw_map(still.scene, layout, tags=False)[0] for still in (stills[0], stills[-1]))
         colours = _colours([header_band(last.header, layout), *samples])

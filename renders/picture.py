@@ -9,8 +9,9 @@ from renders.drawing.room import NAMED, Room
 from renders.files.encoding import Picture, encode
 from renders.layers import reach
 from renders.layers.arcs import draw_arcs
+from renders.layers.coordinates import draw_rulers, name_box
 from renders.layers.fog import dim
-from renders.layers.ground import base, draw_rulers, finish, name_box
+from renders.layers.ground import base, finish
 from renders.layers.header import header_band
 from renders.layers.inset import inset_of
 from renders.layers.legend import legend_band
@@ -19,15 +20,16 @@ from renders.layers.paths import draw_paths, failure_labels, mark_grapples, mark
 from renders.layers.profile import side_view
 from renders.layers.sight import shade_unseen
 from renders.layers.tags import draw_tags
-from renders.layers.terrain import door_labels, height_labels
+from renders.layers.terrain import height_labels
 from renders.layers.units import draw_beneath, draw_units, place
+from renders.layers.walls import door_labels
 from renders.layers.zones import counter_size, zone_labels
 from renders.scene import Scene, Shading, Token
 
 
 def render(scene: Scene) -> Picture:
     """Safe to call from any thread."""
-    return encode(*draw(scene), photographic=scene.has_art)
+    return encode(*draw(scene), surface=scene.ground.surface, photographic=scene.has_art)
 
 
 def draw(scene: Scene) -> list[Image.Image]:
@@ -67,8 +69,8 @@ def draw_map(scene: Scene, layout: Layout, *, tags: bool = True) -> tuple[Image.
     draw_units(sheet, placed, room)
     mark_grapples(sheet, layout, scene.paths, room)
     mark_strikes(sheet, layout, scene.paths, room)
-    if box := name_box(ground, layout):
-        room.take_in_cells(box, NAMED)
+    if named := name_box(ground, layout):
+        room.take_in_cells(*named, NAMED)
     for labels in (
         failure_labels(layout, scene.paths),
         reach.spot_labels(layout, scene.reach or Shading(), counter),

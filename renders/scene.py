@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from rules.answers import Spot, ZoneOutline
-from rules.field import Cell, Grid, Patch, Point, ThinWall
+from rules.field import Cell, Grid, Patch, Point, Surface, ThinWall
 
 Colour = tuple[int, int, int]
 Shape = Literal["circle", "square", "hexagon", "diamond", "flower", "cog", "shield"]
@@ -86,9 +86,9 @@ class Haze:
 class Scenery:
     """What stays the same from move to move.
 
-    `sky` tints the board as open air, and a `ruled` one shows its cells and their coordinates. A `close` one lies under
-    a reach, which needs larger cells and names its own. For a player under fog, all is dark but what is `explored`,
-    and nothing tells how far the board runs beyond the part that is `known`.
+    `step` is the height of one cube. A `ruled` board shows its cells and their coordinates. A `close` one lies under a
+    reach, which needs larger cells and names its own. For a player under fog, all is dark but what is `explored`, and
+    nothing tells how far the board runs beyond the part that is `known`.
     """
 
     grid: Grid
@@ -98,7 +98,8 @@ class Scenery:
     thin_walls: tuple[ThinWall, ...] = ()
     areas: tuple[ZoneOutline, ...] = ()
     backdrop: Backdrop | None = None
-    sky: bool = False
+    surface: Surface = "parchment"
+    step: int = 1
     ruled: bool = True
     close: bool = False
     secret_doors: tuple[ThinWall, ...] = ()

@@ -14,8 +14,19 @@ Point = tuple[float, float]
 Moment = tuple[int, int]  # a round, and a turn within it
 Grid = Literal["square", "hex"]
 TerrainKind = Literal["wall", "pit", "difficult", "water", "clear"]
+TerrainLook = Literal["rock", "masonry", "building", "cloud", "forest", "rubble", "mud"]
+Surface = Literal["sky", "grass", "dungeon", "road", "desert", "snow", "parchment"]
 Effect = Literal["difficult", "obscuring", "hazard"]
 Cover = Literal["none", "lesser", "half", "three-quarters", "total"]
+LOOKS: Mapping[TerrainLook, TerrainKind] = {
+    "rock": "wall",
+    "masonry": "wall",
+    "building": "wall",
+    "cloud": "wall",
+    "forest": "difficult",
+    "rubble": "difficult",
+    "mud": "difficult",
+}
 ARCS = ("fore", "aft", "port", "starboard")
 
 
@@ -23,7 +34,8 @@ ARCS = ("fore", "aft", "port", "starboard")
 class Patch:
     """A rectangle of terrain, from its top left cell to its bottom right.
 
-    A later patch replaces an earlier one, unless it is difficult terrain that lies `on_top` of it.
+    A later patch replaces an earlier one, unless it is difficult terrain that lies `on_top` of it. Its `look`
+    changes no rule, and without one it is drawn as suits the ground.
     """
 
     kind: TerrainKind
@@ -31,6 +43,11 @@ class Patch:
     last: Cell
     height: int | None = None
     on_top: bool = False
+    look: TerrainLook | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.look} ({self.kind})" if self.look else self.kind
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ from rules.answers import (
 from rules.conditions import COMMON, ConditionRules, Hindrance
 from rules.dice.formula import signed
 from rules.dice.pools import Dice
-from rules.field import Attack, Board, Cell, Field, Grid, Piece, Pose
+from rules.field import Attack, Board, Cell, Field, Grid, Piece, Pose, Surface
 from rules.house import HouseRule
 from rules.refusal import Refusal
 from rules.shoves import Shover
@@ -98,6 +98,7 @@ class Rulebook(ABC):
     range_step: int = 1  # units of range to a cell
     scale: str = ""  # for the map's header: "1 square = 5 ft"
     default_ceiling: int = 20
+    surface: Surface = "grass"  # the ground that its maps show
     has_wind: bool = False
     has_facing: bool = True
     reads_stat_blocks: bool = False  # as well as pairs

@@ -165,7 +165,7 @@ def _ground(scene: Scene) -> Iterator[str]:
         yield f"Shown: {cell_name((frame.left, frame.top))} to {cell_name((frame.right, frame.bottom))}."
     for patch in ground.terrain:
         cells = " to ".join(map(cell_name, dict.fromkeys([patch.first, patch.last])))
-        yield f"{patch.kind.capitalize()} {cells}{f', height {patch.height}' if patch.height else ''}."
+        yield f"{patch.name.capitalize()} {cells}{f', height {patch.height}' if patch.height else ''}."
     for door in (wall for wall in ground.thin_walls if wall.door is not None):
         yield f"Door {'' if ground.explored else f'{door.door} '}by {cell_by(door)}, {door_state(door)}."
     for door in ground.secret_doors:

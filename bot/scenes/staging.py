@@ -84,6 +84,13 @@ def ground_of(view: View, shot: Shot, art: Mapping[str, Art]) -> Scenery:
     # Once zones are laid out, cells matter only to a GM who adds another.
     ruled = not areas or view.status == "setup" or shows_everything(shot)
     close = not areas and bool(shot.reach or shot.threats)
-    ground = Scenery(*parts, sky=view.system.has_wind, ruled=ruled, close=close, secret_doors=board.secret_doors)
+    ground = Scenery(
+        *parts,
+        view.options.ground or view.system.surface,
+        view.system.altitude_step,
+        ruled=ruled,
+        close=close,
+        secret_doors=board.secret_doors,
+    )
     explored = explored_by(view)
     return replace(ground, explored=explored, known=known_extent(view)) if explored else ground

@@ -79,5 +79,6 @@ def _weight(image: Image) -> int:
 
 sprite = Shelf(8)
 wording = Shelf(3)  # every battle has its own names, which would push out the sprites that all battles share
-blank_board = Shelf(12)
+texture = Shelf(8)
+terrain_tile = Shelf(6)
 base_layer = Shelf(12)

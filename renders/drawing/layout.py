@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import sqrt
+from math import ceil, sqrt
 
 from renders.drawing.pen import XY
 from renders.scene import Frame, Scenery
@@ -16,8 +16,9 @@ _LARGEST = 1620
 _READABLE_CELL = 40
 _READABLE_CLOSE = 56
 _NARROWEST = 760  # the header needs this much
+_PHONE, _LEGIBLE = 550, 9  # the width at which a phone shows a picture, and the least size of bold letters there
 _RULER = 28
-_HEX_PITCH = sqrt(3) / 2
+HEX_PITCH = sqrt(3) / 2
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,16 @@ class Layout:
     def cell_width(self) -> float:
         return self.pitch * 4 / 3 if self.grid == "hex" else self.cell
 
+    @property
+    def shape(self) -> tuple[Grid, int, int]:
+        """All that a cell's drawing depends on."""
+        return self.grid, self.pitch, self.cell
+
+    @property
+    def legible(self) -> int:
+        """The smallest lettering that can be read on a phone."""
+        return ceil(_LEGIBLE * self.size[0] / _PHONE)
+
     def at(self, point: Point) -> XY:
         column, row = point
         sag = (1 - abs(column % 2 - 1)) / 2 if self.grid == "hex" else 0
@@ -59,13 +70,13 @@ class Layout:
 def lay_out(ground: Scenery, frame: Frame) -> Layout:
     """The largest cells that fit the usual picture. If those are too small to read, the picture grows instead."""
     hexes = ground.grid == "hex"
-    across = (frame.columns + 1 / 3) * _HEX_PITCH if hexes else frame.columns
+    across = (frame.columns + 1 / 3) * HEX_PITCH if hexes else frame.columns
     down = frame.rows + 0.5 * hexes
     usual = min((_USUAL[0] - 2 * _RULER) / across, (_USUAL[1] - 2 * _RULER) / down)
     readable = _READABLE_CLOSE if ground.close else _READABLE_CELL
     room = max(usual, min(readable, (_LARGEST - 3 * _RULER) / max(across, down)))
     cell = next((each for each in _CELL_SIZES if each <= room), _CELL_SIZES[-1])
-    pitch = round(cell * _HEX_PITCH) if hexes else cell
+    pitch = round(cell * HEX_PITCH) if hexes else cell
     width, height = round((frame.columns + hexes / 3) * pitch), round(down * cell)
     # A phone fits a picture to its width, so a tall reach keeps its header narrow, and its cells fill the screen.
     shrinks = max(width / _USUAL[0], height / _USUAL[not ground.close])

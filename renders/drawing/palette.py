@@ -19,11 +19,19 @@ GOLD = (255, 200, 46)
 PAPER = (242, 233, 212)
 SKY = (218, 236, 250)
 
-WALL = (66, 70, 84)
-RISE = (176, 166, 150)
-PIT = (112, 84, 68)
-WATER = (139, 194, 228)
-ROUGH = (216, 199, 146)
+WALL = (82, 84, 96)
+RISE = (172, 164, 152)
+PIT = (56, 44, 42)
+WATER = (72, 150, 204)
+SHALLOWS = (150, 214, 226)
+DEEPS = (52, 82, 150)
+MUD = (134, 106, 74)
+FOREST = (96, 132, 74)
+LEAVES = ((70, 128, 66), (92, 146, 66), (58, 116, 80))
+SUNLIT = (220, 232, 120)
+PLASTER = (226, 214, 188)
+CLOUD = (238, 242, 250)
+STORM = (116, 124, 152)
 DOOR = (226, 158, 66)
 GLASS = (110, 214, 255)
 BORDER = (96, 92, 88)
@@ -44,10 +52,11 @@ DOWN = (140, 143, 150)
 HEALTHY = (96, 222, 132)
 DYING = (255, 96, 88)
 
-ZONES = ((226, 232, 200), (244, 224, 190), (210, 228, 234), (238, 216, 212), (224, 218, 236), (208, 230, 214))
+ZONES = ((150, 190, 110), (236, 168, 88), (110, 170, 204), (216, 124, 116), (164, 136, 200), (96, 186, 164))
 
 # A PNG holds these exactly, and any other colour nearly.
-GROUNDS = (WALL, RISE, PIT, WATER, ROUGH, SAFE, FARTHER, RISKY, PROVOKING, ASTERN, *ZONES)
+TERRAINS = (WALL, RISE, PIT, WATER, SHALLOWS, MUD, FOREST, *LEAVES, PLASTER)
+WASHES = (PAPER, SKY, SAFE, FARTHER, RISKY, PROVOKING, ASTERN)
 MARKS = (
     WHITE,
     INK,
@@ -104,13 +113,19 @@ def mix(one: Colour, other: Colour, share: float) -> Colour:
     return red, green, blue
 
 
-def tones(board: Colour) -> list[Colour]:
-    """Neighbouring cells differ a little, which helps the eye to count."""
-    return [mix(board, WHITE, share) for share in (0, 0.18, 0.36)]
-
-
 def faded(colour: Colour, opacity: float) -> Paint:
     return *colour, round(255 * opacity)
+
+
+def contrast(one: Colour, other: Colour) -> float:
+    """From 1 to 21, as the Web Content Accessibility Guidelines reckon it."""
+    darker, lighter = sorted(map(_luminance, (one, other)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def _luminance(colour: Colour) -> float:
+    red, green, blue = (part / 3294.6 if part <= 10 else ((part / 255 + 0.055) / 1.055) ** 2.4 for part in colour)
+    return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)
 
 
 def ink_on(colour: Colour) -> Colour:

@@ -57,13 +57,13 @@ class Room:
             for index in range(pieces):
                 self.take(around(between(start, end, (index + 0.5) / pieces), 16, 16), cost)
 
-    def take_in_cells(self, box: Rect, cost: int) -> None:
-        """The same box about the centre of every cell."""
-        layout, frame = self._layout, self._layout.frame
-        for column in range(frame.left, min(frame.left + 2, frame.right + 1)):  # on hexes, every other one sags
-            x, y = layout.at((column, frame.top))
-            across = self._stripes(0, x + box[0], box[2] - box[0], 2 * layout.pitch)
-            down = self._stripes(1, y + box[1], box[3] - box[1], layout.cell)
+    def take_in_cells(self, box: Rect, every: int, cost: int) -> None:
+        """The same box about the centre of the cell in the last of `every` so many columns and rows."""
+        layout = self._layout
+        for column in range(every - 1, 2 * every, every):  # on hexes, every other one sags
+            x, y = layout.at((column, every - 1))
+            across = self._stripes(0, x + box[0], box[2] - box[0], 2 * every * layout.pitch)
+            down = self._stripes(1, y + box[1], box[3] - box[1], every * layout.cell)
             self._cost[across] = np.maximum(self._cost[across], down * np.int32(cost))
 
     def put(self, sheet: Image.Image, label: Label) -> bool:

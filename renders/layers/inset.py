@@ -13,9 +13,10 @@ from renders.drawing.pen import XY, dot, stamp
 from renders.files.art import decoded
 from renders.layers.fog import DARK, cells_of
 from renders.layers.ground import paper
-from renders.layers.terrain import COLOURS, kind_of, layers
+from renders.layers.terrain import layers, stuff_of
 from renders.layers.zones import tints
 from renders.scene import Art, Scene, Scenery
+from renders.textures.tiles import colour_of
 from rules.field import Point
 
 _LARGEST = (136, 96)
@@ -53,8 +54,10 @@ def _on(board: Image.Image, ground: Scenery, point: Point) -> XY:
 
 def _whole_board(ground: Scenery, size: tuple[int, int]) -> Image.Image:
     """Under fog it has no art, which at this size would blend with what is unexplored."""
-    plain = mix(paper(ground), INK, 0.16)
-    colours = np.array([*(COLOURS.get(kind_of(patch), plain) for patch in ground.terrain), plain], np.uint8)
+    plain = mix(paper(ground), INK, 0.08)
+    colours = np.array(
+        [*(colour_of(stuff_of(patch, ground), ground.surface) for patch in ground.terrain), plain], np.uint8
+    )
     shown, _ = layers(ground.terrain, ground.extent)
     pixels = colours[shown.T]
     if ground.explored:
@@ -67,7 +70,7 @@ def _whole_board(ground: Scenery, size: tuple[int, int]) -> Image.Image:
         board.paste(art, (round(backdrop.left * across), round(backdrop.top * down)), art)
     draw = ImageDraw.Draw(board)
     for area, tint in zip(ground.areas, tints(ground.areas), strict=True):
-        draw.polygon([_on(board, ground, border.start) for border in area.borders], tint, palette.WALL)
+        draw.polygon([_on(board, ground, border.start) for border in area.borders], mix(plain, tint, 0.4), palette.WALL)
     return board
 
 

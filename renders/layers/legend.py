@@ -21,17 +21,10 @@ from renders.layers.markings import shown as shown_markings
 from renders.layers.markings import swatch
 from renders.layers.paths import warning
 from renders.layers.sight import light_sign
-from renders.layers.terrain import (
-    COLOURS,
-    KEYHOLE,
-    door_sign,
-    kind_of,
-    low_wall_sign,
-    plain_door_sign,
-    tile,
-    window_sign,
-)
+from renders.layers.terrain import kind_of, stuff_of, terrain_sign
+from renders.layers.walls import KEYHOLE, door_sign, wall_sign
 from renders.scene import Frame, Livery, Scene, Scenery, Shading, Token
+from renders.textures.tiles import Stuff
 
 _MOST_ROWS = 3  # fewer, if they would only explain badges
 _MOST_ROWS_WITH_GROUND = 5
@@ -245,33 +238,38 @@ def _marks(units: Sequence[Token], size: int, *, in_zones: bool) -> Iterator[Leg
 def _ground(scene: Scene, size: int) -> Iterator[LegendEntry]:
     ground, frame = scene.ground, scene.frame
     shown = {
-        kind_of(patch)
+        _terrain_words(kind_of(patch), stuff := stuff_of(patch, ground)): stuff
         for patch in ground.terrain
-        if patch.first[0] <= frame.right and patch.last[0] >= frame.left
+        if patch.kind != "clear" and patch.first[0] <= frame.right and patch.last[0] >= frame.left
         if patch.first[1] <= frame.bottom and patch.last[1] >= frame.top
     }
-    for kind in (kind for kind in COLOURS if kind in shown):
-        yield LegendEntry(tile("square", size - 2, size - 2, kind, (False,) * 4, False), kind)
-    if any(wall.kind == "window" for wall in ground.thin_walls):
-        yield LegendEntry(window_sign(size - 2), "window")
-    if any(wall.kind == "low wall" for wall in ground.thin_walls):
-        yield LegendEntry(low_wall_sign(size - 2), "low wall")
+    for words, stuff in sorted(shown.items()):
+        yield LegendEntry(terrain_sign(size + 2, stuff, ground.surface), words)
+    for kind in ("window", "low wall"):
+        if any(wall.kind == kind for wall in ground.thin_walls):
+            yield LegendEntry(wall_sign(size - 2, paper(ground), kind), kind)
     if ground.secret_doors:
         yield LegendEntry(door_sign("S1", size - 12, palette.TAIL, locked=False), "secret door")
     yield from _doors(ground, size)
     if any(area.marked_corners for area in ground.areas):
         yield LegendEntry(dot(size / 6, palette.BORDER, WHITE, 1.5), "marked corner")
     if any(border.closed for area in ground.areas for border in area.borders):
-        yield LegendEntry(_bar(size), "closed side")
+        yield LegendEntry(wall_sign(size - 2, paper(ground), "wall"), "closed side")
     if any(border.cost for area in ground.areas for border in area.borders):
         yield LegendEntry(pill("+1", size - 9, WHITE, palette.RISKY_INK), "extra moves to cross")
+
+
+def _terrain_words(kind: str, stuff: Stuff) -> str:
+    """What it is to the rules, after what it looks like where that does not say so."""
+    return kind if stuff.material in (kind, "masonry") else f"{stuff.material} ({kind})"
 
 
 def _doors(ground: Scenery, size: int) -> Iterator[LegendEntry]:
     doors = [wall for wall in ground.thin_walls if wall.door is not None]
     if ground.explored:
         for closed in sorted({door.closed for door in doors if not door.locked}, reverse=True):
-            yield LegendEntry(plain_door_sign(size - 2, closed=closed), "door" if closed else "open door")
+            name = "door" if closed else "open door"
+            yield LegendEntry(wall_sign(size - 2, paper(ground), name), name)
     elif not all(door.locked for door in doors):
         yield LegendEntry(door_sign("1", size - 12, palette.DOOR, locked=False), "door")
     if any(door.locked for door in doors):
@@ -304,11 +302,4 @@ def _pin(size: int) -> Image.Image:
     pen = _swatch(size, palette.PAPER)
     pen.line([(-size * 0.28, size * 0.28), (size * 0.18, -size * 0.18)], palette.TAIL, size / 10)
     pen.disc((size * 0.18, -size * 0.18), size / 6, palette.TAIL)
-    return pen.done()
-
-
-@sprite
-def _bar(size: int) -> Image.Image:
-    pen = _swatch(size, palette.PAPER)
-    pen.line([(-size * 0.28, 0), (size * 0.28, 0)], INK, size / 4)
     return pen.done()

@@ -1,9 +1,11 @@
-"""Terrain, thin walls, windows and doors. Each kind has a pattern as well as a colour."""
+"""Terrain: what lies in each cell, drawn from the lowest to the highest, and the figures for its heights."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from heapq import nsmallest
-from math import dist, pi, sin
+from math import dist
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,92 +13,227 @@ from PIL import Image
 
 from renders.drawing import palette
 from renders.drawing.cache import sprite
-from renders.drawing.layout import Layout, neighbours, outline
-from renders.drawing.palette import INK, WHITE, faded, mix
-from renders.drawing.pen import CLEAR, XY, Pen, arrowhead, between, dot, pill, stamp, stroke
+from renders.drawing.layout import Layout, neighbours
+from renders.drawing.palette import INK, WHITE, mix
+from renders.drawing.pen import pill, stamp
 from renders.drawing.room import Label
-from renders.scene import Colour, Frame, Scenery
-from rules.board.doors import secret_name
-from rules.field import Cell, Grid, Patch, ThinWall
+from renders.layers.fog import cells_of
+from renders.scene import Frame, Scenery
+from renders.textures.cells import Cut
+from renders.textures.noise import lots
+from renders.textures.props import has_props, prop
+from renders.textures.surfaces import LANDS
+from renders.textures.tiles import TOPLESS, Stuff, tile
+from rules.field import Cell, Grid, Patch, Surface
 
 COLOURS = {
     "wall": palette.WALL,
     "high ground": palette.RISE,
     "pit": palette.PIT,
     "water": palette.WATER,
-    "difficult": palette.ROUGH,
+    "difficult": palette.MUD,
 }
 Lie = tuple[str, int | None]  # a key of COLOURS, and the height
+Cells = NDArray[np.bool_]
 
-KEYHOLE = "•"
-
+_ORDER = ("difficult", "water", "pit", "high ground", "wall")
+_USUAL_DEPTH = 4  # cubes
+_OVER_ART = 0.55
+_TILE_VARIANTS, _PROP_VARIANTS = 4, 7
 _SMALLEST_LETTERED = 22
 _PLACES_TRIED = 12
+
+
+class Stratum(NamedTuple):
+    """One kind of terrain at one height. It lies on its `own` cells, and runs on under higher terrain of its sort."""
+
+    kind: str
+    stuff: Stuff
+    own: Cells
+    under: Cells
+
+
+@dataclass(frozen=True)
+class Survey:
+    """The terrain of a frame and of the cells round it, as [column, row]. What is `strewn` lies on other terrain."""
+
+    strata: Sequence[Stratum] = ()
+    strewn: Sequence[tuple[Stuff, Cells]] = ()
 
 
 def kind_of(patch: Patch) -> str:
     return "high ground" if patch.kind == "wall" and patch.height else patch.kind
 
 
-def layers(patches: tuple[Patch, ...], frame: Frame) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
-    """[x, y] over the frame: the index of the patch that a cell shows, or -1; and where rubble lies on that patch."""
-    topmost = np.full((frame.right + 1, frame.bottom + 1), -1)
-    strewn = np.zeros(topmost.shape, bool)
-    # No rubble shows on water or on a wall with no top. The last entry is for -1.
-    bears = np.array([*(kind_of(patch) in ("pit", "high ground") for patch in patches), False])
+def stuff_of(patch: Patch, ground: Scenery) -> Stuff:
+    """As the GM said, or as suits the ground."""
+    land, cubes = LANDS[ground.surface], -(-patch.height // ground.step) if patch.height else _USUAL_DEPTH
+    level = (cubes > 1) + (cubes > 3)
+    if patch.kind == "wall":
+        return Stuff(patch.look or land.high, level) if patch.height else Stuff(patch.look or land.wall, TOPLESS)
+    if patch.kind == "pit":
+        return Stuff("pit", level)
+    return Stuff("water" if patch.kind == "water" else patch.look or land.rough)
+
+
+def layers(patches: tuple[Patch, ...], frame: Frame) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """[x, y] over the frame: the index of the patch that a cell shows, and of any that lies on top of it, or -1."""
+    topmost, strewn = np.full((2, frame.columns, frame.rows), -1)
+    # Nothing shows on water or on a wall with no top. The last entry is for -1.
+    kinds = np.array([*(_ORDER.index(kind) if kind in _ORDER else 0 for kind in map(kind_of, patches)), 0])
     for index, patch in enumerate(patches):
-        area = np.s_[patch.first[0] : patch.last[0] + 1, patch.first[1] : patch.last[1] + 1]
-        cells = topmost[area]
-        strewn[area] = patch.on_top and bears[cells]
-        cells[cells < 0 if patch.on_top else ...] = -1 if patch.kind == "clear" else index
-    return topmost[frame.left :, frame.top :], strewn[frame.left :, frame.top :]
+        (left, top), (right, bottom) = patch.first, patch.last
+        if right < frame.left or left > frame.right or bottom < frame.top or top > frame.bottom:
+            continue
+        area = np.s_[
+            max(0, left - frame.left) : right + 1 - frame.left, max(0, top - frame.top) : bottom + 1 - frame.top
+        ]
+        if patch.on_top:
+            below = kinds[topmost[area]]
+            strewn[area] = np.where((below == _ORDER.index("pit")) | (below == _ORDER.index("high ground")), index, -1)
+            topmost[area][below == 0] = index
+        else:
+            topmost[area], strewn[area] = -1 if patch.kind == "clear" else index, -1
+    return topmost, strewn
 
 
 def lies(patches: tuple[Patch, ...], frame: Frame) -> dict[Cell, Lie]:
     """The terrain of each cell in the frame that has any."""
     shown, _ = layers(patches, frame)
     kinds = [(kind_of(patch), patch.height) for patch in patches]
-    return {(x + frame.left, y + frame.top): kinds[shown[x, y]] for x, y in np.argwhere(shown >= 0).tolist()}
+    found = zip(np.argwhere(shown >= 0).tolist(), shown[shown >= 0].tolist(), strict=True)
+    return {(x + frame.left, y + frame.top): kinds[index] for (x, y), index in found}
 
 
-def draw_terrain(sheet: Image.Image, layout: Layout, terrain: Mapping[Cell, Lie], *, over_art: bool) -> None:
-    for cell, lie in terrain.items():
-        beyond = neighbours(layout.grid, cell)
-        rims = tuple(terrain.get(each) != lie and layout.frame.holds(each) for each in beyond)
-        stamp(sheet, tile(layout.grid, layout.cell_width, layout.cell, lie[0], rims, over_art), layout.at(cell))
+def survey(ground: Scenery, frame: Frame) -> Survey:
+    if not ground.terrain:
+        return Survey()
+    shown, on_top = _with_surroundings(ground, frame)
+    groups: dict[tuple[int, int, Stuff], list[int]] = {}
+    for index in _present(shown):
+        patch = ground.terrain[index]
+        height = 0 if patch.kind == "difficult" else patch.height or _USUAL_DEPTH * ground.step
+        groups.setdefault((_ORDER.index(kind_of(patch)), height, stuff_of(patch, ground)), []).append(index)
+    strata: list[Stratum] = []
+    above: dict[str, Cells] = {}
+    for (order, _, stuff), indices in sorted(groups.items(), reverse=True):
+        chosen = np.zeros(len(ground.terrain) + 1, bool)
+        chosen[indices] = True
+        own = chosen[shown]
+        under = above[stuff.material] = own | above.get(stuff.material, False)
+        if stuff.material == "water" and strata and strata[-1].kind == "water":
+            strata[-1], own = strata[-1]._replace(stuff=Stuff("deeps")), under
+        strata.append(Stratum(_ORDER[order], stuff, own, under))
+    strewn = [(stuff_of(ground.terrain[index], ground), on_top == index) for index in _present(on_top)]
+    return Survey(strata[::-1], _joined(strewn))
 
 
-def draw_rubble(sheet: Image.Image, layout: Layout, patches: tuple[Patch, ...]) -> None:
-    """Difficult terrain in a pit or on high ground, which keep their own colours."""
-    if any(patch.on_top for patch in patches):
-        frame = layout.frame
-        for x, y in np.argwhere(layers(patches, frame)[1]).tolist():
-            stamp(sheet, _rubble(layout.cell), layout.at((x + frame.left, y + frame.top)))
+def _present(indices: NDArray[np.int64]) -> list[int]:
+    present: list[int] = np.flatnonzero(np.bincount(indices.ravel() + 1)[1:]).tolist()
+    return present
+
+
+def _joined(parts: Sequence[tuple[Stuff, Cells]]) -> list[tuple[Stuff, Cells]]:
+    whole: dict[Stuff, Cells] = {}
+    for stuff, cells in parts:
+        whole[stuff] = cells | whole.get(stuff, False)
+    return sorted(whole.items())
+
+
+def _with_surroundings(ground: Scenery, frame: Frame) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """`layers`, two cells wider each way. Terrain runs on off the board, and into the dark, where no end is known."""
+    near = Frame(max(0, frame.left - 2), max(0, frame.top - 2), frame.right + 2, frame.bottom + 2)
+    shown, on_top = layers(ground.terrain, near)
+    if ground.explored:
+        shown = _into_the_dark(shown, cells_of(ground.explored, near).T)
+    columns = np.arange(frame.left - 2, frame.right + 3).clip(0, ground.width - 1) - near.left
+    rows = np.arange(frame.top - 2, frame.bottom + 3).clip(0, ground.height - 1) - near.top
+    return shown[columns][:, rows], on_top[columns][:, rows]
+
+
+def _into_the_dark(shown: NDArray[np.int64], known: Cells) -> NDArray[np.int64]:
+    """A dark cell is like its known neighbours, if they all have terrain."""
+    unknown = np.iinfo(np.int64).max
+    padded = np.pad(np.where(known, shown, unknown), 1, constant_values=unknown)
+    beside = np.lib.stride_tricks.sliding_window_view(padded, (3, 3))
+    sides, corners = (beside.reshape(*shown.shape, 9)[..., first::2].min(axis=2) for first in (1, 0))
+    likeliest = np.where(sides < unknown, sides, np.where(corners < unknown, corners, -1))
+    return np.where(known, shown, likeliest)
+
+
+def draw_terrain(sheet: Image.Image, layout: Layout, plan: Survey, surface: Surface, *, over_art: bool) -> None:
+    opacity = _OVER_ART if over_art else 1
+    for stratum in plan.strata:
+        _lay(sheet, layout, stratum, partial(tile, stratum.stuff, surface), opacity)
+    standing = [(each.stuff, each.own) for each in plan.strata if has_props(each.stuff)]
+    for stuff, cells in (*plan.strewn, *standing):
+        rows, columns = np.nonzero(cells.T)
+        columns, rows = columns + layout.frame.left - 2, rows + layout.frame.top - 2
+        variants = lots(columns, rows, _PROP_VARIANTS).tolist()
+        images = {each: prop(stuff, surface, layout.cell, each, opacity) for each in set(variants)}
+        for variant, cell in zip(variants, zip(columns.tolist(), rows.tolist(), strict=True), strict=True):
+            stamp(sheet, images[variant], layout.at(cell))
+
+
+def _lay(sheet: Image.Image, layout: Layout, stratum: Stratum, tile_of: "partial[Image.Image]", opacity: float) -> None:
+    """A tile wherever one of four neighbouring cells is the stratum's own."""
+    frame, hexes = layout.frame, layout.grid == "hex"
+    members = _corners(stratum.under.view(np.uint8) | stratum.own.view(np.uint8) << 4, layout)
+    columns, rows = np.nonzero(members >> 4)
+    members = members[columns, rows] & 15
+    columns, rows = columns + frame.left - 2, rows + (frame.top - 2) * (1 + hexes) + hexes
+    keys = (members + 16 * ((columns + rows) % 2 * hexes) + 32 * lots(columns, rows, _TILE_VARIANTS)).tolist()
+    cuts = ((key, Cut(*layout.shape, key & 15, bool(key & 16), key >> 5)) for key in set(keys))
+    images = {key: tile_of(cut, opacity) for key, cut in cuts}
+    inks = {key: (each.im, each.im if each.mode == "RGBA" else None) for key, each in images.items()}
+    (x, y), width, height = map(round, layout.at((0, 0))), layout.pitch, layout.cell // (1 + hexes)
+    paste = sheet.im.paste  # `Image.paste` spends longer on its checks than on a tile's pixels
+    for key, left, top in zip(keys, (x + columns * width).tolist(), (y + rows * height).tolist(), strict=True):
+        ink, mask = inks[key]
+        paste(ink, (left, top, left + width, top + height), *(mask,) * (mask is not None))
+
+
+def _corners(cells: NDArray[np.uint8], layout: Layout) -> NDArray[np.uint8]:
+    """For each tile, its four cells' values, each shifted to its own bit. On hexes there are two tiles to a row."""
+    if layout.grid == "hex":
+        halves = np.arange(1, 2 * cells.shape[1] - 2) - (np.arange(len(cells))[:, None] + layout.frame.left) % 2
+        upper, lower = (np.take_along_axis(cells, halves // 2 + down, 1) for down in (0, 1))
+    else:
+        upper, lower = cells[:, :-1], cells[:, 1:]
+    return upper[:-1] | upper[1:] << 1 | lower[:-1] << 2 | lower[1:] << 3
 
 
 @sprite
-def _rubble(size: int) -> Image.Image:
-    pen = Pen(size)
-    for x, y in ((-0.26, 0.24), (0.24, -0.12), (-0.04, -0.26)):
-        pen.polygon(arrowhead(0, 0, size * 0.17, size * 0.22, (size * x, size * y)), palette.ROUGH, INK, 1)
-    return pen.done()
+def terrain_sign(size: int, stuff: Stuff, surface: Surface) -> Image.Image:
+    """For the legend: one cell of it on its ground."""
+    image, cell = Image.new("RGB", (2 * size, 2 * size), LANDS[surface].colour), size * 3 // 4 * 2
+    for members, (x, y) in zip((8, 4, 2, 1), ((-1, -1), (0, -1), (-1, 0), (0, 0)), strict=True):
+        piece = tile(stuff, surface, Cut("square", cell, cell, members, False, 0), 1).convert("RGBA")
+        image.paste(piece, (size + x * cell, size + y * cell), piece)
+    if has_props(stuff):
+        stamp(image, prop(stuff, surface, cell, 0, 1), (size, size))
+    return image.reduce(2).convert("RGBA")
+
+
+def height_labels(patches: tuple[Patch, ...], layout: Layout) -> list[Label]:
+    """One figure for each stretch of terrain that has a height or depth, as near its middle as there is room."""
+    return _height_labels(patches, layout) if any(patch.height for patch in patches) else []
 
 
 @lru_cache(maxsize=16)
-def height_labels(patches: tuple[Patch, ...], layout: Layout) -> list[Label]:
-    """One figure for each stretch of terrain that has a height or depth, as near its middle as there is room."""
-    size, labels = max(layout.px(14), min(22, round(layout.cell * 0.42))), []
+def _height_labels(patches: tuple[Patch, ...], layout: Layout) -> list[Label]:
+    labels = []
     for (kind, height), cells in _stretches(layout.grid, lies(patches, layout.frame)):
         if height and kind != "difficult" and (layout.cell >= _SMALLEST_LETTERED or len(cells) >= 9):
             middle = (sum(x for x, _ in cells) / len(cells), sum(y for _, y in cells) / len(cells))
             nearest = map(layout.at, nsmallest(_PLACES_TRIED, cells, key=partial(dist, middle)))
             places = [(x, y + layout.cell * 0.16) for x, y in nearest]
             words = f"{'+' if kind == 'high ground' else '–'}{abs(height)}"
-            labels.append(Label(pill(words, size, WHITE, mix(COLOURS[kind], INK, 0.55)), places, places[0]))
+            labels.append(Label(pill(words, layout.legible, WHITE, mix(COLOURS[kind], INK, 0.65)), places, places[0]))
     return labels
 
 
-def _stretches(grid: Grid, terrain: Mapping[Cell, Lie]) -> Iterator[tuple[Lie, list[Cell]]]:
+def _stretches(grid: Grid, terrain: dict[Cell, Lie]) -> Iterator[tuple[Lie, list[Cell]]]:
     unseen = {cell: lie for cell, lie in terrain.items() if lie[1]}
     while unseen:
         start, lie = unseen.popitem()
@@ -107,154 +244,3 @@ def _stretches(grid: Grid, terrain: Mapping[Cell, Lie]) -> Iterator[tuple[Lie, l
                     del unseen[each]
                     cells.append(each)
         yield lie, cells
-
-
-@sprite
-def tile(grid: Grid, width: float, height: int, kind: str, rims: tuple[bool, ...], over_art: bool) -> Image.Image:
-    """One cell of terrain, with a rim along the sides where it ends. Over art it is a wash."""
-    colour = COLOURS[kind]
-    pen = Pen(width + 4, height + 4)
-    corners = outline(grid, width, height)
-    bleed = 0.8 * (grid == "hex")
-    pen.polygon(outline(grid, width + bleed, height + bleed), faded(colour, 0.5 if over_art else 1))
-    pen.line(corners[-1:] + corners[:3], faded(mix(colour, INK, 0.14), 0.5 if over_art else 1), 1)
-    if height >= _SMALLEST_LETTERED:
-        _pattern(pen, kind, height)
-    for index in (index for index, rim in enumerate(rims) if rim):
-        pen.line([corners[index], corners[(index + 1) % len(corners)]], mix(colour, INK, 0.42), max(1.5, height / 22))
-    return pen.done()
-
-
-def _pattern(pen: Pen, kind: str, size: int) -> None:
-    colour, thin = COLOURS[kind], max(1.2, size / 32)
-    if kind == "water":
-        for x, y in ((-0.3, 0.04), (-0.06, 0.26)):
-            wave = [(size * (x + step * 0.03), size * (y + 0.03 * sin(step * pi / 3))) for step in range(13)]
-            pen.line(wave, mix(colour, WHITE, 0.62), thin)
-    elif kind == "difficult":
-        for x, y in ((-0.22, 0.1), (0.2, -0.02), (0.05, 0.3)):
-            pen.polygon(arrowhead(0, 0, size * 0.13, size * 0.17, (size * x, size * y)), mix(colour, INK, 0.27))
-    elif kind == "pit":
-        for x, y in ((-0.2, 0.02), (0.18, 0.16)):
-            vee = [(size * (x - 0.09), size * y), (size * x, size * (y + 0.09)), (size * (x + 0.09), size * y)]
-            pen.line(vee, mix(colour, INK, 0.45), thin)
-    elif kind == "high ground":
-        for x, y in ((-0.2, 0.14), (0.18, 0.26)):
-            peak = [(size * (x - 0.1), size * y), (size * x, size * (y - 0.11)), (size * (x + 0.1), size * y)]
-            pen.line(peak, mix(colour, WHITE, 0.45), thin)
-    else:
-        for x in (-0.16, 0, 0.16):
-            slash = [(size * (x - 0.1), size * (x + 0.1)), (size * (x + 0.1), size * (x - 0.1))]
-            pen.line(slash, mix(colour, WHITE, 0.13), thin)
-
-
-def draw_thin_walls(sheet: Image.Image, layout: Layout, ground: Scenery) -> None:
-    width = max(2, round(layout.cell / (16 if ground.backdrop else 10)))
-    walls = [(layout.at(wall.start), layout.at(wall.end)) for wall in ground.thin_walls if wall.name == "wall"]
-    for paint, rim in ((WHITE, 2), (INK, 0)) if ground.backdrop or ground.explored else ((INK, 0),):
-        for ends in walls:
-            stroke(sheet, ends, paint, width + rim)
-    for wall in ground.thin_walls:
-        if wall.kind == "window":
-            _draw_window(sheet, [layout.at(wall.start), layout.at(wall.end)], max(2, round(layout.cell / 18)))
-        elif wall.kind == "low wall":
-            _draw_low_wall(sheet, [layout.at(wall.start), layout.at(wall.end)], max(3, round(layout.cell / 9)))
-    for wall in ground.thin_walls:
-        if wall.door is not None and _is_shown(layout, wall):
-            _draw_door(sheet, layout, wall, numbered=not ground.explored)
-    for door in ground.secret_doors:
-        if _is_shown(layout, door):
-            _draw_secret_door(sheet, layout, door)
-
-
-def _is_shown(layout: Layout, door: ThinWall) -> bool:
-    frame, (xs, ys) = layout.frame, zip(door.start, door.end, strict=True)
-    across = max(xs) >= frame.left - 0.5 and min(xs) <= frame.right + 0.5
-    return across and max(ys) >= frame.top - 0.5 and min(ys) <= frame.bottom + 0.5
-
-
-def _draw_low_wall(sheet: Image.Image, ends: list[XY], width: int) -> None:
-    """A row of stones."""
-    stroke(sheet, ends, INK, width + 3, dash=width * 1.3)
-    stroke(sheet, ends, palette.ROUGH, width, dash=width * 1.3)
-
-
-@sprite
-def low_wall_sign(size: int) -> Image.Image:
-    image = Image.new("RGBA", (size, size), palette.PAPER)
-    _draw_low_wall(image, [(1, size / 2), (size - 1, size / 2)], max(3, size // 6))
-    return image
-
-
-def _draw_secret_door(sheet: Image.Image, layout: Layout, door: ThinWall) -> None:
-    ends, width = [layout.at(door.start), layout.at(door.end)], max(3, round(layout.cell / 8))
-    stroke(sheet, ends, WHITE, width + 3)
-    stroke(sheet, ends, palette.TAIL, width)
-
-
-def _draw_window(sheet: Image.Image, ends: list[XY], width: int) -> None:
-    """A pale pane between two dark lines, as on a floor plan."""
-    stroke(sheet, ends, INK, 2 * width + 3)
-    stroke(sheet, ends, palette.GLASS, 2 * width)
-    stroke(sheet, ends, WHITE, max(1, width // 2))
-
-
-@sprite
-def window_sign(size: int) -> Image.Image:
-    image = Image.new("RGBA", (size, size), palette.PAPER)
-    _draw_window(image, [(size * 0.2, size / 2), (size * 0.8, size / 2)], max(2, size // 9))
-    return image
-
-
-def _draw_door(sheet: Image.Image, layout: Layout, door: ThinWall, *, numbered: bool) -> None:
-    """A closed door is a bar, red if it is locked. An open one is its two posts. One with no number is bolder."""
-    ends: list[XY] = [layout.at(door.start), layout.at(door.end)]
-    width = max(3, round(layout.cell / 8))
-    _draw_doorway(sheet, ends, width if numbered else round(width * 1.4), _door_colour(door) if door.closed else None)
-
-
-def _door_colour(door: ThinWall) -> Colour:
-    return palette.DANGER if door.locked else palette.DOOR if door.closed else WHITE
-
-
-def _draw_doorway(sheet: Image.Image, ends: list[XY], width: int, leaf: Colour | None) -> None:
-    if leaf:
-        stroke(sheet, ends, INK, width + 3)
-        stroke(sheet, ends, leaf, width)
-    else:
-        for end in ends:
-            stamp(sheet, dot(width / 2, WHITE, INK, 1.5), end)
-
-
-def door_labels(ground: Scenery, layout: Layout) -> Iterator[Label]:
-    """Under fog a door has no number, which would tell of other doors."""
-    doors = [
-        (door, KEYHOLE if ground.explored else str(door.door), _door_colour(door))
-        for door in ground.thin_walls
-        if door.door is not None and (door.locked or not ground.explored)
-    ]
-    doors += [(door, secret_name(door), palette.TAIL) for door in ground.secret_doors]
-    size = max(layout.px(14), min(22, round(layout.cell * 0.42)))
-    for door, name, colour in doors if layout.cell >= _SMALLEST_LETTERED else ():
-        if _is_shown(layout, door):
-            places = [layout.at(between(door.start, door.end, share)) for share in (0.5, 0.15, 0.85)]
-            yield Label(door_sign(name, size, colour, locked=door.locked), places, places[0])
-
-
-@sprite
-def plain_door_sign(size: int, *, closed: bool) -> Image.Image:
-    image = Image.new("RGBA", (size, size), palette.PAPER)
-    _draw_doorway(image, [(size * 0.2, size / 2), (size * 0.8, size / 2)], size // 5, palette.DOOR if closed else None)
-    return image
-
-
-@sprite
-def door_sign(name: str, size: int, colour: Colour, *, locked: bool) -> Image.Image:
-    """A locked door's number is on a padlock."""
-    sign = pill(name, size, palette.ink_on(colour), colour, WHITE if locked else INK)
-    pen = Pen(sign.width, sign.height + size * 1.3 * locked)
-    for paint, radius in ((WHITE, 0.5), (colour, 0.41), (WHITE, 0.22), (CLEAR, 0.14)) if locked else ():
-        pen.box(2 * size * radius, size * (0.8 + 2 * radius), size * radius, paint, (0, -size * 0.4))
-    image = pen.done()
-    stamp(image, sign, (image.width / 2, image.height / 2))
-    return image

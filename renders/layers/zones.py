@@ -10,34 +10,72 @@ import shapely
 from PIL import Image, ImageDraw
 
 from renders.drawing import lettering, palette
+from renders.drawing.cache import sprite
 from renders.drawing.labels import briefs
 from renders.drawing.layout import Layout
 from renders.drawing.palette import BORDER, INK, WHITE, faded, mix
-from renders.drawing.pen import XY, bearing, between, dot, pill, stamp, stroke, toward
+from renders.drawing.pen import XY, Pen, bearing, between, dot, pill, stamp, stroke, toward
 from renders.drawing.room import Label
+from renders.layers.walls import draw_masonry
 from renders.scene import Colour
 from rules.answers import Border, ZoneOutline
 
 _FEWEST_LETTERS = 6
+_SEPIA = (84, 58, 38)
+_POOLING = ((0, 150), (5, 118), (11, 92), (20, 72))  # pixels in from the side, and the opacity from there on
 
 
-def draw_areas(
-    sheet: Image.Image, layout: Layout, areas: Sequence[ZoneOutline], *, over_art: bool, in_the_dark: bool
-) -> None:
-    wash = ImageDraw.Draw(sheet, "RGBA")
-    for area, colour in zip(areas, tints(areas), strict=True):
-        corners = [layout.at(border.start) for border in area.borders]
-        wash.polygon(corners, faded(colour, 0.28 if over_art else 1))
+def draw_areas(sheet: Image.Image, layout: Layout, areas: Sequence[ZoneOutline], *, over_art: bool) -> None:
+    """A floor plan, in ink and watercolour."""
+    if not areas:
+        return
+    rooms = [shapely.Polygon([layout.at(border.start) for border in area.borders]).buffer(0) for area in areas]
+    if not over_art:
+        _hatch_round(sheet, layout, shapely.union_all(rooms))
+    for area, room, colour in zip(areas, rooms, tints(areas), strict=True):
+        _wash(sheet, layout, room, colour)
         if area.size:
-            _draw_sectors(sheet, layout.at(area.centre), corners, area.size, mix(colour, INK, 0.15))
+            corners = [layout.at(border.start) for border in area.borders]
+            _draw_sectors(
+                sheet, layout.at(area.centre), corners, area.size, mix(mix(colour, palette.PAPER, 0.5), _SEPIA, 0.22)
+            )
     borders = [border for area in areas for border in area.borders]
-    for border in (border for border in borders if border.closed and in_the_dark):
-        stroke(sheet, [layout.at(border.start), layout.at(border.end)], WHITE, layout.px(12))
-    for border in sorted(borders, key=lambda each: each.closed):
+    for border in (border for border in borders if not border.closed):
         _draw_border(sheet, layout, border)
+    closed = dict.fromkeys(tuple(sorted(map(layout.at, (each.start, each.end)))) for each in borders if each.closed)
+    draw_masonry(sheet, list(closed), layout.px(11))
     for area in areas:
         for corner in area.marked_corners:
             _mark_corner(sheet, layout, area, corner)
+
+
+def _wash(sheet: Image.Image, layout: Layout, room: shapely.Geometry, colour: Colour) -> None:
+    """The paint is thin in the middle, and pools along the sides."""
+    left, top, right, bottom = np.clip(np.nan_to_num(shapely.bounds(room)), 0, sheet.size * 2).astype(int).tolist()
+    mask = Image.new("L", (right - left + 1, bottom - top + 1))
+    for inset, opacity in _POOLING:
+        for ring in shapely.get_rings(shapely.get_parts(room.buffer(-layout.px(inset)))):
+            ImageDraw.Draw(mask).polygon([(x - left, y - top) for x, y in ring.coords], opacity)
+    sheet.paste(colour, (left, top), mask)
+
+
+def _hatch_round(sheet: Image.Image, layout: Layout, plan: shapely.Geometry) -> None:
+    """Clusters of pen strokes along the outside of the whole plan, as a mapmaker shades the ground that is left."""
+    size = layout.px(13)
+    for out, ink in (0.55, 0.6), (1.35, 0.28):
+        for ring in shapely.get_rings(shapely.get_parts(plan.buffer(size * out))):
+            spots = shapely.line_interpolate_point(ring, np.arange(0, ring.length, size * 0.95))
+            for number, (x, y) in enumerate(shapely.get_coordinates(spots).tolist()):
+                stamp(sheet, _strokes(size, number * 67 % 180 // 20 * 20, ink), (x, y))
+
+
+@sprite
+def _strokes(size: int, angle: int, opacity: float) -> Image.Image:
+    pen = Pen(size * 1.5)
+    for aside in (-0.3, 0, 0.3):
+        middle = toward(angle + 90, aside * size)
+        pen.line([toward(angle, way * size * 0.42, middle) for way in (-1, 1)], faded(_SEPIA, opacity), size / 11)
+    return pen.done()
 
 
 def counter_size(layout: Layout, areas: Sequence[ZoneOutline]) -> int:
@@ -72,8 +110,8 @@ def _draw_sectors(sheet: Image.Image, centre: XY, corners: Sequence[XY], size: i
 
 def _draw_border(sheet: Image.Image, layout: Layout, border: Border) -> None:
     ends = [layout.at(border.start), layout.at(border.end)]
-    stroke(sheet, ends, INK if border.closed else BORDER, layout.px(9 if border.closed else 2.5))
-    if border.cost and not border.closed:
+    stroke(sheet, ends, _SEPIA, layout.px(3))
+    if border.cost:
         stroke(sheet, ends, palette.RISKY_INK, layout.px(6), dash=layout.px(9))
 
 
@@ -123,7 +161,7 @@ def _zone_label(layout: Layout, area: ZoneOutline, names: Sequence[str]) -> Labe
     corners = [layout.at(border.start) for border in area.borders]
     across, down = (max(axis) - min(axis) for axis in zip(*corners, strict=True))
     size, width = max(13, min(layout.px(25), round(across / 7.5))), round(across * 0.86)
-    halo = faded(WHITE, 0.85)
+    halo = faded(mix(palette.PAPER, WHITE, 0.4), 0.85)
     lines = [_title(area.name, names, size, width, halo)]
     details = [*[f"size {area.size}"] * bool(area.size), *area.aspects]
     if details and lettering.text(" · ".join(details), round(size * 0.72), BORDER, halo).width <= width * 0.5:

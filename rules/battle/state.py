@@ -13,7 +13,7 @@ from rules.battle.parts.goals import RoundEnd, SideGoal, Victory
 from rules.battle.parts.grapples import still_held
 from rules.battle.parts.hits import Hit
 from rules.battle.units import Person, Unit
-from rules.field import Board, Field, Marker, Moment, Pose, Wind
+from rules.field import Board, Field, Marker, Moment, Pose, Surface, Wind
 from rules.systems import SYSTEMS
 
 Status = Literal["setup", "running", "paused", "ended"]
@@ -37,6 +37,7 @@ class Options:
     riders_act: bool = False
     group_initiative: bool = True
     trust: Trusted = "players"
+    ground: Surface | None = None  # in place of the system's own
     difficulty: Difficulty = "normal"
 
 

@@ -20,13 +20,14 @@ from rules.battle.rewording import with_cells_shifted
 from rules.battle.units import Unit
 from rules.battle.view import View
 from rules.board.shifting import shifted_board, shifted_trail
-from rules.field import Board, Cell, Patch, TerrainKind
+from rules.field import LOOKS, Board, Cell, Patch, TerrainKind
 from rules.geometry.cells import read_cells
 from rules.names import fold, listed, quoted
 from rules.refusal import Refusal
 from rules.weather import STRONGEST, WIND_POINTS, read_wind
 
 _SHIFT_PAIR = re.compile(r"([+-]?\d{1,4}) ?[,; ] ?([+-]?\d{1,4})")
+_KINDS = "What is there. Rock to cloud are walls, forest to mud are difficult, and clear removes terrain"
 _WAYS = {
     **dict.fromkeys(("n", "north", "up"), (0, -1)),
     **dict.fromkeys(("s", "south", "down"), (0, 1)),
@@ -38,7 +39,7 @@ _WAYS = {
 @command("terrain", "kind:wall cells:B2:D4 F7 height:3", Who.GM)
 async def terrain(
     table: Table,
-    kind: Annotated[str, About("What is there. clear removes terrain", choices=get_args(TerrainKind))],
+    kind: Annotated[str, About(_KINDS, choices=(*get_args(TerrainKind), *LOOKS))],
     cells: Annotated[str, About("Cells and rectangles, like B2:D4 F7")],
     height: Annotated[str | None, About("A wall's height, or the depth of a pit or water: levels, or feet")] = None,
 ) -> Reply:
@@ -48,11 +49,13 @@ async def terrain(
         raise Refusal(
             "illegal", "A map of zones has no terrain. Give a zone aspects, or close a side, with /zone edit."
         )
-    if height and kind in ("difficult", "clear"):
+    look = next((each for each in LOOKS if each == kind), None)
+    ruled_as = LOOKS[look] if look else cast(TerrainKind, kind)
+    if height and ruled_as in ("difficult", "clear"):
         raise Refusal("illegal", f"{kind} has no height. Leave it out.")
     size = read_height(view.system, height, "height") if height else None
     areas = read_cells(view.board, cells)
-    patches = tuple(Patch(cast(TerrainKind, kind), *area, size, on_top=kind == "difficult") for area in areas)
+    patches = tuple(Patch(ruled_as, *area, size, on_top=ruled_as == "difficult", look=look) for area in areas)
     table.emit(TerrainLaid(patches))
     if len(table.battle.board.terrain) > limits.TERRAIN_PATCHES:
         raise Refusal("limit", f"A board may have {limits.TERRAIN_PATCHES:,} patches of terrain. Use rectangles.")

@@ -21,6 +21,7 @@ from rules.battle.events import BoardSet, RulesSet, TurnsSet, UnitsSet
 from rules.battle.state import Difficulty, FogMode, Options, Trusted, TurnMode, joined
 from rules.battle.undoing import takeback
 from rules.battle.view import View
+from rules.field import Surface
 from rules.house import HouseRule, yes_or_no
 from rules.names import fold, new_name, pick, quoted
 from rules.refusal import Refusal
@@ -78,6 +79,10 @@ def _fog(table: Table, text: str) -> None:
     if fold(text) in ("on", "yes", "true"):
         raise Refusal("ambiguous", "Which fog: sight (players know what their units see) or manual (what you reveal)?")
     _set_option(table, fog=words.get(fold(text)) or pick(text, get_args(FogMode), "kind of fog"))
+
+
+def _ground(table: Table, text: str) -> None:
+    _set_option(table, ground=None if fold(text) in _DEFAULT else pick(text, get_args(Surface), "ground"))
 
 
 def _deadline(table: Table, text: str) -> None:
@@ -228,6 +233,13 @@ _OPTIONS = (
         _fixed(*get_args(Difficulty)),
         Options.difficulty,
     ),
+    Setting(
+        "ground",
+        "What the map's ground looks like",
+        lambda v: v.options.ground or v.system.surface,
+        _ground,
+        _fixed(*get_args(Surface)),
+    ),
     Setting("name", "The battle's name", lambda v: v.name, lambda table, text: _set(table, name=new_name(text))),
 )
 _HEIGHTS = (
@@ -310,6 +322,6 @@ async def set_option(
         table.tell("The orders that were sealed are dropped, and must be given again.")
     if stopped := [unit for unit in moving if unit.id not in table.battle.turns.underway]:
         table.tell(f"That ends the move that {wording.names(stopped)} had begun.", *stopped)
-    table.post.with_map = setting in _HEIGHTS or setting.name in ("turns", "end_turn", "fog", "zone_rules")
+    table.post.with_map = setting in _HEIGHTS or setting.name in ("turns", "end_turn", "fog", "ground", "zone_rules")
     idle = setting.name in ("deadline", "remind") and now != "off" and table.view.options.turns == "free"
     return table.done("It has no effect while turns are free, since nobody is waited for." if idle else "")

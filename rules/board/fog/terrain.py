@@ -10,14 +10,16 @@ from numpy.typing import NDArray
 
 from rules.board.fog.cells import as_grid, unpacked
 from rules.board.terrain import terrain_of
-from rules.field import Board, Patch, TerrainKind
+from rules.field import LOOKS, Board, Patch, TerrainKind, TerrainLook
 from rules.geometry.bits import as_bits
 from rules.geometry.lattice import lattice_of
 
 Codes = NDArray[np.int64]
 
 _KINDS: tuple[TerrainKind, ...] = ("clear", "wall", "pit", "water")
-_ROUGH, _KIND, _HEIGHT = 1, 2, 8  # a cell's code is the sum of multiples of these; its height is counted from 1
+_LOOKS: tuple[TerrainLook | None, ...] = (None, *LOOKS)
+# A cell's code is the sum of multiples of these. Its rough's look and its height are counted from 1.
+_ROUGH, _KIND, _LOOK, _HEIGHT = 1, 16, 64, 1024
 
 
 @lru_cache(32)
@@ -26,10 +28,12 @@ def _codes(terrain: tuple[Patch, ...], width: int, height: int) -> Codes:
     for patch in terrain:
         (left, top), (right, bottom) = patch.first, patch.last
         area = np.s_[top : bottom + 1, left : right + 1]
+        look = _LOOKS.index(patch.look)
         if patch.kind == "difficult":
-            codes[area] = (codes[area] if patch.on_top else 0) | _ROUGH
+            codes[area] = (codes[area] // _KIND * _KIND if patch.on_top else 0) + (look + 1) * _ROUGH
         else:
-            codes[area] = _KINDS.index(patch.kind) * _KIND + (0 if patch.height is None else patch.height + 1) * _HEIGHT
+            tall = 0 if patch.height is None else patch.height + 1
+            codes[area] = _KINDS.index(patch.kind) * _KIND + look * _LOOK + tall * _HEIGHT
     return codes
 
 
@@ -38,7 +42,7 @@ def terrain_on(terrain: tuple[Patch, ...], width: int, height: int, cells: int) 
     if not terrain:
         return ()
     codes = np.where(as_grid(cells, width, height), _codes(terrain, width, height), 0)
-    return (*_patches(codes & ~_ROUGH), *_patches(codes & _ROUGH))
+    return (*_patches(codes // _KIND * _KIND), *_patches(codes % _KIND))
 
 
 def _patches(codes: Codes) -> Iterator[Patch]:
@@ -49,12 +53,11 @@ def _patches(codes: Codes) -> Iterator[Patch]:
         runs = set(_runs(row)) if any(row) else set()
         for code, left, right in sorted(tops.keys() - runs):
             first, last = (left, tops.pop((code, left, right))), (right, y - 1)
-            if code == _ROUGH:
-                yield Patch("difficult", first, last, on_top=True)
+            if code < _KIND:
+                yield Patch("difficult", first, last, on_top=True, look=_LOOKS[code // _ROUGH - 1])
             else:
-                yield Patch(
-                    _KINDS[code % _HEIGHT // _KIND], first, last, code // _HEIGHT - 1 if code >= _HEIGHT else None
-                )
+                height = code // _HEIGHT - 1 if code >= _HEIGHT else None
+                yield Patch(_KINDS[code % _LOOK // _KIND], first, last, height, look=_LOOKS[code % _HEIGHT // _LOOK])
         tops |= dict.fromkeys(runs - tops.keys(), y)
 
 
@@ -75,7 +78,7 @@ def differing(one: tuple[Patch, ...], other: tuple[Patch, ...], width: int, heig
 def walled(board: Board) -> int:
     """The cells of wall terrain."""
     codes = _codes(board.terrain, board.width, board.height)
-    return as_bits(codes % _HEIGHT // _KIND == _KINDS.index("wall")) if board.terrain else 0
+    return as_bits(codes % _LOOK // _KIND == _KINDS.index("wall")) if board.terrain else 0
 
 
 def walls_round(board: Board, cells: int, altitude_step: int) -> int:

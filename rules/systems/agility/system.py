@@ -62,6 +62,7 @@ class Agility(GridSystem):
     known_as = {"Traveller": {}, "Traveler": {}}  # noqa: RUF012
     summary = "Traveller vehicles: your Speed Band is how far you must go, and your Agility how many degrees you turn."
     grids = ("hex", "square")
+    surface = "desert"
     budget_unit = "cells"
     example_order = DIALECT.example
     check_kinds = ("task", "dogfight")

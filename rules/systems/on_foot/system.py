@@ -81,6 +81,7 @@ class OnFoot(GridSystem):
     """Range depends on the option `diagonals`, so whatever measures is asked of the twin that `alternates` or not."""
 
     grids = ("square", "hex")
+    surface = "dungeon"
     pad = FootPad
     has_facing = False
     reads_stat_blocks = True

@@ -31,6 +31,7 @@ class Skyships(GridSystem):
     known_as = {"Calidar": {}, "Airships": {}}  # noqa: RUF012
     summary = "Flying ships and monsters on hexes: the wind sets your speed, and you must fly straight before you turn."
     grids = ("hex",)
+    surface = "sky"
     budget_unit = "MV"
     example_order = DIALECT.example
     scale = "1 level ≈ 100 ft"

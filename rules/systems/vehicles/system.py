@@ -57,6 +57,7 @@ class Vehicles(GridSystem):
     known_as = {"Mechs": {}, "Greasemonkey": {}}  # noqa: RUF012
     summary = "d20 mechs, cars and aircraft on 5 ft squares: turns need a run-up, and slow aircraft stall."
     grids = ("square",)
+    surface = "road"
     budget_unit = "ft"
     example_order = DIALECT.example
     altitude_unit = "ft"

@@ -63,6 +63,7 @@ class Zones(System):
     known_as = {"Fate": {}, "Fate Core": {}}  # noqa: RUF012
     summary = "No grid and no facing: units move through named zones, at the centre or some way out toward a side."
     grids = ("square",)
+    surface = "parchment"
     budget_unit = "moves"
     example_order = "to Gate"
     eyesight = IN_MOVES

@@ -1,0 +1,197 @@
+"""The bare ground, as a sheet that repeats. Each surface is painted once, in tones from dark to light."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import product
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from renders.drawing.cache import texture
+from renders.drawing.layout import HEX_PITCH, outline
+from renders.drawing.palette import SLATE, faded, mix
+from renders.drawing.pen import XY, Pen, toward
+from renders.textures.cells import within
+from renders.textures.noise import Chance, Values, chance_of, noise
+from renders.textures.surfaces import LANDS, TONES
+from rules.field import Grid, Surface
+
+PERIOD = (14, 10)  # cells
+
+_CELL = 72  # pixels, as painted
+_SIZE = (PERIOD[0] * _CELL, PERIOD[1] * _CELL)
+_LINES = 4  # strengths of a cell's border
+_FINE = 18  # pixels to a cell, below which borders are faint and small detail is only noise
+
+
+@texture
+def paving(surface: Surface, grid: Grid, pitch: int, cell: int, *, ruled: bool) -> Image.Image:
+    """`PERIOD` cells, from the centre of A1."""
+    size, land = (PERIOD[0] * pitch, PERIOD[1] * cell), LANDS[surface]
+    tones = np.asarray(_painted(surface).resize(size, Image.Resampling.HAMMING), np.float32) / 255
+    lines = np.zeros(tones.shape, np.uint8)
+    if ruled:
+        inside, light, column, row = _cells(grid, pitch, cell)
+        strength = (1 if surface == "dungeon" else 0.7) * (1 if cell >= _FINE else 0.45)
+        lines = np.rint(np.clip(1.4 - inside * cell, 0, 1) * strength * (_LINES - 1)).astype(np.uint8)
+        if surface == "dungeon":  # each cell is a flagstone
+            tones += chance_of("flagstones").uniform(-0.11, 0.11, PERIOD).astype(np.float32)[column, row]
+            tones += np.where(inside < 0.075, 0.2 * light, 0) * (cell >= _FINE)
+    step = 1 if cell >= _FINE else 2
+    shown = np.rint(np.clip(tones, 0, 1) * (TONES - 1) / step).astype(np.uint8) * step
+    sheet = Image.fromarray(shown + lines * TONES)
+    colours = (mix(tone, land.line, 0.13 * line) for line in range(_LINES) for tone in land.tones)
+    sheet.putpalette([part for colour in colours for part in colour])
+    return sheet.convert("RGB")
+
+
+def _cells(grid: Grid, pitch: int, cell: int) -> tuple[Values, Values, np.ndarray, np.ndarray]:
+    """For each pixel: how far inside its cell it is, how the nearest side faces the light, and which cell that is."""
+    across, sag = (HEX_PITCH, 0.5) if grid == "hex" else (1, 0)
+    x, y = np.meshgrid((np.arange(2 * pitch) + 0.5) / pitch * across, (np.arange(cell) + 0.5) / cell)
+    near = np.array(list(product(range(3), range(-1, 2))))
+    offsets = np.array([(x - column * across, y - row - sag * (column % 2)) for column, row in near], np.float32)
+    depths = np.array([within(grid, *each) for each in offsets])
+    inside, times = depths.max(axis=0), (PERIOD[1], PERIOD[0] // 2)
+    light = np.sign(np.round(sum(np.gradient(inside)) * cell, 1))
+    column, row = (np.tile(near[depths.argmax(axis=0), axis], times) for axis in (0, 1))
+    column += np.arange(column.shape[1]) // (2 * pitch) * 2
+    row += np.arange(row.shape[0])[:, None] // cell
+    return np.tile(inside, times), np.tile(light, times), column % PERIOD[0], row % PERIOD[1]
+
+
+@texture
+def _painted(surface: Surface) -> Image.Image:
+    tones = 0.5 + _PAINTERS[surface](chance_of(surface))
+    return Image.fromarray((255 * np.clip(tones, 0, 1)).astype(np.uint8))
+
+
+def _bumps(chance: Chance, *scales: tuple[float, float]) -> Values:
+    """Each scale is the width of its bumps in cells, and their strength."""
+    counts = ((round(PERIOD[0] / width), round(PERIOD[1] / width), strength) for width, strength in scales)
+    return noise(chance, _SIZE, *counts)
+
+
+def _spots(chance: Chance, count: int) -> Iterator[XY]:
+    return ((x, y) for x, y in (chance.rand(count, 2) * _SIZE).tolist())
+
+
+def _strokes(lines: Sequence[Sequence[XY]], width: int) -> Values:
+    """1 on the lines, which wrap round the sheet's edges."""
+    sheet = Image.new("L", (_SIZE[0] + 2 * _CELL, _SIZE[1] + 2 * _CELL))
+    draw = ImageDraw.Draw(sheet)
+    for line, across, down in product(lines, (-1, 0, 1), (-1, 0, 1)):
+        draw.line([(x + across * _SIZE[0], y + down * _SIZE[1]) for x, y in line], 1, width, "curve")
+    return np.asarray(sheet.crop((0, 0, *_SIZE)), np.float32)
+
+
+def _cracks(chance: Chance, count: int, pieces: int) -> Values:
+    lines = []
+    for start in _spots(chance, count):
+        line, angle = [start], chance.uniform(0, 360)
+        for _ in range(chance.randint(2, pieces)):
+            line.append(toward(angle + chance.uniform(-50, 50), chance.uniform(6, 14), line[-1]))
+        lines += [line, [line[1], toward(angle + 70, 10, line[1])]]
+    return _strokes(lines, 2)
+
+
+def _tufts(chance: Chance, count: int) -> Values:
+    blades = [
+        [(x + lean / 9, y), toward(lean + chance.uniform(-9, 9), chance.uniform(7, 13), (x + lean / 9, y))]
+        for x, y in _spots(chance, count)
+        for lean in (-32, 0, 32)
+    ]
+    return _strokes(blades, 2)
+
+
+def _specks(chance: Chance, count: int) -> Values:
+    return _strokes([[(x, y), (x + chance.uniform(2, 5), y)] for x, y in _spots(chance, count)], 3)
+
+
+def _terraced(values: Values, step: float) -> Values:
+    """In flat washes with soft edges, as a brush would lay them."""
+    steps = values / step
+    flat: Values = (np.floor(steps) + np.clip((steps % 1 - 0.5) * 7 + 0.5, 0, 1)) * step
+    return flat
+
+
+def _sky(chance: Chance) -> Values:
+    """Country far below, blue with haze, and fair-weather cloud between."""
+    land = np.clip(_bumps(chance, (3.5, 1), (1.4, 0.45), (0.5, 0.2), (0.2, 0.08)) * 14 + 0.5, 0, 1)
+    land *= 0.31 + _terraced(_bumps(chance, (0.9, 0.1), (0.3, 0.06)), 1 / 8)
+    cloud = noise(chance, _SIZE, (3, 5, 1), (8, 11, 0.5), (22, 24, 0.24), (56, 50, 0.1))
+    cover = _terraced(np.clip(cloud * 1.25 + 0.1, 0, 1), 1 / 4)
+    return -land * (1 - cover) + 0.44 * cover
+
+
+def _grass(chance: Chance) -> Values:
+    meadow = _terraced(_bumps(chance, (3.5, 0.17), (1.2, 0.09), (0.35, 0.05), (0.12, 0.025)), 1 / 8)
+    return meadow - 0.3 * _tufts(chance, 110) + 0.26 * _tufts(chance, 60) + 0.4 * _specks(chance, 50)
+
+
+def _dungeon(chance: Chance) -> Values:
+    wear = _terraced(_bumps(chance, (3, 0.07), (0.6, 0.05), (0.2, 0.035)), 1 / 16)
+    return wear - 0.42 * _cracks(chance, 26, 6) - 0.2 * _specks(chance, 160)
+
+
+def _road(chance: Chance) -> Values:
+    """Worn asphalt, with drifts of dust and the marks of tyres."""
+    wear = _terraced(_bumps(chance, (3.5, 0.11), (1, 0.06), (0.25, 0.04)), 1 / 8)
+    skids = []
+    for centre in _spots(chance, 7):
+        radius, start = chance.uniform(2.5, 5) * _CELL, chance.randint(360)
+        skids += [[toward(start + turn, radius + gap, centre) for turn in range(0, 60, 4)] for gap in (0, 30)]
+    marks = _strokes(skids, 8) * (_bumps(chance, (0.7, 1), (0.1, 0.6)) > -0.45)
+    grit = _specks(chance, 200) - _specks(chance, 200)
+    return wear - 0.17 * marks - 0.4 * _cracks(chance, 18, 9) + 0.18 * grit
+
+
+def _drifts(chance: Chance, count: int) -> Values:
+    """Ridges that the wind has left: each rises slowly, and falls at once."""
+    down, across = np.indices(_SIZE[::-1], np.float32)
+    phase = (count * down / _SIZE[1] + 2 * across / _SIZE[0] + _bumps(chance, (3, 0.7), (1.1, 0.14))) % 1
+    ridges: Values = (np.minimum(phase / 0.94, (1 - phase) / 0.06) - 0.5) * np.clip(
+        _bumps(chance, (3, 0.7)) + 0.6, 0, 1
+    )
+    return ridges
+
+
+def _desert(chance: Chance) -> Values:
+    dunes = 0.42 * _drifts(chance, 5) + _bumps(chance, (3.5, 0.1))
+    return dunes - 0.34 * _specks(chance, 110) - 0.45 * _tufts(chance, 12)
+
+
+def _snow(chance: Chance) -> Values:
+    return 0.08 + 0.4 * _drifts(chance, 4) + _bumps(chance, (2.5, 0.14), (0.6, 0.04)) - 0.6 * _tufts(chance, 10)
+
+
+def _parchment(chance: Chance) -> Values:
+    stains = _bumps(chance, (4, 0.13), (1.4, 0.08), (0.4, 0.045), (0.14, 0.02))
+    return stains - 0.14 * _cracks(chance, 30, 4) - 0.16 * _specks(chance, 50)
+
+
+_PAINTERS: Mapping[Surface, Callable[[Chance], Values]] = {
+    "sky": _sky,
+    "grass": _grass,
+    "dungeon": _dungeon,
+    "road": _road,
+    "desert": _desert,
+    "snow": _snow,
+    "parchment": _parchment,
+}
+
+
+@texture
+def lattice(grid: Grid, pitch: int, cell: int) -> Image.Image:
+    """The borders alone, to lay over art. A light line beside the dark one shows on dark art."""
+    inside = _cells(grid, pitch, cell)[0] * cell
+    dark, light = np.clip(1.1 - inside, 0, 1) * 0.45, np.clip(1.2 - np.abs(inside - 1.5) * 1.2, 0, 1) * 0.1
+    tone = 255 * light / np.maximum(dark + light, 0.01)
+    return Image.fromarray(np.dstack([tone, 255 * (dark + light)]).astype(np.uint8)).convert("RGBA")
+
+
+@texture
+def off_board(pitch: int, cell: int) -> Image.Image:
+    """The shade on a hex that is no part of the picture."""
+    pen = Pen(pitch * 4 / 3 + 2, cell + 2)
+    pen.polygon(outline("hex", pitch * 4 / 3 - 0.5, cell - 0.5), faded(SLATE, 0.55))
+    return pen.done()
