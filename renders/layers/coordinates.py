@@ -70,8 +70,8 @@ def draw_names(sheet: Image.Image, layout: Layout, ground: Scenery, plan: Survey
         which[cells] = -1 if stuff.level == TOPLESS else inks.index(inks[-1])
     which = which[columns.start - frame.left + 2 :: every, rows.start - frame.top + 2 :: every]
     for number, ink in enumerate(inks):
-        if cells := np.argwhere(which[: len(columns), : len(rows)] == number).tolist():
-            _write_names(sheet, layout, [(columns[x], rows[y]) for x, y in cells], ink)
+        if found := np.argwhere(which[: len(columns), : len(rows)] == number).tolist():
+            _write_names(sheet, layout, [(columns[x], rows[y]) for x, y in found], ink)
 
 
 @cache

@@ -193,7 +193,7 @@ def _lay(sheet: Image.Image, layout: Layout, stratum: Stratum, tile_of: "partial
         paste(ink, (left, top, left + width, top + height), *(mask,) * (mask is not None))
 
 
-def _corners(cells: NDArray[np.uint8], layout: Layout) -> NDArray[np.uint8]:
+def _corners(cells: NDArray[np.integer], layout: Layout) -> NDArray[np.integer]:
     """For each tile, its four cells' values, each shifted to its own bit. On hexes there are two tiles to a row."""
     if layout.grid == "hex":
         halves = np.arange(1, 2 * cells.shape[1] - 2) - (np.arange(len(cells))[:, None] + layout.frame.left) % 2

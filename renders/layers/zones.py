@@ -8,6 +8,7 @@ from statistics import mean, median
 import numpy as np
 import shapely
 from PIL import Image, ImageDraw
+from shapely.geometry.base import BaseGeometry
 
 from renders.drawing import lettering, palette
 from renders.drawing.cache import sprite
@@ -49,7 +50,7 @@ def draw_areas(sheet: Image.Image, layout: Layout, areas: Sequence[ZoneOutline],
             _mark_corner(sheet, layout, area, corner)
 
 
-def _wash(sheet: Image.Image, layout: Layout, room: shapely.Geometry, colour: Colour) -> None:
+def _wash(sheet: Image.Image, layout: Layout, room: BaseGeometry, colour: Colour) -> None:
     """The paint is thin in the middle, and pools along the sides."""
     left, top, right, bottom = np.clip(np.nan_to_num(shapely.bounds(room)), 0, sheet.size * 2).astype(int).tolist()
     mask = Image.new("L", (right - left + 1, bottom - top + 1))
@@ -59,7 +60,7 @@ def _wash(sheet: Image.Image, layout: Layout, room: shapely.Geometry, colour: Co
     sheet.paste(colour, (left, top), mask)
 
 
-def _hatch_round(sheet: Image.Image, layout: Layout, plan: shapely.Geometry) -> None:
+def _hatch_round(sheet: Image.Image, layout: Layout, plan: BaseGeometry) -> None:
     """Clusters of pen strokes along the outside of the whole plan, as a mapmaker shades the ground that is left."""
     size = layout.px(13)
     for out, ink in (0.55, 0.6), (1.35, 0.28):

@@ -1,12 +1,13 @@
 """Smooth random fields that repeat without a seam, and the chance that belongs to a cell."""
 
+from typing import Any
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-Values = NDArray[np.float32]
+Values = NDArray[Any]  # of floats
 Chance = np.random.RandomState  # numpy keeps its stream the same in every release
 
 

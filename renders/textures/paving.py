@@ -183,10 +183,9 @@ _PAINTERS: Mapping[Surface, Callable[[Chance], Values]] = {
 @texture
 def lattice(grid: Grid, pitch: int, cell: int) -> Image.Image:
     """The borders alone, to lay over art. A light line beside the dark one shows on dark art."""
-    inside = _cells(grid, pitch, cell)[0] * cell
-    dark, light = np.clip(1.1 - inside, 0, 1) * 0.45, np.clip(1.2 - np.abs(inside - 1.5) * 1.2, 0, 1) * 0.1
-    tone = 255 * light / np.maximum(dark + light, 0.01)
-    return Image.fromarray(np.dstack([tone, 255 * (dark + light)]).astype(np.uint8)).convert("RGBA")
+    inside, light, _, _ = _cells(grid, pitch, cell)
+    opacity = np.clip(1.5 - inside * cell, 0, 1) * np.where(light > 0, 40, 80)
+    return Image.fromarray(np.dstack([255 * (light > 0), opacity]).astype(np.uint8)).convert("RGBA")
 
 
 @texture

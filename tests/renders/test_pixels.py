@@ -34,11 +34,14 @@ from renders.scene import (
     Token,
     Trail,
 )
+from renders.textures.surfaces import LANDS
+from renders.textures.tiles import TOPLESS, Stuff, colour_of
 from rules.answers import Border, ZoneOutline
 from rules.field import Patch, ThinWall
 
 BLUE, RED = palette.liveries(["blue", "red"]).values()
 SQUARES, HEXES = Scenery("square", 13, 8), Scenery("hex", 13, 8)
+BARE = pytest.approx(LANDS["parchment"].colour, abs=24)
 HAWK = Token("Ha", "Hawk", BLUE, (6, 4))
 
 
@@ -146,9 +149,10 @@ def test_each_terrain_has_its_colour_and_later_patches_cover_earlier(ground):
     kinds = [("wall", None), ("wall", 3), ("pit", 2), ("water", 4), ("difficult", None)]
     patches = [Patch(kind, (2 * n, 1), (2 * n, 6), height) for n, (kind, height) in enumerate(kinds)]
     seen = Seen(scene(replace(ground, terrain=(*patches, Patch("clear", (0, 6), (12, 6))))))
-    colours = [palette.WALL, palette.RISE, palette.PIT, palette.WATER, palette.ROUGH]
-    assert [seen.at((2 * n, 1), 80, 0.38) for n in range(5)] == [near(each) for each in colours]
-    assert seen.at((0, 6)) == near(palette.PAPER)
+    stuffs = [Stuff("masonry", TOPLESS), Stuff("rock", 1), Stuff("pit", 1), Stuff("water"), Stuff("rubble")]
+    for n, stuff in enumerate(stuffs):
+        assert seen.count(colour_of(stuff, "parchment"), (2 * n, 3), 0.3) > 250
+    assert seen.at((0, 6), 180, 0.2) == Seen(scene(ground)).at((0, 6), 180, 0.2)
 
 
 def test_odd_columns_of_hexes_sit_half_a_hex_lower():
@@ -164,8 +168,9 @@ def test_a_door_shows_whether_it_is_closed_or_locked():
         ThinWall((10.5, 0.5), (10.5, 2.5)),
     )
     seen = Seen(scene(replace(SQUARES, thin_walls=doors)))
-    wanted = [palette.DOOR, palette.DANGER, palette.PAPER, palette.INK]
-    assert [seen.at((x + 0.53, 1)) for x in (1, 4, 7, 10)] == [near(each) for each in wanted]
+    wanted = [near(palette.DOOR), near(palette.DANGER), BARE]
+    assert [seen.at((x + 0.53, 0.8)) for x in (1, 4, 7)] == wanted
+    assert max(seen.at((10.53, 0.8))) < 180
 
 
 def test_a_trail_follows_its_points_and_a_failure_is_red():
@@ -188,7 +193,7 @@ def test_a_reach_shows_its_cells_facings_and_risks():
     assert seen.at((3, 3), 225, 0.5) == near(palette.SAFE, 24)
     assert seen.at((3, 5), 225, 0.5) == near(palette.RISKY, 24)
     assert seen.at((4, 3), 90, 0.4) == near(palette.TAIL)
-    assert seen.at((8, 3)) == near(palette.PAPER)
+    assert seen.at((8, 3)) == BARE
 
 
 def test_the_cell_behind_an_enemy_is_purple_all_over():
@@ -228,7 +233,7 @@ def test_a_legend_full_of_areas_still_explains_the_terrain():
     seen = Seen(scene(ground, markings=clouds))
     legend = np.asarray(seen.image, int)[seen.top + seen.layout.size[1] :]
     for colour in (palette.PIT, palette.WATER):
-        assert (np.abs(legend - colour).max(axis=2) < 12).sum() > 100
+        assert (np.abs(legend - colour).max(axis=2) < 12).sum() > 50
 
 
 def test_the_inset_shows_the_art():
@@ -268,9 +273,8 @@ def test_a_zone_is_filled_and_its_closed_side_is_heavy():
     corners = [(1, 1), (9, 1), (9, 6), (1, 6)]
     borders = tuple(Border(a, b, closed=a == (9, 1)) for a, b in zip(corners, [*corners[1:], corners[0]], strict=True))
     seen = Seen(scene(replace(SQUARES, areas=(ZoneOutline("Yard", 1, ("Muddy",), (5, 3.5), borders, tuple(corners)),))))
-    assert seen.at((5, 5.5)) == near(palette.ZONES[0])
-    assert seen.at((9.03, 3)) == near(palette.INK)
-    assert seen.at((0.95, 3)) == near(palette.PAPER, 45)
+    assert seen.at((5, 5.2)) == near(palette.mix(LANDS["parchment"].colour, palette.ZONES[0], 0.3), 20)
+    assert max(seen.at((9.04, 3.2))) < 170 < max(seen.at((1.04, 3.2)))
 
 
 def test_art_covers_its_box_and_no_more():
@@ -290,7 +294,7 @@ def test_token_art_keeps_the_sides_rim():
 def test_stored_art_that_is_damaged_is_left_out():
     broken = Art("broken", b"no picture")
     seen = Seen(scene(replace(SQUARES, backdrop=Backdrop(broken, 0, 0, 13, 8)), tokens=(replace(HAWK, art=broken),)))
-    assert seen.at((2, 2)) == near(palette.PAPER)
+    assert seen.at((2, 2)) == BARE
     assert seen.count(BLUE.colour, HAWK.point) > 1000
 
 
@@ -327,9 +331,10 @@ def test_the_largest_and_smallest_boards_fit_an_upload(size):
 
 
 @pytest.mark.parametrize("size", [(1, 1), (37, 5)])
-def test_a_png_is_well_formed_and_keeps_the_palettes_colours(size):
-    for colour in (palette.PAPER, palette.SKY, *palette.GROUNDS, *palette.MARKS, *palette.SIDES.values()):
-        data = encode(Image.new("RGB", size, colour), photographic=False).data
+@pytest.mark.parametrize("surface", LANDS)
+def test_a_png_is_well_formed_and_keeps_the_palettes_colours(size, surface):
+    for colour in (*LANDS[surface].shades, *palette.TERRAINS, *palette.WASHES, *palette.MARKS, *palette.SIDES.values()):
+        data = encode(Image.new("RGB", size, colour), surface=surface, photographic=False).data
         Image.open(BytesIO(data)).verify()
         [(pixels, found)] = Image.open(BytesIO(data)).convert("RGB").getcolors()
-        assert (pixels, found) == (size[0] * size[1], near(colour, 4))
+        assert (pixels, found) == (size[0] * size[1], near(colour, 6))

@@ -82,7 +82,7 @@ async def test_a_background_sets_the_size_shows_on_the_map_and_outlives_its_file
     await game.restart()
     board = (await battle(game)).board
     assert (board.width, board.height) == (22, 30)
-    assert share_of_green((await game("/map")).reply.picture) > 0.6
+    assert share_of_green((await game("/map")).reply.picture) > 0.5
     assert share_of_green((await game("/battle background clear:yes")).reply.picture) == 0
 
 

@@ -8,16 +8,18 @@ from PIL import Image
 from bot.scenes.shot import Shot
 from bot.scenes.staging import stage
 from renders.drawing.layout import lay_out
-from renders.drawing.palette import INK, PAPER
+from renders.drawing.palette import INK
 from renders.files.art import read_background
 from renders.picture import draw_map, render
 from renders.scene import Art, Backdrop, Expanse, Frame, Scene, Scenery
+from renders.textures.surfaces import LANDS
 from rules.battle.knowledge import Viewer
 from rules.battle.view import view_of
 from tests.bot.referee.test_fog import MEET, dungeon
 from tests.bot.skirmish import battle_of
 
 GM = Viewer(is_gm=True)
+GRASS = LANDS["grass"].colour
 
 
 async def staged(game, viewer=None, **shot):
@@ -35,8 +37,8 @@ async def test_the_unexplored_is_dark_and_the_remembered_dim(game):
     assert colour_at((await staged(game))[0], (5, 9)) == INK
     await game(f"{MEET}\n@ann /move order:to E1")
     scene, _ = await staged(game)
-    assert sum(INK) + 200 < sum(colour_at(scene, (10, 9))) < sum(PAPER) - 150
-    assert colour_at(scene, (0, 0)) == PAPER
+    assert sum(INK) + 200 < sum(colour_at(scene, (10, 9))) < sum(GRASS) - 100
+    assert colour_at(scene, (0, 0)) == pytest.approx(GRASS, abs=25)
 
 
 @pytest.mark.parametrize("focus", [None, "all", "Ada"])
@@ -58,7 +60,7 @@ async def test_a_gm_sees_through_the_fog_and_a_player_has_no_door_numbers(game):
     assert ("Door by F5, closed" in told, "Orc" in told, "60 squares in sight" in told) == (True, False, True)
     assert ("Door 1 by F5, locked" in alt, "asleep" in alt, whole.frame) == (True, True, Frame(0, 0, 15, 11))
     assert [token.name for token in theirs.tokens] == ["Ada"]
-    assert sum(INK) + 200 < sum(colour_at(whole, (10, 9))) < sum(PAPER) - 100
+    assert sum(INK) + 200 < sum(colour_at(whole, (10, 9))) < sum(GRASS) - 70
 
 
 async def test_a_unit_lost_from_sight_leaves_a_mark_and_the_trail_that_was_seen(game):
