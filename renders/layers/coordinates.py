@@ -18,7 +18,7 @@ from renders.textures.surfaces import LANDS
 from renders.textures.tiles import TOPLESS, Stuff, colour_of
 from rules.field import Cell, Surface
 
-_STEPS = (1, 2, 3, 5, 10, 20, 50)
+_STEPS = (1, 2, 3, 5, 10, 20, 25, 50)
 _RULER_INK = mix(palette.MUTED, WHITE, 0.4)
 _LETTER = 0.62  # of its size, a letter's or a figure's usual width
 _ROOMY = 1.8  # times its width, the room that a name needs if it is not to crowd the ground
@@ -32,7 +32,7 @@ _HALOED: Ink = (WHITE, faded(INK, 0.62))
 def named_every(layout: Layout) -> int:
     """Cells are named in every so many columns and rows. Where that leaves gaps, the names are only landmarks."""
     width = _name_width(layout) * _ROOMY
-    return next((step for step in _STEPS if step * layout.cell >= width * (1 if step < 3 else 1.4)), _STEPS[-1])
+    return next((step for step in _STEPS if step * layout.cell >= width * (1 if step < 3 else 1.2)), _STEPS[-1])
 
 
 def _name_width(layout: Layout) -> float:
@@ -62,7 +62,9 @@ def draw_names(sheet: Image.Image, layout: Layout, ground: Scenery, plan: Survey
     if ground.areas or ground.close:
         return
     frame, every = layout.frame, named_every(layout)
-    columns, rows = _named(frame.left, frame.right, every), _named(frame.top, frame.bottom, every)
+    aside, below = int(_name_width(layout) / 2 / layout.pitch + 0.4), int(layout.legible / 2 / layout.cell + 0.4)
+    columns = _named(frame.left + aside, frame.right - aside, every)  # so that none is cut by a ruler
+    rows = _named(frame.top + below, frame.bottom - below, every)
     inks = [_HALOED if over_art else _ink_on(LANDS[ground.surface].colour, LANDS[ground.surface].line)]
     which = np.zeros((frame.columns + 4, frame.rows + 4), int)
     for stuff, cells in (*((each.stuff, each.own) for each in plan.strata), *plan.strewn):

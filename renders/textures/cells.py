@@ -18,7 +18,9 @@ from renders.scene import Colour
 from renders.textures.noise import Chance, Values, chance_of, noise
 from rules.field import Grid
 
-FARTHEST = 0.3  # cells from an edge that anything may reach. On hexes a fifth cell lies beyond
+DETAILED = 18  # pixels to a cell, below which small detail is left out
+
+_FARTHEST = 0.3  # cells from an edge that anything may reach. On hexes a fifth cell lies beyond
 
 
 class Cut(NamedTuple):
@@ -53,7 +55,7 @@ class Tile:
         grid, pitch, cell = self.cut[:3]
         self.size = (pitch, cell // 2 if grid == "hex" else cell)
         self._soften = round(cell * 0.17) if self.rough else 0
-        self._pad = ceil(cell * FARTHEST) + 1
+        self._pad = ceil(cell * _FARTHEST) + 1
         self._paint = np.zeros((*self.size[::-1], 4), np.float32)  # premultiplied
         self.chance: Chance = chance_of(self.cut.members, self.cut.rising, self.cut.variant)
         self.x, self.y = self._points(0)
@@ -93,7 +95,7 @@ class Tile:
     def borders(self) -> Values:
         """1 on the lines between cells."""
         inside = np.max([within(self.cut.grid, self.x - x, self.y - y) for x, y in self._centres], axis=0)
-        lines: Values = np.clip(1.4 - inside * self.cut.cell, 0, 1) * (1 if self.cut.cell >= 18 else 0.4)
+        lines: Values = np.clip(1.4 - inside * self.cut.cell, 0, 1) * (1 if self.cut.cell >= DETAILED else 0.4)
         return lines
 
     def done(self, opacity: float) -> Image.Image:

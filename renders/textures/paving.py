@@ -10,53 +10,52 @@ from renders.drawing.cache import texture
 from renders.drawing.layout import HEX_PITCH, outline
 from renders.drawing.palette import SLATE, faded, mix
 from renders.drawing.pen import XY, Pen, toward
-from renders.textures.cells import within
+from renders.textures.cells import DETAILED, within
 from renders.textures.noise import Chance, Values, chance_of, noise
 from renders.textures.surfaces import LANDS, TONES
 from rules.field import Grid, Surface
 
-PERIOD = (14, 10)  # cells
-
+_PERIOD = (14, 10)  # cells
+_FIVES = (10, 10)
 _CELL = 72  # pixels, as painted
-_SIZE = (PERIOD[0] * _CELL, PERIOD[1] * _CELL)
+_SIZE = (_PERIOD[0] * _CELL, _PERIOD[1] * _CELL)
 _LINES = 4  # strengths of a cell's border
-_FINE = 18  # pixels to a cell, below which borders are faint and small detail is only noise
 
 
 @texture
 def paving(surface: Surface, grid: Grid, pitch: int, cell: int, *, ruled: bool) -> Image.Image:
-    """`PERIOD` cells, from the centre of A1."""
-    size, land = (PERIOD[0] * pitch, PERIOD[1] * cell), LANDS[surface]
-    tones = np.asarray(_painted(surface).resize(size, Image.Resampling.HAMMING), np.float32) / 255
-    lines = np.zeros(tones.shape, np.uint8)
-    if ruled:
-        inside, light, column, row = _cells(grid, pitch, cell)
-        strength = (1 if surface == "dungeon" else 0.7) * (1 if cell >= _FINE else 0.45)
-        lines = np.rint(np.clip(1.4 - inside * cell, 0, 1) * strength * (_LINES - 1)).astype(np.uint8)
-        if surface == "dungeon":  # each cell is a flagstone
-            tones += chance_of("flagstones").uniform(-0.11, 0.11, PERIOD).astype(np.float32)[column, row]
-            tones += np.where(inside < 0.075, 0.2 * light, 0) * (cell >= _FINE)
-    step = 1 if cell >= _FINE else 2
-    shown = np.rint(np.clip(tones, 0, 1) * (TONES - 1) / step).astype(np.uint8) * step
+    """From the centre of A1. Very small cells are only chequered: a texture would be noise, and fill the file."""
+    land, size, fine = LANDS[surface], (_PERIOD[0] * pitch, _PERIOD[1] * cell), cell >= DETAILED
+    inside, light, column, row = _cells(grid, pitch, cell, _PERIOD if fine else _FIVES)
+    if fine:
+        tones = np.asarray(_painted(surface).resize(size, Image.Resampling.HAMMING), np.float32) / 255
+    else:
+        tones = 0.5 + (column // 5 + row // 5) % 2 * ruled / 16
+    if surface == "dungeon" and ruled and fine:  # each cell is a flagstone
+        tones += chance_of("flagstones").uniform(-0.11, 0.11, _PERIOD)[column, row]
+        tones += np.where(inside < 0.075, 0.2 * light, 0)
+    strength = ruled * (0.3 if not fine else 1 if surface == "dungeon" else 0.7)
+    lines = np.rint(np.clip(1.4 - inside * cell, 0, 1) * strength * (_LINES - 1)).astype(np.uint8)
+    shown = np.rint(np.clip(tones, 0, 1) * (TONES - 1)).astype(np.uint8)
     sheet = Image.fromarray(shown + lines * TONES)
     colours = (mix(tone, land.line, 0.13 * line) for line in range(_LINES) for tone in land.tones)
     sheet.putpalette([part for colour in colours for part in colour])
     return sheet.convert("RGB")
 
 
-def _cells(grid: Grid, pitch: int, cell: int) -> tuple[Values, Values, np.ndarray, np.ndarray]:
+def _cells(grid: Grid, pitch: int, cell: int, period: tuple[int, int]) -> tuple[Values, Values, np.ndarray, np.ndarray]:
     """For each pixel: how far inside its cell it is, how the nearest side faces the light, and which cell that is."""
     across, sag = (HEX_PITCH, 0.5) if grid == "hex" else (1, 0)
     x, y = np.meshgrid((np.arange(2 * pitch) + 0.5) / pitch * across, (np.arange(cell) + 0.5) / cell)
     near = np.array(list(product(range(3), range(-1, 2))))
     offsets = np.array([(x - column * across, y - row - sag * (column % 2)) for column, row in near], np.float32)
     depths = np.array([within(grid, *each) for each in offsets])
-    inside, times = depths.max(axis=0), (PERIOD[1], PERIOD[0] // 2)
+    inside, times = depths.max(axis=0), (period[1], period[0] // 2)
     light = np.sign(np.round(sum(np.gradient(inside)) * cell, 1))
     column, row = (np.tile(near[depths.argmax(axis=0), axis], times) for axis in (0, 1))
     column += np.arange(column.shape[1]) // (2 * pitch) * 2
     row += np.arange(row.shape[0])[:, None] // cell
-    return np.tile(inside, times), np.tile(light, times), column % PERIOD[0], row % PERIOD[1]
+    return np.tile(inside, times), np.tile(light, times), column % period[0], row % period[1]
 
 
 @texture
@@ -67,7 +66,7 @@ def _painted(surface: Surface) -> Image.Image:
 
 def _bumps(chance: Chance, *scales: tuple[float, float]) -> Values:
     """Each scale is the width of its bumps in cells, and their strength."""
-    counts = ((round(PERIOD[0] / width), round(PERIOD[1] / width), strength) for width, strength in scales)
+    counts = ((round(_PERIOD[0] / width), round(_PERIOD[1] / width), strength) for width, strength in scales)
     return noise(chance, _SIZE, *counts)
 
 
@@ -120,7 +119,7 @@ def _sky(chance: Chance) -> Values:
     land *= 0.31 + _terraced(_bumps(chance, (0.9, 0.1), (0.3, 0.06)), 1 / 8)
     cloud = noise(chance, _SIZE, (3, 5, 1), (8, 11, 0.5), (22, 24, 0.24), (56, 50, 0.1))
     cover = _terraced(np.clip(cloud * 1.25 + 0.1, 0, 1), 1 / 4)
-    return -land * (1 - cover) + 0.44 * cover
+    return np.asarray(0.44 * cover - land * (1 - cover))
 
 
 def _grass(chance: Chance) -> Values:
@@ -142,7 +141,7 @@ def _road(chance: Chance) -> Values:
         skids += [[toward(start + turn, radius + gap, centre) for turn in range(0, 60, 4)] for gap in (0, 30)]
     marks = _strokes(skids, 8) * (_bumps(chance, (0.7, 1), (0.1, 0.6)) > -0.45)
     grit = _specks(chance, 200) - _specks(chance, 200)
-    return wear - 0.17 * marks - 0.4 * _cracks(chance, 18, 9) + 0.18 * grit
+    return np.asarray(wear - 0.17 * marks - 0.4 * _cracks(chance, 18, 9) + 0.18 * grit)
 
 
 def _drifts(chance: Chance, count: int) -> Values:
@@ -183,7 +182,7 @@ _PAINTERS: Mapping[Surface, Callable[[Chance], Values]] = {
 @texture
 def lattice(grid: Grid, pitch: int, cell: int) -> Image.Image:
     """The borders alone, to lay over art. A light line beside the dark one shows on dark art."""
-    inside, light, _, _ = _cells(grid, pitch, cell)
+    inside, light, _, _ = _cells(grid, pitch, cell, _PERIOD)
     opacity = np.clip(1.5 - inside * cell, 0, 1) * np.where(light > 0, 40, 80)
     return Image.fromarray(np.dstack([255 * (light > 0), opacity]).astype(np.uint8)).convert("RGBA")
 

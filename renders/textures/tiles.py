@@ -10,7 +10,7 @@ from renders.drawing import palette
 from renders.drawing.cache import terrain_tile
 from renders.drawing.palette import INK, WHITE, mix
 from renders.scene import Colour
-from renders.textures.cells import Cut, Tile
+from renders.textures.cells import DETAILED, Cut, Tile
 from renders.textures.noise import Values
 from renders.textures.surfaces import LANDS, Land
 from rules.field import Surface, TerrainLook
@@ -22,7 +22,6 @@ TOPLESS = 3  # the level of a wall that goes all the way up. Those with a top ar
 _FACES = (0.13, 0.2, 0.27, 0.27)  # how much of a cell the side takes, by level
 _SHADOWS = (0.12, 0.2, 0.28, 0.28)
 _LIGHT = (-0.7, -0.7)
-_DETAILED = 18  # pixels to a cell
 
 
 class Stuff(NamedTuple):
@@ -60,7 +59,7 @@ def tile(stuff: Stuff, surface: Surface, cut: Cut, opacity: float) -> Image.Imag
 
 
 def _mottle(tile: Tile, colour: Colour, cover: Values, bumps: int, least: float = 0.35) -> None:
-    if tile.cut.cell >= _DETAILED:
+    if tile.cut.cell >= DETAILED:
         tile.lay(colour, cover * np.clip((tile.grain(bumps) - least) * 9, 0, 1))
 
 
@@ -81,7 +80,7 @@ def _water(tile: Tile, land: Land, colour: Colour, _: int) -> None:
     else:
         tile.lay(WHITE, 0.85 * _band(tile, depth, 0.02, 0.05))
     tile.lay(INK, 0.17 * wet * tile.borders())
-    if tile.cut.cell >= _DETAILED and tile.cut.variant % (3 if tile.cut.grid == "hex" else 1) == 0:
+    if tile.cut.cell >= DETAILED and tile.cut.variant % (3 if tile.cut.grid == "hex" else 1) == 0:
         x, y = tile.chance.uniform(0.3, 0.6), tile.y.max() * tile.chance.choice((0.2, 0.3, 0.72, 0.8))
         wave = np.abs(tile.y - y + 0.045 * np.abs(np.sin((tile.x - x) * 17)))
         ripple = tile.over(-wave, -0.02 * np.clip(2.5 - np.abs(tile.x - x) * 10, -1, 1))
@@ -150,7 +149,7 @@ def _courses(tile: Tile, rows: int, across: int) -> tuple[Values, Values]:
     joints = np.maximum(tile.over(-down / rows, -0.026), tile.over(-along / across, -0.026))
     tones = tile.chance.uniform(-1, 1, (rows, across + 1))
     tones[1::2, 0] = tones[1::2, -1] = 0  # these are shared with the next piece
-    detail = np.float32(tile.cut.cell >= _DETAILED)
+    detail = np.float32(tile.cut.cell >= DETAILED)
     return joints * detail, tones[row.astype(int), column.astype(int)].astype(np.float32) * detail
 
 
