@@ -14,6 +14,7 @@ from bot.courier import Courier
 from bot.discord_app.interactions.desk import Desk
 from bot.discord_app.interactions.slash import Tree
 from bot.discord_app.interactions.unanswered import Unanswered
+from bot.discord_app.messages.links import CommandLinks
 from bot.discord_app.messages.sender import DiscordSender
 from bot.discord_app.upkeep import departures
 from bot.discord_app.upkeep.health import WELL, Pulse
@@ -73,9 +74,10 @@ class Wingover(discord.AutoShardedClient):
         self.timers = Routine(self._timers, 2, sleep)
         self.answers = Routine(self._answers, 5, sleep)
         self.chores = Routine(self._chores, 3600, sleep)
-        self.courier = Courier(store, referee.compose, DiscordSender(self), clock, self._served)
+        self._links = CommandLinks(COMMANDS)
+        self.courier = Courier(store, referee.compose, DiscordSender(self, self._links), clock, self._served)
         self._unanswered = Unanswered(settings.own_path("unanswered"), store.applied)
-        self.desk = Desk(referee, self._unanswered, self.courier.wake)
+        self.desk = Desk(referee, self._unanswered, self._links, self.courier.wake)
         self.tree = Tree(self, self.desk, COMMANDS.values())
 
     async def setup_hook(self) -> None:
@@ -182,13 +184,14 @@ class Wingover(discord.AutoShardedClient):
         if self._synced:
             return
         note, fingerprint = f"commands:{self.application_id}", self.tree.fingerprint()
-        listed = {command.name for command in await self.tree.fetch_commands()}
-        if listed != {command.name for command in self.tree.get_commands()} or (
+        listed = await self.tree.fetch_commands()
+        if {command.name for command in listed} != {command.name for command in self.tree.get_commands()} or (
             await self._store.notes.get(note) != fingerprint
         ):
-            await self.tree.sync()
+            listed = await self.tree.sync()
             await self._store.notes.set(note, fingerprint)
             log.info("Synced %d commands with Discord.", len(COMMANDS))
+        self._links.learn({command.name: command.id for command in listed})
         self._synced = True
 
     async def _attempt(self, job: str, work: Awaitable[object]) -> Exception | None:

@@ -17,7 +17,7 @@ from bot.referee.clock import outages
 from bot.referee.declaring.forms import form_of
 from bot.referee.messages import Caller, Post, Reply
 from bot.referee.referee import Referee
-from bot.referee.words.text import plain, when
+from bot.referee.words.text import plain, prose, when
 from bot.terminal import ids
 from bot.terminal.props import FixedDice, ScriptClock
 from bot.terminal.screen import OpenForm, ScriptScreen
@@ -95,7 +95,7 @@ class Session:
             speaker, action = read_line(line, folder)
             reply = await self._act(self.caller(speaker, **caller), action)
         except Refusal as refusal:
-            reply = Reply(plain(refusal.message), refusal=refusal)
+            reply = Reply(prose(refusal.message), refusal=refusal)
         self.screen.show(self.channel, speaker.id, reply.buttons)
         await self._deliver()
         ms = 1000 * (time.perf_counter() - started)

@@ -22,6 +22,7 @@ from rules.names import fold, new_name, pick, quoted
 from rules.refusal import Refusal
 
 _WITH_NUMBER = re.compile(r"(?P<name>.+?)[ ,:;=]+(?P<value>-?\d{1,9})")
+_SCORES = -limits.INITIATIVE, limits.INITIATIVE
 
 
 def _lairs(asking: Asking) -> Suggestions:
@@ -32,7 +33,9 @@ def _lairs(asking: Asking) -> Suggestions:
 async def initiative(
     table: Table,
     unit: Annotated[str | None, About("Everyone, if left out", any_units)] = None,
-    value: Annotated[int | None, About("Its number, which then stands. Left out, the dice are rolled again")] = None,
+    value: Annotated[
+        int | None, About("Its number, which then stands. Left out, the dice are rolled again", bounds=_SCORES)
+    ] = None,
     name: Annotated[str | None, About("A place in the order with no token, like Lair", _lairs)] = None,
     remove: Annotated[bool, About("Take that named place out of the order")] = False,
 ) -> Reply:

@@ -100,7 +100,9 @@ async def add(
     altitude: Height = None,
     name: Annotated[str | None, About("What to call it, like Wall of Fire")] = None,
     colour: Annotated[str | None, About("Its colour on the map", choices=COLOURS)] = None,
-    rounds: Annotated[int | None, About("How long it lasts. Until it is removed, if left out")] = None,
+    rounds: Annotated[
+        int | None, About("How long it lasts. Until it is removed, if left out", bounds=(1, limits.AREA_ROUNDS))
+    ] = None,
     effect: Annotated[
         str | None, About("It slows walkers, blocks sight, or is risky to enter", choices=get_args(Effect))
     ] = None,

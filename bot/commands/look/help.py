@@ -13,7 +13,7 @@ from bot.referee.declaring.asking import Asking, Suggestions, annotated, without
 from bot.referee.declaring.declare import COMMANDS, GROUPS, About, Command, Needs, Who, button_id, command, press
 from bot.referee.messages import Button, Buttons, Reply
 from bot.referee.table import Table
-from bot.referee.words.text import bold, code, pages, plain
+from bot.referee.words.text import bold, code, pages, plain, prose
 from rules.answers import RuleTable
 from rules.battle.view import View
 from rules.names import fold, listed, pick, quoted
@@ -25,6 +25,7 @@ House = Mapping[str, str]
 
 _FIRST = ("move", "plan", "hold", "battle new", "battle begin", "gm place", "gm force")
 _SHEET = 1900  # leaves room for the sheet's number
+_LINK = 24  # what a command grows by as a mention
 _PHONE_COLUMNS = 36  # of a code block, before it wraps
 _MENTIONS = 5
 # The words of a question that say nothing of its subject.
@@ -65,13 +66,13 @@ def _systems() -> str:
 
 
 def _moving(system: Rulebook, _: House) -> str:
-    words = (f"- {code(word.example)}: {plain(word.meaning)}" for word in system.words)
+    words = (f"- {code(word.example)}: {prose(word.meaning)}" for word in system.words)
     example = f"For example: {code(f'/move order:{system.example_order}')}"
     return "\n".join([bold(system.title), plain(system.summary), example, *words, f"-# {plain(system.credit)}"])
 
 
 def _stats(system: Rulebook, _: House) -> str:
-    lines = (f"- {code(stat.name)}: {plain(stat.help)}" for stat in system.stats)
+    lines = (f"- {code(stat.name)}: {prose(stat.help)}" for stat in system.stats)
     example = code(f"stats:{next(iter(system.presets.values()))}")
     how = f"Give them to `/unit add` or `/unit edit`: {example}"
     pasting = ["Or paste the size, speed and senses from a stat block. I name whatever I do not use."]
@@ -115,7 +116,7 @@ def _table(table: RuleTable) -> str:
 def _house_rules(system: Rulebook, house: House) -> str:
     lines = (
         f"- {code(rule.name)} = {bold(rule.value(house))}{' (changed)' * (rule.value(house) != rule.default)}: "
-        + plain(rule.help)
+        + prose(rule.help)
         for rule in system.house_rules
     )
     return "\n".join([bold(f"House rules in {system.name}"), "The GM changes them with `/battle set`.", *lines])
@@ -166,15 +167,15 @@ def _commands() -> str:
 
 
 def _group(name: str) -> str:
-    lines = (f"- **/{each.name}**: {each.help}\n  {code(each.example)}" for each in commands_in(name))
+    lines = (f"- `/{each.name}`: {each.help}\n  {code(each.example)}" for each in commands_in(name))
     return "\n".join([f"**/{name}**: {GROUPS[name]}", *lines])
 
 
 def _command(found: Command) -> str:
-    lines = [f"**/{found.name}**: {found.help}", f"For example: {code(found.example)}"]
+    lines = [f"`/{found.name}`: {found.help}", f"For example: {code(found.example)}"]
     for option in found.options.values():
         choices = f" ({listed(map(code, option.about.choices), 'or')})" if option.about.choices else ""
-        lines.append(f"- `{option.name}`{' (needed)' * option.required}: {plain(option.about.help)}{choices}")
+        lines.append(f"- `{option.name}`{' (needed)' * option.required}: {prose(option.about.help)}{choices}")
     return "\n".join(lines + [f"Only for {found.who.value}."] * (found.who is not Who.ANYONE))
 
 
@@ -289,7 +290,8 @@ async def help_(
 async def leaf_through(table: Table, topic: str, sheet: str = "1") -> Reply:
     """A topic that is longer than one message is read a sheet at a time."""
     whole = _page(table.view if table.has_battle else None, topic)
-    sheets = pages(whole.text, _SHEET)
+    linked = len(whole.text) + _LINK * whole.text.count("`/")
+    sheets = pages(whole.text, _SHEET * len(whole.text) // linked)
     if len(sheets) == 1:
         return whole
     number = min(int(sheet), len(sheets))

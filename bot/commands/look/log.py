@@ -26,7 +26,7 @@ _TURN_TAKING = ("move", "hold", "done", "confirm", "undo")
 async def log(
     table: Table,
     unit: Annotated[str | None, About("Only what concerns this unit or group", any_units)] = None,
-    page: Annotated[int, About("1 is the newest")] = 1,
+    page: Annotated[int, About("1 is the newest", bounds=(1, None))] = 1,
 ) -> Reply:
     """Read what has happened, a page at a time. A GM sees the numbers that /gm rewind takes."""
     ids = {each.id for each in choosing.named(table.view, unit)} if unit else None

@@ -18,7 +18,9 @@ _LARGEST = 4 * 1024 * 1024  # well under Discord's limit, since phones load it o
 @command("replay", "rounds:3", needs=Needs.ANY_BATTLE)
 async def show_replay(
     table: Table,
-    rounds: Annotated[int, About(f"How many rounds to show, up to {limits.REPLAY_ROUNDS} (3)")] = 3,
+    rounds: Annotated[
+        int, About(f"How many rounds to show, up to {limits.REPLAY_ROUNDS} (3)", bounds=(1, limits.REPLAY_ROUNDS))
+    ] = 3,
     public: Public = False,
 ) -> Reply:
     """Watch the last rounds as an animation."""

@@ -31,7 +31,7 @@ def _focuses(asking: Asking) -> Suggestions:
 async def show_map(
     table: Table,
     focus: Annotated[str | None, About("A unit, cells like B2:M10, or all", _focuses)] = None,
-    round: Annotated[int | None, About("A past round, as it ended. 0 is the set-up")] = None,
+    round: Annotated[int | None, About("A past round, as it ended. 0 is the set-up", bounds=(0, None))] = None,
     public: Public = False,
 ) -> Reply:
     """See the map, now or as it was."""

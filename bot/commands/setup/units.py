@@ -134,7 +134,9 @@ async def add(
     owner: Annotated[Person | None, About("Who plays it. You, if left out")] = None,
     preset: Preset = None,
     stats: Stats = None,
-    count: Annotated[int, About("How many: they are numbered, and placed on the nearest free cells")] = 1,
+    count: Annotated[
+        int, About("How many: they are numbered, and placed on the nearest free cells", bounds=(1, limits.UNITS))
+    ] = 1,
     hidden: Annotated[bool, About("Known only to the GM, its owner and its side")] = False,
     image: ArtOption = None,
     hp: HitPointsOption = None,

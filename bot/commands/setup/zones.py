@@ -11,6 +11,7 @@ from bot.referee.declaring.declare import About, Who, button_id, command, press
 from bot.referee.messages import Button, Reply
 from bot.referee.table import Table
 from bot.referee.words.text import bold, code, plain
+from rules import limits
 from rules.battle.events import BoardSet
 from rules.field import Field, Zone
 from rules.names import counted, fold, listed
@@ -44,6 +45,7 @@ def _corners(asking: Asking) -> Suggestions:
 
 
 _CORNERS = "Its corners in order, like A1 F1 F6 A6, or a rectangle, like A1:F6"
+_SIZES = 1, limits.ZONE_SIZE
 _SIZE = "Moves from its centre to an edge"
 _ASPECTS = "Descriptions, with commas between them, like Dark, Slippery"
 
@@ -53,7 +55,7 @@ async def add(
     table: Table,
     name: Annotated[str, About("What players will call it")],
     corners: Annotated[str, About(_CORNERS)],
-    size: Annotated[int, About(f"{_SIZE} (2). Plain Fate has none")] = 2,
+    size: Annotated[int, About(f"{_SIZE} (2). Plain Fate has none", bounds=_SIZES)] = 2,
     aspects: Annotated[str, About(_ASPECTS)] = "",
 ) -> Reply:
     """Draw one zone."""
@@ -69,7 +71,7 @@ async def grid(
     table: Table,
     layout: Annotated[str, About("Columns by rows (3x2)", lambda _: ("3x2", "2x2", "3x3", "4x3", "4x1"))] = "3x2",
     names: Annotated[str, About("Their names row by row, with commas between them (Zone A, Zone B…)")] = "",
-    size: Annotated[int, About("Moves from each centre to an edge (2)")] = 2,
+    size: Annotated[int, About("Moves from each centre to an edge (2)", bounds=_SIZES)] = 2,
     shape: Annotated[str, About("Square or hexagonal zones (square)", choices=("square", "hex"))] = "square",
     area: Annotated[str | None, About("The part of the board to fill, like A1:M9 (all of it)")] = None,
 ) -> Reply:
@@ -89,13 +91,15 @@ async def edit(
     table: Table,
     zone: Annotated[str, About("The zone to change, or all", _zones_or_all)],
     name: Annotated[str | None, About("Its new name")] = None,
-    size: Annotated[int | None, About(_SIZE)] = None,
+    size: Annotated[int | None, About(_SIZE, bounds=_SIZES)] = None,
     aspects: Annotated[str | None, About(f"{_ASPECTS}; none removes them")] = None,
     corners: Annotated[str | None, About(_CORNERS)] = None,
     side: Annotated[str | None, About("The side that side_name, closed and cost apply to", _sides)] = None,
     side_name: Annotated[str | None, About("A name for that side, like river bank; none removes it")] = None,
     closed: Annotated[bool | None, About("Whether that side is closed, from both directions")] = None,
-    cost: Annotated[int | None, About("Extra moves to cross that side; 0 for none")] = None,
+    cost: Annotated[
+        int | None, About("Extra moves to cross that side; 0 for none", bounds=(0, limits.ZONE_MOVES))
+    ] = None,
     mark: Annotated[str | None, About("Corners to count as right angles, like A1 F1, or all", _corners)] = None,
     unmark: Annotated[str | None, About("Corners to count as gentle bends, like A1 F1, or all", _corners)] = None,
     cut: Annotated[bool, About("Cut it across its length into squarish zones")] = False,

@@ -37,10 +37,14 @@ async def check(
     kind: Annotated[str | None, About("Which check, such as trip or dogfight", _kinds)] = None,
     difficulty: Annotated[str | None, About("The number to reach, or its name", _difficulties)] = None,
     duration: Annotated[str | None, About("Agility: the rounds that the task takes, like 1D")] = None,
-    hurry: Annotated[int | None, About("Agility: Effect to spend on finishing sooner")] = None,
-    minor_actions: Annotated[int | None, About("Agility: minor actions spent against low Agility, up to 3")] = None,
+    hurry: Annotated[int | None, About("Agility: Effect to spend on finishing sooner", bounds=(0, 6))] = None,
+    minor_actions: Annotated[
+        int | None, About("Agility: minor actions spent against low Agility, up to 3", bounds=(0, 3))
+    ] = None,
     against: Annotated[str | None, About("The other unit in a dogfight", one_unit)] = None,
-    keep: Annotated[int | None, About("Agility: minor actions to keep for the next check, with no roll now")] = None,
+    keep: Annotated[
+        int | None, About("Agility: minor actions to keep for the next check, with no roll now", bounds=(0, 3))
+    ] = None,
     give_up: Annotated[bool, About("Agility: give up a long task that is still under way")] = False,
 ) -> Reply:
     """Roll one of the rule system's own checks, with the working shown."""

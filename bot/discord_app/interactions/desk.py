@@ -16,6 +16,7 @@ from bot.discord_app.interactions.taps import Taps
 from bot.discord_app.interactions.unanswered import Unanswered
 from bot.discord_app.invite import invite_link
 from bot.discord_app.messages import replies
+from bot.discord_app.messages.links import CommandLinks
 from bot.referee.declaring.declare import COMMANDS, Option, answers_in_place
 from bot.referee.declaring.forms import form_of
 from bot.referee.messages import Caller, Reply
@@ -37,9 +38,12 @@ _NOT_INVITED = Refusal(
 class Desk:
     """`on_answer` is called as soon as the referee has decided, since there may then be something to post."""
 
-    def __init__(self, referee: Referee, unanswered: Unanswered, on_answer: Callable[[], None]) -> None:
+    def __init__(
+        self, referee: Referee, unanswered: Unanswered, links: CommandLinks, on_answer: Callable[[], None]
+    ) -> None:
         self._referee = referee
         self._unanswered = unanswered
+        self._links = links
         self._on_answer = on_answer
         self._recent: deque[int] = deque(maxlen=1000)
         self._in_flight: set[asyncio.Task[Any]] = set()
@@ -120,11 +124,11 @@ class Desk:
                 return False
             try:
                 reply = wording.refused(_RESTARTING) if closed else await self._ask(interaction, ask, ahead)
-                answered = await replies.send(interaction, reply, in_place)
+                answered = await replies.send(interaction, reply, self._links, in_place)
                 if not reply.refusal:
                     burst.count()
             except Exception as error:
-                answered = await replies.send(interaction, errors.apology(error), in_place)
+                answered = await replies.send(interaction, errors.apology(error), self._links, in_place)
         return answered
 
     async def _ask(

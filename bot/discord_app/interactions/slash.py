@@ -64,11 +64,13 @@ def _slash_command(name: str, command: Command, desk: Desk) -> app_commands.Comm
 
 
 def _parameter(option: Option) -> inspect.Parameter:
+    ranged: Any = app_commands.Range
+    bounds = option.about.bounds
     return inspect.Parameter(
         option.parameter,
         inspect.Parameter.KEYWORD_ONLY,
         default=inspect.Parameter.empty if option.required else None,
-        annotation=_DISCORD_TYPES.get(option.kind, option.kind),
+        annotation=ranged[int, *bounds] if bounds else _DISCORD_TYPES.get(option.kind, option.kind),
     )
 
 

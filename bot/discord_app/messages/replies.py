@@ -9,6 +9,7 @@ from typing import Any
 import aiohttp
 import discord
 
+from bot.discord_app.messages.links import CommandLinks
 from bot.discord_app.messages.parts import attachment_of, modal_of, view_of
 from bot.files import File
 from bot.referee.messages import Buttons, Form, Reply
@@ -54,10 +55,11 @@ async def open_form(interaction: discord.Interaction, button: str, title: str, f
         log.warning("The form for interaction %d could not be opened: %s", interaction.id, _cause(error))
 
 
-async def send(interaction: discord.Interaction, reply: Reply, in_place: bool = False) -> bool:
+async def send(interaction: discord.Interaction, reply: Reply, links: CommandLinks, in_place: bool) -> bool:
     """Whether it got there. A refused press leaves its pad standing, and is answered beneath it."""
     replaces = not (in_place and reply.refusal)
-    first, *rest = _pages(reply, 1 if in_place and replaces else MOST_PAGES)
+    most = 1 if in_place and replaces else MOST_PAGES
+    first, *rest = (replace(page, text=links.linked(page.text)) for page in _pages(reply, most))
     try:
         await _send_page(interaction, first, replaces)
         for page in rest:

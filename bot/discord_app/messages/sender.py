@@ -8,6 +8,7 @@ from datetime import timedelta
 import discord
 
 from bot.courier import Later, PictureRefused, Undeliverable, WordsRefused
+from bot.discord_app.messages.links import CommandLinks, unlinked
 from bot.discord_app.messages.parts import attachment_of, view_of
 from bot.discord_app.messages.replies import NETWORK_ERRORS
 from bot.referee.messages import Post
@@ -44,18 +45,19 @@ _TO_MEND: dict[int, tuple[type[Undeliverable], str]] = {
 
 
 class DiscordSender:
-    def __init__(self, client: discord.Client) -> None:
-        self._client = client
+    def __init__(self, client: discord.Client, links: CommandLinks) -> None:
+        self._client, self._links = client, links
 
     async def send(self, row: Outgoing, post: Post) -> int:
         pinged = [discord.Object(person.id) for person in post.pings]
         with _sorted_errors():
             place = await self._place(row)
             message = await place.send(
-                post.text,
+                self._links.linked(post.text),
                 files=[attachment_of(post.picture)] if post.picture else [],
                 view=view_of(() if row.person else post.buttons),  # a press in a DM would name no battle
                 nonce=row.nonce,
+                silent=not (pinged or row.person),
                 allowed_mentions=discord.AllowedMentions(everyone=False, users=pinged, roles=False, replied_user=False),
             )
         return message.id
@@ -65,7 +67,7 @@ class DiscordSender:
         channel = self._client.get_partial_messageable(row.channel, guild_id=row.server)
         with _sorted_errors():
             await channel.get_partial_message(message).edit(
-                content=post.text,
+                content=self._links.linked(post.text),
                 attachments=discord.utils.MISSING if post.same_picture else files,
                 view=view_of(post.buttons),
                 allowed_mentions=discord.AllowedMentions.none(),
@@ -93,7 +95,7 @@ class DiscordSender:
 
 def _letters(text: str) -> str:
     """Discord trims a message and drops some invisible characters, and a late post's deadline is put back."""
-    return "".join(filter(str.isalnum, _TIMESTAMP.sub("", text)))
+    return "".join(filter(str.isalnum, _TIMESTAMP.sub("", unlinked(text))))
 
 
 @contextmanager

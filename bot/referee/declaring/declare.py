@@ -49,13 +49,15 @@ class Needs(Enum):
 class About:
     """Describes an option, inside `Annotated`. `choices` are a closed list; `suggest` feeds autocomplete.
 
-    A `spoken` option keeps its mentions and emoji, for `speech.shown`.
+    A `spoken` option keeps its mentions and emoji, for `speech.shown`. A number's `bounds` let Discord refuse it as
+    it is typed; its handler still checks it, for scripts and buttons.
     """
 
     help: str
     suggest: Suggester | None = None
     choices: tuple[str, ...] = ()
     spoken: bool = False
+    bounds: tuple[int, int | None] | None = None
 
 
 @dataclass(frozen=True)

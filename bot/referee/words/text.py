@@ -13,6 +13,9 @@ _ZERO_WIDTH = "\u200b"
 _MARKUP = re.compile(r"[\\*~|`\[\]<]|(?<![a-zA-Z0-9])_|_(?![a-zA-Z0-9])|^\s*(?:[>#]|-(?=[ #]))", re.MULTILINE)
 _LIST_NUMBER = re.compile(r"^(\s*\d+)\.(?= )", re.MULTILINE)
 _LIVE = re.compile(r"@(?=everyone|here|[!&]?\d)|:(?=//)|discord(?=\.gg|(?:app)?\.com/invite)", re.IGNORECASE)
+COMMAND_START = r"(?<![^\s(])/(?=[a-z]{2})"
+_COMMAND = re.compile(COMMAND_START)
+_QUOTED_OR_COMMAND = re.compile(r"(“[^”]*”)|(?<![^\s(])\\(?=/)")
 _FENCE = "```"
 NAMED = re.compile(r"(?<!\\)<@(?P<id>\d+)\|(?P<name>[^>]*)>")
 EMOJI = re.compile(r"<a?(?P<emoji>:\w{1,32}:)\d{1,20}>")
@@ -25,7 +28,13 @@ _QUOTE = "> "
 def plain(text: str) -> str:
     """Text that shows as it is: it cannot format, link or mention."""
     escaped = _MARKUP.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", text)
-    return _LIVE.sub(lambda found: found[0] + _ZERO_WIDTH, _LIST_NUMBER.sub(r"\1\\.", escaped))
+    escaped = _COMMAND.sub(r"\\/", _LIST_NUMBER.sub(r"\1\\.", escaped))
+    return _LIVE.sub(lambda found: found[0] + _ZERO_WIDTH, escaped)
+
+
+def prose(text: str) -> str:
+    """The bot's own sentences: as `plain`, but a command that they name, outside quotation marks, may be linked."""
+    return _QUOTED_OR_COMMAND.sub(r"\1", plain(text))
 
 
 def bold(text: str) -> str:

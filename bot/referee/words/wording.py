@@ -8,7 +8,7 @@ from typing import Any
 
 from bot.referee.messages import Reply
 from bot.referee.words import conditions
-from bot.referee.words.text import bold, code, mention, named, plain, when
+from bot.referee.words.text import bold, code, mention, named, plain, prose, when
 from rules.answers import Course, Flight, Risk
 from rules.battle.groups import in_short
 from rules.battle.state import Absence
@@ -26,7 +26,7 @@ _REMINDERS = 6
 
 def refused(refusal: Refusal) -> Reply:
     offers = f" Try {listed(map(code, refusal.offers[:3]), 'or')}." if refusal.offers else ""
-    return Reply(plain(refusal.message) + offers, refusal=refusal)
+    return Reply(prose(refusal.message) + offers, refusal=refusal)
 
 
 def left_out(refusals: Iterable[tuple[Unit, Refusal]]) -> str:
