@@ -137,7 +137,9 @@ def _wind_points(asking: Asking) -> Suggestions:
 async def wind(
     table: Table,
     from_: Annotated[str, About("Where it blows from: N, NNE, NE, E, SE, SSE, S, SSW, SW, W, NW or NNW", _wind_points)],
-    strength: Annotated[int, About(f"0 (calm) to {STRONGEST}. 2 is a moderate breeze, 4 high winds")],
+    strength: Annotated[
+        int, About(f"0 (calm) to {STRONGEST}. 2 is a moderate breeze, 4 high winds", bounds=(0, STRONGEST))
+    ],
 ) -> Reply:
     """Set the wind."""
     if not table.system.has_wind:

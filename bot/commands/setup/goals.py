@@ -69,18 +69,29 @@ async def add(
         str | None, About("Its own units, or those to catch or defeat. Any, if left out", any_units)
     ] = None,
     marker: Annotated[str | None, About("The marker to reach or hold, or whose carrier to catch", markers)] = None,
-    count: Annotated[int | None, About("How many units it takes: 1, or to defeat, all")] = None,
-    rounds: Annotated[int | None, About("Rounds in a row to hold or catch (1), or the round to survive")] = None,
+    count: Annotated[
+        int | None, About("How many units it takes: 1, or to defeat, all", bounds=(1, limits.UNITS))
+    ] = None,
+    rounds: Annotated[
+        int | None,
+        About("Rounds in a row to hold or catch (1), or the round to survive", bounds=(1, limits.GOAL_ROUNDS)),
+    ] = None,
     range_: Annotated[str | None, About("catch: how near a catcher must be. Next to it, if left out")] = None,
     exit_: Annotated[bool | None, About("reach: they must leave the map by the marker")] = None,
     carrying: Annotated[str | None, About("Only a unit that carries this marker counts", markers)] = None,
     including: Annotated[str | None, About("Units that must be among the count", any_units)] = None,
     altitude: Annotated[str | None, About("catch: the greatest difference in altitude")] = None,
-    catchers: Annotated[int | None, About("catch: how many catchers it takes (1)")] = None,
+    catchers: Annotated[int | None, About("catch: how many catchers it takes (1)", bounds=(1, limits.UNITS))] = None,
     by: Annotated[str | None, About("catch: the units that may do it. The whole side, if left out", any_units)] = None,
     busy: Annotated[str | None, About("catch: one as near these enemies, or any, does not count", _enemies)] = None,
     roll: Annotated[str | None, About("catch: dice or a check that I roll as a catcher ends its move", _rolls)] = None,
-    needs: Annotated[int | None, About("catch: the least total on those dice")] = None,
+    needs: Annotated[
+        int | None,
+        About(
+            "catch: the least total on those dice",
+            bounds=(-limits.DICE * limits.DIE_SIDES, limits.DICE * limits.DIE_SIDES),
+        ),
+    ] = None,
 ) -> Reply:
     """Give a side a way to win. It wins when any one of its goals is met."""
     given = {name.rstrip("_"): value for name, value in locals().items() if value is not None}

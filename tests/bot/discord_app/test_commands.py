@@ -90,7 +90,7 @@ async def test_every_command_and_option_reaches_discord_for_servers_only(club):
 async def test_commands_are_synced_only_when_they_have_changed(club, monkeypatch):
     await club.restart()
     assert len(syncs(club)) == 1
-    monkeypatch.delitem(COMMANDS, "gm skip")
+    monkeypatch.delitem(COMMANDS, list(COMMANDS)[-1])  # the last, so that putting it back keeps their order
     await club.restart()
     assert len(syncs(club)) == 2
 
