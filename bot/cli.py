@@ -56,7 +56,7 @@ def serve() -> None:
 @_out
 @click.option("--db", metavar="URL", help="Keep the battles in this database, or SQLite file. Otherwise none is kept.")
 def play(script: Path | None, json: bool, out: Path, db: str | None) -> None:
-    """Play with no Discord, from a script or at a prompt."""
+    """Play with no Discord: a battle against the bot, any commands at a prompt, or a script."""
     from bot.terminal.play import play
 
     if script is None or script == Path("-"):

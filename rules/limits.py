@@ -50,4 +50,5 @@ INITIATIVE = 9_999
 LAIRS = 10  # named places in the order
 TRIGGER_LENGTH = 200
 GMS = 20
+GAMES = 3  # one person's /play battles that have not ended
 REQUESTS = 5  # of one player, waiting for a GM

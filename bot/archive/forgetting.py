@@ -11,7 +11,7 @@ from typing import Any
 from bot.referee import saving
 from bot.referee.referee import FairDice
 from bot.referee.sitting import Services, Sitting
-from bot.referee.turns import flow
+from bot.referee.turns import flow, games
 from bot.referee.words import wording
 from bot.referee.words.text import MESSAGE_LENGTH, named, plain, with_names
 from rules.battle.events import AttendanceSet, GmsSet, HitsAsked, RequestsSet, RulesSet
@@ -58,6 +58,8 @@ async def _leave(services: Services, battle: int, person: Person) -> None:
 
 async def _hand_over(sitting: Sitting, person: Person) -> None:
     """Their units go to a GM, or hold until there is one. A player's may be claimed meanwhile, and a GM's may not."""
+    if sitting.battle.game:
+        games.let_go(sitting, person, "has left")
     battle = sitting.battle
     gms = tuple(gm for gm in battle.gms if gm.id != person.id)
     theirs = [unit for unit in battle.units if unit.owner.id == person.id]

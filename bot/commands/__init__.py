@@ -3,6 +3,7 @@
 from importlib import import_module
 
 _MODULES = (
+    "setup.playing",
     "turn.move",
     "turn.confirming",
     "turn.hits.commands",

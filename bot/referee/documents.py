@@ -7,6 +7,7 @@ from typing import Any, Generic, Literal, TypeVar
 from pydantic import TypeAdapter
 
 from bot.referee.messages import Button, Buttons
+from rules.answers import Course
 from rules.battle.log import Record
 from rules.battle.state import Battle
 from rules.battle.units import Person
@@ -50,6 +51,7 @@ class Letter:
     deadline: datetime | None = None
     part: Part | None = None
     replay_to: tuple[int, int] | None = None
+    choices: tuple[Course, ...] = ()  # drawn on its map, by number
 
 
 @dataclass(frozen=True)

@@ -43,9 +43,11 @@ async def letters(sitting: Sitting, by: Person | None = None) -> list[tuple[int 
     posts = [Letter(page) for page in _pages(with_names("\n".join(story)), with_names(footer))]
     posts = [replace(post, pings=tuple(p for p in sitting.post.pings if mention(p) in post.text)) for post in posts]
     if full:
+        groups = [button for button, _ in sitting.post.choices], turn_buttons(sitting), sitting.post.buttons
         posts[-1] = replace(
             posts[-1],
-            buttons=(*chapters.rows(turn_buttons(sitting)), *chapters.rows(sitting.post.buttons))[: chapters.MOST_ROWS],
+            buttons=tuple(row for group in groups for row in chapters.rows(group))[: chapters.MOST_ROWS],
+            choices=tuple(course for _, course in sitting.post.choices),
             view=view,
             moved=tuple(id for id in dict.fromkeys(sitting.post.moved) if view.knows(id)),
         )
@@ -109,7 +111,8 @@ async def _picture(services: Services, row: Outgoing, letter: Letter) -> File | 
     if letter.view is None:
         return None
     images = partial(services.store.battles.image, row.battle)
-    return await _or_report(picture(letter.view, Shot(moved=letter.moved), images, services.painter))
+    shot = Shot(moved=letter.moved, choices=letter.choices)
+    return await _or_report(picture(letter.view, shot, images, services.painter))
 
 
 async def _or_report(drawing: Awaitable[T]) -> T | None:

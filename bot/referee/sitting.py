@@ -12,6 +12,7 @@ from bot.referee.documents import BATTLE, PREFERENCES, Letter, Preferences
 from bot.referee.messages import Button
 from bot.scenes.pictures import Painter
 from bot.workers import Rota
+from rules.answers import Course
 from rules.battle.events import Event, Restored, TurnsSet, UnitsSet, fold
 from rules.battle.knowledge import Secret, Viewer, is_public, secret_of
 from rules.battle.log import Line
@@ -71,6 +72,7 @@ class PostDraft:
     fog_told: Fog | None = None  # as it was when the story last said what has come into sight
     glimpsed: set[str] = field(default_factory=set)  # units whose moves were told only in part
     dropped: set[str] = field(default_factory=set)  # markers whose dropping has been told
+    choices: list[tuple[Button, Course]] = field(default_factory=list)  # in a game: moves to tap, drawn on the map
     catch_rolled: bool = False
     notices: list[str] = field(default_factory=list)  # for a GM's reply: what the command did to the goals
     following: bool = False  # the command is done, and the referee is moving the turn on
@@ -220,8 +222,8 @@ class Sitting:
 
     @property
     def asker(self) -> Person | None:
-        """Whose share of the workers its searches take. What the clock sets off is the first GM's."""
-        return next(iter(self.battle.gms), None)
+        """Whose share of the workers its searches take. What the clock sets off is the first GM's, or the host's."""
+        return self.battle.game.host if self.battle.game else next(iter(self.battle.gms), None)
 
     async def think(self, function: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
         """Run a heavy function of the rules in a worker process."""

@@ -73,15 +73,17 @@ def as_json(outcome: Response, line: int, folder: Folder, stem: str) -> dict[str
     }
 
 
-def readable(result: Mapping[str, Any], outcome: Response) -> str:
+def readable(result: Mapping[str, Any], outcome: Response, *, buttons: bool = True) -> str:
     """`result` is the outcome as JSON. What the channel sees has a bar beside it, and is not repeated in the reply."""
     posted = {line for post in result.get("posts", ()) for line in post["text"].split("\n") if line}
     private = "\n".join(line for line in result["text"].split("\n") if line not in posted)
     refused = "" if result["ok"] else "Refused. "
-    parts = [_block({**result, "text": refused + private}, outcome.names, "  ", "red" if refused else None)]
+    hidden = {} if buttons else {"buttons": None}
+    parts = [_block({**result, **hidden, "text": refused + private}, outcome.names, "  ", "red" if refused else None)]
     for post in [*result.get("posts", ()), *result.get("dms", ())]:
         heading = f"DM to @{plain(post['to'])}\n" if "to" in post else "(edited)\n" * ("replaces" in post)
-        parts.append(_block({**post, "text": heading + post["text"]}, outcome.names, click.style("  │ ", fg="blue")))
+        shown = {**post, **hidden, "text": heading + post["text"]}
+        parts.append(_block(shown, outcome.names, click.style("  │ ", fg="blue")))
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
@@ -110,5 +112,5 @@ def _trimmings(message: Mapping[str, Any]) -> Iterator[str]:
     for key, title in ("image", "Picture"), ("file", "File"):
         if key in message:
             yield click.style(f"{title}: {message[key]}", fg="green")
-    if "buttons" in message:
+    if message.get("buttons"):
         yield click.style(" ".join(f"[{label}]" for label in message["buttons"]), fg="cyan")

@@ -1,6 +1,6 @@
 """The prompt, which completes commands and options, and offers what Discord's autocomplete would."""
 
-from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterable, Iterator
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
@@ -17,9 +17,12 @@ from rules.refusal import Refusal
 _WAYS_OUT = {"exit", "quit", "/exit", "/quit"}
 
 
-async def typed_lines(session: Session) -> AsyncIterator[str]:
+Speaker = Callable[[], Awaitable[str]]
+
+
+async def typed_lines(session: Session, speaker: Speaker | None = None) -> AsyncIterator[str]:
     """Until Ctrl-D. Ctrl-C drops the line being typed."""
-    prompt: PromptSession[str] = PromptSession("> ", completer=Completions(session))
+    prompt: PromptSession[str] = PromptSession("> ", completer=Completions(session, speaker))
     while True:
         try:
             line = await prompt.prompt_async()
@@ -34,8 +37,10 @@ async def typed_lines(session: Session) -> AsyncIterator[str]:
 
 
 class Completions(Completer):
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    """`speaker` says whose a line is that names nobody, if not the GM's."""
+
+    def __init__(self, session: Session, speaker: Speaker | None = None) -> None:
+        self._session, self._speaker = session, speaker
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterable[Completion]:
         """The referee answers asynchronously, so the prompt calls the other method."""
@@ -44,8 +49,11 @@ class Completions(Completer):
     async def get_completions_async(
         self, document: Document, complete_event: CompleteEvent
     ) -> AsyncGenerator[Completion, None]:
+        text = document.text_before_cursor.lstrip()
+        if self._speaker and text.startswith(("/", "!")):
+            text = f"@{await self._speaker()} {text}"
         try:
-            found = await self._complete(*split_speaker(document.text_before_cursor.lstrip()))
+            found = await self._complete(*split_speaker(text))
         except Refusal:
             return
         for completion in found:

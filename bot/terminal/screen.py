@@ -44,10 +44,19 @@ class ScriptScreen(BaseModel):
         """Newest first."""
         return list(dict.fromkeys(label for message in self._seen(channel, reader) for label in message.buttons))
 
+    def at_hand(self, channel: int, reader: int) -> list[str]:
+        """The labels on the newest post, and then on any private message that has come since."""
+        seen = self._seen(channel, reader)
+        post = next((each for each in seen if each.reader is None), None)
+        return list(dict.fromkeys(label for each in (post, *seen[:1]) if each for label in each.buttons))
+
     def find(self, channel: int, reader: int, label: str) -> tuple[Message, str]:
-        """The newest message with that button, and the button's id. A label's arrows and emoji may be left out."""
+        """The newest message with that button, and the button's id.
+
+        A label's arrows and emoji may be left out, and one that is numbered goes by its number too.
+        """
         for message in self._seen(channel, reader):
-            for spelling in fold, _words:
+            for spelling in fold, _words, lambda shown: shown.partition(". ")[0]:
                 ids = [button for shown, button in message.buttons.items() if spelling(shown) == fold(label) != ""]
                 if len(ids) == 1:
                     return message, ids[0]

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from rules.battle import turns
+from rules.battle.parts.games import HOSTS_DEADLINE
 from rules.battle.state import Battle, Clock
 
 MOST_REMINDERS = 3
@@ -19,10 +20,16 @@ def running(battle: Battle) -> list[Clock]:
 
 
 def deadline(battle: Battle, clock: Clock) -> datetime | None:
-    """A GM's units wait."""
+    """A GM's units wait, and so for much longer does a game."""
+    if _is_hosts(battle, clock):
+        return clock.since + HOSTS_DEADLINE
     if battle.options.deadline is None or battle.runs(clock.person):
         return None
     return clock.since + battle.options.deadline + clock.extension
+
+
+def _is_hosts(battle: Battle, clock: Clock) -> bool:
+    return battle.game is not None and battle.game.host.id == clock.person
 
 
 def deadlines(battle: Battle) -> dict[int, datetime]:
@@ -30,7 +37,7 @@ def deadlines(battle: Battle) -> dict[int, datetime]:
 
 
 def reminder(battle: Battle, clock: Clock) -> datetime | None:
-    if battle.options.remind is None or clock.reminders >= MOST_REMINDERS:
+    if battle.options.remind is None or clock.reminders >= MOST_REMINDERS or _is_hosts(battle, clock):
         return None
     at = (clock.reminded or clock.since) + battle.options.remind
     return max(at, clock.quiet_until or at)

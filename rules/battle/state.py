@@ -8,7 +8,7 @@ from typing import Literal
 
 from rules.battle.parts.auras import with_areas_laid
 from rules.battle.parts.fog import Fog
-from rules.battle.parts.games import HOUSE, Game
+from rules.battle.parts.games import HOUSE, HostedGame
 from rules.battle.parts.goals import RoundEnd, SideGoal, Victory
 from rules.battle.parts.grapples import still_held
 from rules.battle.parts.hits import Hit
@@ -243,7 +243,7 @@ class Battle:
     lairs: tuple[Lair, ...] = ()
     blows: tuple[str, ...] = ()
     asked_hits: tuple[Hit, ...] = ()
-    game: Game | None = None
+    game: HostedGame | None = None
     markers: tuple[Marker, ...] = ()
     goals: tuple[SideGoal, ...] = ()
     victory: Victory | None = None

@@ -10,7 +10,7 @@ from rules.battle import clocks, turns
 from rules.battle.goals.catching import counts_for
 from rules.battle.knowledge import SPECTATOR, Knowledge, Secret, Trust, Viewer
 from rules.battle.parts.fog import Memory
-from rules.battle.parts.games import Game
+from rules.battle.parts.games import HostedGame
 from rules.battle.parts.goals import SideGoal, Victory
 from rules.battle.parts.grapples import UNSEEN
 from rules.battle.state import Absence, Background, Battle, Lair, Options, Status, TurnMode, Turns, without
@@ -64,7 +64,7 @@ class View:
     unseen: tuple[Person, ...] = ()
     passengers: tuple[str, ...] = ()
     lairs: tuple[Lair, ...] = ()
-    game: Game | None = None
+    game: HostedGame | None = None
     markers: tuple[Marker, ...] = ()
     goals: tuple[SideGoal, ...] = ()
     victory: Victory | None = None

@@ -40,6 +40,7 @@ SCRIPTS = [
     ("LAIRS", lambda n: f"{setup('initiative')}\n" + each(n, "/gm initiative name:Trap{} value:1")),
     ("TRIGGER_LENGTH", lambda n: f"{begun()}\n@ann /ready trigger:{'x' * n}"),
     ("GMS", lambda n: f"{setup()}\n" + each(n - 1, "/gm add player:helper{}")),
+    ("GAMES", lambda n: each(n, f"!channel room{n}-{{}}\n@host{n} /play scenario:zones")),
     ("REQUESTS", lambda n: f"{setup()}\n" + each(n, f"@eve /unit add name:Spy{{}} at:A1 side:red {HOVER}")),
     ("TERRAIN_PATCHES", lambda n: f"{setup()}\n/terrain kind:wall cells:" + each(n, "A{0}:B{0}", " ")),
     ("WALL_CORNERS", lambda n: f"{WIDE}\n/wall add line:" + each(n, "A{}", " ")),

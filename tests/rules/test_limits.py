@@ -20,6 +20,7 @@ STATED = {
     "Initiative": ["{INITIATIVE}, and {LAIRS} named"],
     "What a `/ready` waits for": ["{TRIGGER_LENGTH} characters"],
     "Named GMs": ["{GMS}"],
+    "One person's `/play` battles": ["{GAMES} at a time"],
     "One player's requests waiting for a GM": ["{REQUESTS}"],
     "Terrain": ["{TERRAIN_PATCHES} rectangles", "{THIN_WALLS} thin walls", "{WALL_CORNERS} corners"],
     "Attacks": ["{ATTACKS} for a unit", "up to {ATTACK_RANGE}"],

@@ -3,7 +3,7 @@
 from bot.referee.declaring.declare import Who, command
 from bot.referee.messages import Reply
 from bot.referee.table import Table
-from bot.referee.turns import exploring, rounds
+from bot.referee.turns import exploring, games, rounds
 from bot.referee.words import wording
 from bot.referee.words.text import bold, named, plain
 from rules.battle import clocks
@@ -63,7 +63,10 @@ async def resume(table: Table) -> Reply:
 async def end(table: Table) -> Reply:
     """End the battle. Its map and log can be read until the next one starts here."""
     view = table.public_view
-    table.emit(StatusSet("ended", table.now))
+    if view.game:
+        games.end(table)
+    else:
+        table.emit(StatusSet("ended", table.now))
     after = "" if view.status == "setup" else f" in round {view.round}"
     table.tell(f"🏁 {named(table.person)} has ended {bold(view.name)}{after}.")
     hint = "/battle new from:last starts the next fight with the same party."

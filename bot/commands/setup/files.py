@@ -69,4 +69,5 @@ def _at_this_table(table: Table, battle: Battle) -> Battle:
         paused_at=battle.paused_at and table.now,
         takebacks=(),
         imported_at=table.now,
+        game=None,
     )

@@ -102,7 +102,7 @@ async def new(
         raise Refusal("illegal", "A scenario has a map of its own. Leave out one or the other.")
     chosen, house = _read_rules(system) if system else (None, {})
     system = chosen.name if chosen else None
-    ready = _read_scenario(scenario, system) if scenario else None
+    ready = read_scenario(scenario, system) if scenario else None
     source, old = await _read_earlier(table, from_) if from_ else (None, None)
     system = system or (ready.system if ready else old.system if old else None)
     if system is None and map_:  # a button cannot carry the file
@@ -180,7 +180,7 @@ async def _which_rules(table: Table, given: dict[str, str | None]) -> Reply:
     return replace(asked, text="\n".join([asked.text, *lines]), buttons=await shortcuts(table, choices))
 
 
-def _read_scenario(text: str, system: str | None) -> Scenario:
+def read_scenario(text: str, system: str | None) -> Scenario:
     """By its name, any words of it, or its rules."""
     wanted = fold(without_note(text))
     fitting = [each for each in scenarios() if wanted == each.system or f" {wanted}" in f" {fold(each.name)}"]
@@ -209,6 +209,8 @@ async def _read_earlier(table: Table, text: str) -> tuple[StoredBattle, Battle]:
         if labelled := [each for each in mine if fold(_label(table.caller, *each)) == fold(text)]:
             return pick(text, labelled, "battle of yours", lambda each: _label(table.caller, *each))
         return pick(text, mine, "battle of yours", lambda each: each[1].name)
+    while stored and BATTLE.read(stored.state).game:  # /play since then hides no GM's battle
+        stored = await table.store.battles.before(stored)
     if stored is None or stored.server != table.server:
         raise Refusal("not_found", "There has been no battle in that channel.")
     battle = BATTLE.read(stored.state)

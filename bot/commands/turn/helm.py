@@ -17,6 +17,7 @@ from bot.referee.words.text import bold, plain
 from bot.scenes.shot import Shot
 from rules.answers import Course, Key
 from rules.battle.goals.progress import wanted_by
+from rules.battle.parts.games import needs_a_ruling
 from rules.battle.units import Unit
 from rules.battle.view import View
 from rules.markers import LEAD
@@ -36,7 +37,7 @@ async def show(table: Table, plan: Plan, units: list[Unit], draft: Draft | None 
     view, unit = table.view, units[0]
     judged = await orders.judge(table, units, plan.order, finish=plan.finish, now=False)
     course = judged.courses[0]
-    rows = [row for row in view.system.keys(view.field_ahead, unit.piece, plan.order, plan.shift) if row]
+    rows = [row for row in _keys(view, plan, unit) if row]
     ready = all(each.complete for each in judged.courses) and all(map(view.commands, units))
     shaded = view.system.effort(view.field_ahead, unit.piece, after=plan.order) in ("light", "heavy")
     reach = await reach_of(table, view, unit, after=plan.order, risky=False) if shaded else None
@@ -61,6 +62,11 @@ async def show(table: Table, plan: Plan, units: list[Unit], draft: Draft | None 
         buttons=(*pad, (*back, *pressable, *confirm, drafts.cancel_button(draft))),
         facts={**facts, **({"confirm": True} if ready else {})},
     )
+
+
+def _keys(view: View, plan: Plan, unit: Unit) -> Sequence[Sequence[Key]]:
+    rows = view.system.keys(view.field_ahead, unit.piece, plan.order, plan.shift)
+    return [[key for key in row if not needs_a_ruling(key.order)] for row in rows] if view.game else rows
 
 
 async def _closing_in(table: Table, plan: Plan, unit: Unit) -> list[Key]:

@@ -13,7 +13,8 @@ from bot.referee.declaring.declare import About, command, press
 from bot.referee.messages import Reply
 from bot.referee.table import Table
 from bot.referee.turns import moving
-from bot.referee.turns.buttons import claim_button, require_fresh
+from bot.referee.turns.buttons import MOVED_ON, claim_button, require_fresh
+from bot.referee.turns.games import OFFER
 from bot.referee.words import speech, wording
 from bot.referee.words.text import bold, code, plain
 from rules.answers import Course
@@ -153,6 +154,30 @@ async def done(table: Table, unit: MyUnit = None) -> Reply:
     return await orders.make(table, judged, "done", "")
 
 
+@press("choice")
+async def take_choice(table: Table, made_at: str, draft_id: str, number: str) -> Reply:
+    """One of the moves on a game's post. Each is safe, and leaves the map only for a goal, so it needs no Confirm."""
+    require_fresh(table, made_at)
+    draft = await table.store.drafts.get(draft_id)
+    offer = OFFER.read(draft.document) if draft else None
+    if offer is None or (unit := table.view.unit(offer.unit)).moves != offer.moves:
+        raise MOVED_ON
+    if not table.view.commands(unit):
+        return _not_theirs(table, f"Those moves are for {unit.name}, which is {unit.owner.name}'s.")
+    table.command, order = "move", offer.orders[int(number) - 1]
+    judged = await orders.judge(table, [unit], order, finish=True, now=True)
+    if not judged.courses[0].safe:
+        return await drafts.preview(table, drafts.new_plan(table, [unit], order, "", finish=True), judged)
+    return await orders.make(table, judged, order, "")
+
+
+def _not_theirs(table: Table, why: str) -> Reply:
+    claim = () if table.view.mine else tuple(claim_button(table))
+    looking = "Claim one first." if claim else "/map and /reach show it to anyone."
+    advice = "Tap Plan to move your own." if table.view.mine else f"You have no unit in this battle. {looking}"
+    return replace(wording.refused(Refusal("forbidden", f"{why} {advice}".strip())), buttons=(claim,) if claim else ())
+
+
 @press("auto")
 async def preview_auto(table: Table, made_at: str) -> Reply:
     """For all the caller's units that are waited for."""
@@ -171,10 +196,7 @@ def _turn_button(name: str) -> None:
     async def pressed(table: Table, made_at: str) -> Reply:
         require_fresh(table, made_at)
         if not table.is_gm and not table.view.mine:
-            claim = tuple(claim_button(table))
-            advice = "Claim one first." if claim else "/map and /reach show it to anyone."
-            refusal = Refusal("forbidden", f"You have no unit in this battle. {advice}")
-            return replace(wording.refused(refusal), buttons=(claim,) if claim else ())
+            return _not_theirs(table, "")
         return await perform(table, name, {})
 
 

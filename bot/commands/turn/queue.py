@@ -20,6 +20,7 @@ from rules import limits
 from rules.answers import Course
 from rules.battle.groups import read_unit
 from rules.battle.moves import require_in_play
+from rules.battle.parts.games import require_no_ruling
 from rules.battle.units import Queued, Sealed, Unit
 from rules.battle.view import View, side_view
 from rules.names import fold, quoted, within
@@ -112,6 +113,8 @@ def _leave_to_auto(table: Table, unit: Unit, queued: Queued) -> Unit:
 
 async def _leave(table: Table, unit: Unit, order: str, unless: Queued) -> str:
     view, queued, sealed = table.view, replace(unless, order=order), _seal_that_stands(unit)
+    if view.game:
+        require_no_ruling(order)
     if sealed:
         unit = wording.at_end(view, (await flow.unsealed(table, unit)).course)
         if unit.exited:

@@ -10,6 +10,7 @@ from bot.referee.messages import Button, Buttons, Reply
 from bot.referee.table import Table
 from bot.referee.turns.buttons import MOVED_ON
 from bot.referee.words import wording
+from rules.battle.parts.games import HostedGame
 from rules.battle.units import Unit
 from rules.names import clipped, listed, quoted
 from rules.refusal import Refusal
@@ -17,6 +18,8 @@ from rules.refusal import Refusal
 _LABEL = 80
 _ROW = 5
 _MOST_BUTTONS = 25
+# What a table lets players do because a GM is watching.
+_ON_TRUST = {"hit", "heal", "unit add", "unit edit", "unit remove", "area add", "initiative", "delay", "ready"}
 
 
 class WhichUnit(Refusal):
@@ -52,7 +55,7 @@ async def perform(table: Table, name: str, values: Mapping[str, Value]) -> Reply
     if name not in COMMANDS:
         raise Refusal("not_found", f"There is no command {quoted('/' + name)}. See /help.")
     command = COMMANDS[name]
-    _authorise(table, command)
+    authorise(table, command)
     try:
         return await command.handler(table, **read_values(command, values))
     except WhichUnit as question:
@@ -78,16 +81,32 @@ def moves_of(units: Sequence[Unit]) -> dict[str, int]:
     return {unit.id: unit.moves for unit in units}
 
 
-def _authorise(table: Table, command: Command) -> None:
+def authorise(table: Table, command: Command) -> None:
     if command.needs is Needs.NOTHING:
         return
     view = table.view
     if command.needs is Needs.BATTLE and view.status == "ended":
-        raise Refusal("not_found", f"{view.name} has ended. Start the next battle with /battle new.")
+        start = "/play" if view.game else "/battle new"
+        raise Refusal("not_found", f"{view.name} has ended. Start the next battle with {start}.")
+    if view.game:
+        _authorise_in_game(table, view.game, command)
+        return
     managing = command.who is Who.GM_OR_MANAGER and table.caller.manages_server
     if command.who is not Who.ANYONE and not table.is_gm and not managing:
         gms = listed((gm.name for gm in view.gms), "or", 4) or "nobody"
         raise Refusal("forbidden", f"Only {command.who.value} may use /{command.name}. The GM here is {gms}.")
+
+
+def _authorise_in_game(table: Table, game: HostedGame, command: Command) -> None:
+    if command.name == "battle end":
+        if table.person.id != game.host.id and not table.caller.manages_server:
+            raise Refusal("forbidden", f"Only {game.host.name}, or a member with Manage Server, may end this battle.")
+    elif not is_for_games(command):
+        raise Refusal("forbidden", f"There is no /{command.name} in /play: it is won by moving alone.")
+
+
+def is_for_games(command: Command) -> bool:
+    return command.who is Who.ANYONE and command.name not in _ON_TRUST
 
 
 async def shortcuts(table: Table, choices: Sequence[Shortcut]) -> Buttons:

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from bot.referee import saving
 from bot.referee.documents import Preferences
 from bot.referee.sitting import Services, Sitting
-from bot.referee.turns import flow
+from bot.referee.turns import flow, games
 from bot.referee.words import errors, wording
 from bot.referee.words.text import mention, named
 from rules.battle import clocks, turns
@@ -81,6 +81,9 @@ async def _pass_deadlines(sitting: Sitting) -> None:
     battle = sitting.battle
     overdue = {person for person, at in clocks.deadlines(battle).items() if at <= sitting.now}
     for player in (person for person in turns.awaited(battle) if person.id in overdue):
+        if battle.game:
+            games.let_go(sitting, player, "has not moved in time")
+            continue
         sitting.tell(f"⏰ The deadline has passed for {named(player)}.")
         theirs = [unit for unit in turns.waiting(battle) if (mover := battle.player(unit)) and mover.id == player.id]
         await flow.hold(sitting, theirs, "no order in time")

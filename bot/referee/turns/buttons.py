@@ -10,7 +10,9 @@ MOVED_ON = Refusal("stale", "The battle has moved on since that button was made.
 
 
 def battle_mark(sitting: Sitting) -> str:
-    """Tells this battle from the channel's earlier ones. An import's first post is written before it has an id."""
+    """Tells this battle from the channel's earlier ones. An import's or a game's first post comes before its id."""
+    if game := sitting.battle.game:
+        return f"g{game.started:%y%j%H%M%S%f}"[:-3]
     if imported := sitting.battle.imported_at:
         return f"i{imported:%y%j%H%M%S}"
     return str(sitting.stored.id if sitting.stored else 0)
@@ -32,6 +34,9 @@ def turn_buttons(sitting: Sitting) -> tuple[Button, ...]:
     battle, at = sitting.battle, stamp(sitting)
     if battle.status != "running":
         return ()
+    if battle.game:
+        plain = (Button(name.capitalize(), button_id(name, at)) for name in ("plan", "reach", "hold"))
+        return (*plain, *claim_button(sitting), Button("End", button_id("give up", battle_mark(sitting))))
     done = (
         [Button("Done", button_id("done", at))]
         if sitting.public_view.ends_by_hand or sitting.public_view.turns.underway

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from bot.referee.documents import Letter
 from bot.referee.sitting import Sitting
-from bot.referee.turns import areas, auto, conditions, exploring, goals, moving, order, queues, rounds, sightings
+from bot.referee.turns import areas, auto, conditions, exploring, games, goals, moving, order, queues, rounds, sightings
 from bot.referee.turns.buttons import claim_button
 from bot.referee.turns.moving import Move
 from bot.referee.words import wording
@@ -31,14 +31,14 @@ def human_acted(sitting: Sitting) -> None:
 
 
 async def advance(sitting: Sitting) -> None:
-    """It always ends: a whole round with no human action pauses the battle."""
+    """It always ends: a whole round with no human action pauses the battle, and a game has a last round."""
     if sitting.battle.status != "running":
         return
     sitting.post.following = True
-    sitting.post.buttons += claim_button(sitting)
+    sitting.post.buttons += [] if sitting.battle.game else claim_button(sitting)
     sightings.tell_who_is_seen(sitting)
     while sitting.battle.status == "running" and await _has_turns(sitting):
-        if not (conditions.skip_the_surprised(sitting) or await _step(sitting)):
+        if not (goals.call_a_forfeit(sitting) or conditions.skip_the_surprised(sitting) or await _step(sitting)):
             break
         await sitting.breathe()
     conditions.tell_ended(sitting)
@@ -46,6 +46,7 @@ async def advance(sitting: Sitting) -> None:
     if sitting.battle.status == "running" and sitting.battle.turn_mode != "free":
         _announce(sitting)
         await _whisper(sitting, sitting.turns_at_start.due)
+        await games.guide(sitting)
 
 
 async def _has_turns(sitting: Sitting) -> bool:
@@ -82,7 +83,7 @@ async def _step(sitting: Sitting) -> bool:
         await begin_turn(sitting, units)
     elif battle.turns.turn and goals.end_round(sitting):
         pass  # it may have ended the battle, or caught the last unit
-    elif battle.turns.human_acted or not battle.turns.turn:
+    elif battle.turns.human_acted or not battle.turns.turn or battle.game:
         rounds.begin(sitting)
     else:
         _pause(sitting)

@@ -6,7 +6,7 @@ from bot.referee.declaring.declare import button_id
 from bot.referee.documents import Letter
 from bot.referee.messages import Button
 from bot.referee.sitting import Sitting
-from bot.referee.turns import sightings
+from bot.referee.turns import games, sightings
 from bot.referee.turns.buttons import battle_mark
 from bot.referee.words import goals as words
 from bot.referee.words import wording
@@ -16,6 +16,7 @@ from rules.battle.goals import upkeep
 from rules.battle.goals.judging import Deed, Upshot, all_have_moved, move_ended, round_ended
 from rules.battle.goals.progress import victory_in
 from rules.battle.knowledge import Secret, Viewer
+from rules.battle.parts.goals import Victory
 from rules.battle.state import Battle
 from rules.battle.undoing import takeback
 from rules.battle.view import View, view_of
@@ -110,8 +111,24 @@ def _announce(sitting: Sitting) -> None:
     crown(sitting)
 
 
+def call_a_forfeit(sitting: Sitting) -> bool:
+    """A game is lost with its lead unit. Says whether this one has just been."""
+    battle = sitting.battle
+    if battle.game is None or not games.is_forfeit(battle):
+        return False
+    lead = battle.unit(battle.game.lead)
+    others = tuple(side for side in battle.sides if side != lead.side)
+    sitting.tell(f"{bold(lead.name)} is out of the battle.")
+    sitting.emit(Decided(Victory(others, battle.turns.round, ())))
+    _announce(sitting)
+    return True
+
+
 def crown(sitting: Sitting) -> None:
     """A side has just won, and the story says so. A GM's battle goes on, and the replay has a button that ends it."""
+    if sitting.battle.game:
+        games.end(sitting, so_far(sitting))
+        return
     view = sitting.public_view
     text = f"{words.progress(view)} {bold(view.name)} goes on until a GM taps **End**."
     end = Button("End", button_id("end", battle_mark(sitting)), "danger")

@@ -11,7 +11,7 @@ from rules.geometry.cells import cell_name
 
 def tell(sitting: Sitting, flight: Flight) -> None:
     mover = sitting.battle.unit(flight.piece)
-    for each in flight.provoked:
+    for each in () if sitting.battle.game else flight.provoked:  # nobody strikes there
         enemy = sitting.battle.unit(each.enemy)
         secret = _audience(sitting, mover, enemy)
         about = (mover, enemy) if secret or not sitting.secret_of([mover, enemy]) else ()

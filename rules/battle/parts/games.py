@@ -16,7 +16,7 @@ _NEEDS_A_RULING = re.compile(r"\b(?:teleport|ram|grapple|board|mount|drag)\b", r
 
 
 @dataclass(frozen=True)
-class Game:
+class HostedGame:
     """The `host` plays the unit whose id is `lead`."""
 
     scenario: str
