@@ -113,7 +113,7 @@ async def _serve(settings: Settings, token: str, workers: Workers, painter: Work
 
 async def _connect(client: Wingover, token: str) -> None:
     await client.login(token)
-    click.echo(f"Invite Wingover to a server: {invite_link(client.application_id or 0)}")
+    click.echo(f"Invite Wingover to a server: {invite_link(client.application_id or 0)}\nThen type /play there.")
     await logins.wait_for_a_login(client)
     await client.connect()
 

@@ -106,7 +106,7 @@ class Sitting:
     def battle(self) -> Battle:
         """The whole truth, for deciding. Nothing shown may come from it: use a view."""
         if self._battle is None:
-            raise Refusal("not_found", "There is no battle in this channel. Start one with /battle new.")
+            raise Refusal("not_found", "There is no battle in this channel. Try /play, or /battle new.")
         return self._battle
 
     @property

@@ -21,15 +21,11 @@ def running(battle: Battle) -> list[Clock]:
 
 def deadline(battle: Battle, clock: Clock) -> datetime | None:
     """A GM's units wait, and so for much longer does a game."""
-    if _is_hosts(battle, clock):
+    if battle.is_host(clock.person):
         return clock.since + HOSTS_DEADLINE
     if battle.options.deadline is None or battle.runs(clock.person):
         return None
     return clock.since + battle.options.deadline + clock.extension
-
-
-def _is_hosts(battle: Battle, clock: Clock) -> bool:
-    return battle.game is not None and battle.game.host.id == clock.person
 
 
 def deadlines(battle: Battle) -> dict[int, datetime]:
@@ -37,7 +33,7 @@ def deadlines(battle: Battle) -> dict[int, datetime]:
 
 
 def reminder(battle: Battle, clock: Clock) -> datetime | None:
-    if battle.options.remind is None or clock.reminders >= MOST_REMINDERS or _is_hosts(battle, clock):
+    if battle.options.remind is None or clock.reminders >= MOST_REMINDERS or battle.is_host(clock.person):
         return None
     at = (clock.reminded or clock.since) + battle.options.remind
     return max(at, clock.quiet_until or at)

@@ -283,6 +283,9 @@ class Battle:
         """Whether they are a GM by name, or were seen to hold the GMs' role."""
         return self.is_gm(person) or person in self.options.role_holders
 
+    def is_host(self, person: int) -> bool:
+        return self.game is not None and self.game.host.id == person
+
     def has_left(self, person: int) -> bool:
         return any(away.for_good and away.person.id == person for away in self.absences)
 

@@ -83,7 +83,7 @@ def _in_the_fog(view: View, area: Area) -> list[str]:
 
 
 def _may_add(view: View) -> bool:
-    return view.viewer.is_gm or bool(view.mine)
+    return view.viewer.is_gm or bool(view.mine and not view.game)
 
 
 def _covers_something(area: Area) -> bool:

@@ -72,8 +72,7 @@ def _verdict(battle: Battle, game: HostedGame, victory: Victory) -> str:
 def let_go(sitting: Sitting, person: Person, why: str) -> None:
     """The battle ends without its host. A friend's units go back to `auto`."""
     battle = sitting.battle
-    assert battle.game is not None
-    if person.id == battle.game.host.id:
+    if battle.is_host(person.id):
         sitting.tell(f"🏁 {named(person)} {why}, so {bold(battle.name)} has ended.")
         end(sitting)
     elif theirs := [unit for unit in battle.units if unit.owner.id == person.id]:

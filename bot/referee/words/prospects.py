@@ -82,7 +82,8 @@ def _warnings(view: View, battle: Battle, ids: Collection[str]) -> Iterator[str]
     for unit in (unit for unit in battle.units if unit.id in ids):
         own = [goal for goal in battle.goals if goal.kind == "reach" and goal.is_about(unit)]
         if unit.exited and own and not any(unit.id in goal.done for goal in own):
-            yield f"⚠️ Leaving there would meet no goal of {bold(unit.side)}’s."
+            lost = ", and you would lose" if view.game and view.game.lead == unit.id else ""
+            yield f"⚠️ Leaving there would meet no goal of {bold(unit.side)}’s{lost}."
         for goal in (goal for goal in battle.goals if unit.active and counts_for(goal, unit, battle.markers)):
             near = closing_on(surveyor, goal, unit, field.pieces) if goal.catching.rolls else []
             if near and len(near) >= goal.catching.catchers:
