@@ -115,10 +115,18 @@ class Masks:
         lowest = self._highest(
             "bed" if swims else "floor", shape.swept(ground.board.grid, ground.space, leg.dx, leg.dy)
         )
-        sources = self._z + (leg.dz if ground.board.grid == "hex" else min(leg.dz, 0)) >= lowest
+        sources = self.at_or_above(lowest - (leg.dz if ground.board.grid == "hex" else min(leg.dz, 0)))
         if swims:
             sources &= (self._z + leg.dz <= 0) & self._all("water", shape.entered(ground.space, leg.dx, leg.dy))
-        return Opening(leg.dz, False, sources & self._arrives(leg, 0, leg.dz))
+        sources &= self._arrives(leg, 0, leg.dz)
+        return Opening(leg.dz, False, sources)
+
+    def at_or_above(self, lowest: Heights) -> Mask:
+        """For heights by [y, x]. Counted from the box's bottom they fit a small type, which compares faster."""
+        zs = self.box.zs
+        small = np.min_scalar_type(len(zs))
+        levels = np.minimum(np.maximum(lowest - zs.start, 0), len(zs)).astype(small)
+        return np.less_equal(levels, np.arange(len(zs), dtype=small)[:, None, None])
 
     def _walk(self, leg: Leg) -> list[Opening]:
         sources = self._take_offs(leg)

@@ -7,30 +7,29 @@ import numpy as np
 from rules.answers import Reach
 from rules.ground.masks import Box, Mask, Masks
 from rules.search.sweeping.arena import Arena
-from rules.search.sweeping.bitboards import Places, add, whole
 from rules.search.sweeping.bounds import move_box
 from rules.search.sweeping.endings import Endings
+from rules.search.sweeping.flooding.flood import Unpack, flood
+from rules.search.sweeping.helms import Node
 from rules.search.sweeping.moves import MoveSearch
 from rules.search.sweeping.outset import Outset
-from rules.search.sweeping.sweep import Sweep
 from rules.steps import Ending
 
 
 def reach(outset: Outset, *, risky: bool = True, arena: Arena | None = None) -> Reach:
     """Without `risky`, only safe endings are sought. Searches on one ground may share an `arena` that holds all."""
     move = MoveSearch.first(outset, move_box(outset)) if arena is None else MoveSearch.within(arena, outset)
-    reached = _sweep(move, risky)
+    reached = _flood(move, risky)
     masks = move.arena.masks
     if risky and masks.hazards:
         heedless = replace(outset, ground=replace(outset.ground, heedless=True), risky=True)
-        reached |= _sweep(MoveSearch.first(heedless, masks.box), risky)  # these are all the risky ones, and more
-    box = _with_falls(masks, max((ending.fall for _, ending, _ in reached), default=0) if risky else 0)
+        reached += _flood(MoveSearch.first(heedless, masks.box), risky)
+    box = _with_falls(masks, max((ending.fall for (_, ending, _), _ in reached), default=0) if risky else 0)
     below = masks.box.zs.start - box.zs.start
     safe: dict[str, Mask] = {}
     unsafe: dict[str, Mask] = {}
-    for (facing, ending, rolled), places in reached.items():
-        ends = move.arena.frame.unpack(whole(places)) & masks.roomy
-        stays, falls = _split(move.arena, ending, ends)
+    for (facing, ending, rolled), places in reached:
+        stays, falls = _split(move.arena, ending, places() & masks.roomy)
         if stays is not None and (risky or not rolled):
             _layer(unsafe if rolled else safe, facing, box)[below:] |= stays
         if falls is not None and risky:
@@ -38,17 +37,13 @@ def reach(outset: Outset, *, risky: bool = True, arena: Arena | None = None) -> 
     return Endings(outset.ground, box, safe, unsafe)
 
 
-def _sweep(move: MoveSearch, risky: bool) -> dict[tuple[str, Ending, bool], Places]:
+def _flood(move: MoveSearch, risky: bool) -> list[tuple[tuple[str, Ending, bool], Unpack]]:
     """Positions by facing, by what ending there means, and by whether it ran a risk on the way."""
-    reached: dict[tuple[str, Ending, bool], Places] = {}
-    for seeds in move.seeds:
-        sweep = Sweep(move.arena, seeds, risky=risky)
-        for _ in sweep:
-            pass
-        for node, places in sweep.seen.items():
-            if node.ending.kind != "short":
-                add(reached, (node.facing, node.ending, node.risky), *places)
-    return reached
+    return flood(move.arena, move.seeds, _outcome, risky=risky)
+
+
+def _outcome(node: Node) -> tuple[str, Ending, bool] | None:
+    return None if node.ending.kind == "short" else (node.facing, node.ending, node.risky)
 
 
 def _split(arena: Arena, ending: Ending, ends: Mask) -> tuple[Mask | None, Mask | None]:
@@ -71,11 +66,12 @@ def _layer(layers: dict[str, Mask], facing: str, box: Box) -> Mask:
 
 def _drop(masks: Masks, falling: Mask, cubes: int, into: Mask) -> None:
     """`Ground.fall` for a whole set. `into` has the same top as the box, and may go lower."""
-    zs = masks.box.zs
-    bottom = zs.stop - len(into)
-    for z in np.flatnonzero(falling.any(axis=(1, 2))).tolist():
-        level, altitude = falling[z], zs[z]
-        if altitude - cubes >= bottom:
-            into[altitude - cubes - bottom] |= level & (masks.floor <= altitude - cubes)
-        ys, xs = np.nonzero(level & (masks.floor > altitude - cubes))
-        into[np.minimum(masks.floor[ys, xs], altitude) - bottom, ys, xs] = True
+    below = len(into) - len(falling)
+    aloft = falling & masks.at_or_above(masks.floor + cubes)
+    lost = max(cubes - below, 0)  # levels from which so long a fall would leave `into`, and so meets the ground
+    into[below - cubes + lost :][: len(aloft[lost:])] |= aloft[lost:]
+    if (stopped := falling ^ aloft).any():
+        landing = stopped & masks.at_or_above(masks.floor)
+        into[below:] |= stopped ^ landing  # under water, it stays where it is
+        ys, xs = np.nonzero(landing.any(axis=0))
+        into[masks.floor[ys, xs] - masks.box.zs.start + below, ys, xs] = True

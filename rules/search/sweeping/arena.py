@@ -25,6 +25,12 @@ class Arena(dict[Stride, Shifts]):
         self.masks = masks_of(ground, box)
         self._legs: dict[Leg, list[tuple[Going, Stencil, int]]] = {}
 
+    def framed(self, frame: Bitboard) -> "Arena":
+        """The same board, with its bits laid out in another way."""
+        arena = Arena(self.ground, frame.box)
+        arena.frame, arena.masks = frame, self.masks
+        return arena
+
     def __missing__(self, stride: Stride) -> Shifts:
         """The last leg says what going a stride meets."""
         *earlier, last = stride.legs

@@ -1,0 +1,1 @@
+"""All that one move reaches, for a search that needs no costs."""
