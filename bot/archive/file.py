@@ -23,7 +23,7 @@ from storage.records import Entry, NewEntry
 M = TypeVar("M", bound=BaseModel)
 
 FORMAT = "wingover-battle"
-VERSION = 2
+VERSION = 3
 MANIFEST, LOG, ART = "battle.json", "log.jsonl", "art/"
 ART_ID = re.compile(r"[0-9a-f]{32}")
 

@@ -8,6 +8,7 @@ from bot.referee.documents import RECORD
 from rules.battle.events import Event, Restored, TurnsSet, UnitsSet, fold
 from rules.battle.knowledge import Viewer
 from rules.battle.log import Line, Record
+from rules.battle.parts.goals import RoundEnd
 from rules.battle.state import Battle
 from rules.battle.view import View, view_of
 from rules.systems.zones.map.carry import renumbered
@@ -19,7 +20,8 @@ def known_battle(battle: Battle, viewer: Viewer) -> Battle:
     known = view_of(battle, viewer).as_battle()
     if battle.options.fog != "off":  # the art shows the whole map
         known = _zones_numbered_afresh(replace(known, board=replace(known.board, dark=""), background=None))
-    return replace(known, paused_at=battle.paused_at)
+    judged = RoundEnd(battle.round_end.round, ()) if battle.round_end and known.goals else None
+    return replace(known, paused_at=battle.paused_at, round_end=judged)
 
 
 def _zones_numbered_afresh(battle: Battle) -> Battle:
@@ -30,7 +32,8 @@ def _zones_numbered_afresh(battle: Battle) -> Battle:
     zones = tuple(replace(zone, id=ids[zone.id]) for zone in board.zones)
     areas = tuple(replace(area, zone=area.zone and ids[area.zone]) for area in board.areas)
     units = tuple(replace(unit, pose=renumbered(unit.pose, ids)) for unit in battle.units)
-    return replace(battle, board=replace(board, zones=zones, areas=areas), units=units)
+    markers = tuple(replace(it, spots=tuple(renumbered(spot, ids) for spot in it.spots)) for it in battle.markers)
+    return replace(battle, board=replace(board, zones=zones, areas=areas), units=units, markers=markers)
 
 
 def known_log(entries: Iterable[Entry], now: View) -> Iterator[Entry]:

@@ -26,11 +26,13 @@ from rules.battle.state import Battle
 from rules.battle.units import Person, Unit
 from rules.battle.view import view_of
 from rules.board.fog.cells import unpacked
+from rules.dice.notation import read_dice
 from rules.field import ARCS, Board, Point
 from rules.geometry.cells import on_board
 from rules.names import fold, new_name, quoted
 from rules.refusal import Refusal
 from rules.systems import SYSTEMS
+from rules.systems.zones.map.carry import zone_of
 from rules.weather import read_wind
 
 _ID_FIELDS = {"person", "people", "speaker", "misses", "pinged", "gm_role", "role_holders"}
@@ -127,6 +129,9 @@ class Inspector:
             _house(battle)
         _table(battle)
         _roster(battle)
+        if not same_ground or was is None or was.markers != battle.markers:
+            _markers(battle)
+        _goals(battle)
         if was is None or was.fog != battle.fog:
             _fog(battle)
         checked = set(map(id, was.units)) if was and same_ground else ()
@@ -271,6 +276,39 @@ def _roster(battle: Battle) -> None:
         _require(unit.riding is None or (mount and not mount.riding), f"{quoted(unit.name)} rides no mount")
         tied = all(id != unit.id and id in units and unit.id in units[id].grapples for id in unit.grapples)
         _require(tied, f"{quoted(unit.name)} is grappled with a unit that is not grappled with it")
+
+
+def _markers(battle: Battle) -> None:
+    markers, in_zones = battle.markers, "zones" in SYSTEMS[battle.system].map_holds
+    _require(len({marker.id for marker in markers}) == len(markers) <= limits.MARKERS, "there are too many markers")
+    _named((marker.name for marker in markers), "marker's name")
+    for marker in (*markers, *(marker for each in battle.takebacks for marker in each.taken)):
+        size = len(marker.cells) <= limits.MARKER_CELLS * (not in_zones)
+        size &= len(marker.spots) <= limits.MARKER_PLACES * in_zones and abs(marker.altitude or 0) <= _HIGHEST
+        _require(size and not (marker.carrier and (marker.lies or not marker.carried)), f"{marker.name} is not valid")
+        _near((spot.cell for spot in marker.spots), marker.name)
+        _require(all(0 <= zone_of(spot) <= _BIGGEST for spot in marker.spots), f"{marker.name} is in no zone")
+    for marker in (each for each in markers if each.lies):
+        _require(all(on_board(battle.board, cell) for cell in marker.cells), f"{marker.name} is off the board")
+        SYSTEMS[battle.system].surveyor(battle.field_of(())).nearest(marker)
+
+
+def _goals(battle: Battle) -> None:
+    goals, system, markers = battle.goals, SYSTEMS[battle.system], {marker.id for marker in battle.markers}
+    carriers = {None, *(unit.id for unit in battle.units if not unit.down)}
+    _require(all(marker.carrier in carriers for marker in battle.markers), "a marker is carried by no unit")
+    _require(len({goal.id for goal in goals}) == len(goals) <= limits.GOALS, "there are too many goals")
+    for side in (*(battle.victory.sides if battle.victory else ()), *(goal.against or goal.side for goal in goals)):
+        _name(side, "side")
+    _require(battle.victory is None or battle.victory.sides, "no side has won the win")
+    for goal in goals:
+        how, side = goal.catching, _name(goal.side, "side")
+        numbers = 1 <= goal.rounds <= limits.GOAL_ROUNDS and 0 <= how.range <= limits.ATTACK_RANGE and goal.held >= 0
+        counts = all(1 <= each <= limits.UNITS for each in (how.catchers, 1 if goal.count is None else goal.count))
+        _require(numbers and counts and len(goal.named) <= _MOST_UNITS, f"a number in a goal of {side} is out of range")
+        _require(markers.issuperset(goal.marked), f"a goal of {side} names a marker that is not there")
+        plain_dice = not how.roll or ((dice := read_dice(how.roll)).bounds and str(dice) == how.roll)
+        _require(plain_dice and how.check in ("", *system.check_kinds), f"the roll in a goal of {side} is not valid")
 
 
 def _can_be_made(hit: Hit) -> bool:

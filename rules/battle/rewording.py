@@ -8,7 +8,7 @@ from dataclasses import replace
 from rules.battle.knowledge import Viewer
 from rules.battle.state import Battle
 from rules.battle.units import Unit
-from rules.battle.view import view_of
+from rules.battle.view import View, view_of
 from rules.field import Board, Cell
 from rules.geometry.cells import cell_name, is_cell, on_board, read_cell
 from rules.names import fold, pick
@@ -32,7 +32,7 @@ _AFTER_A_PREFIX = re.compile(
 
 def with_new_names(before: Battle, now: Battle) -> list[Unit]:
     """The units whose queued or sealed orders name something that has been renamed between the two, rewritten."""
-    old_names, new_names = _names(before.units, before.board), _names(now.units, now.board)
+    old_names, new_names = _names(before), _names(now)
     renamed = {id: new_names[id] for id, name in old_names.items() if new_names.get(id, name) != name}
     if not renamed:
         return []
@@ -42,24 +42,28 @@ def with_new_names(before: Battle, now: Battle) -> list[Unit]:
     return [new for old, new in zip(waiting, rewritten, strict=True) if new != old]
 
 
-def _names(units: Collection[Unit], board: Board) -> dict[str | int, str]:
-    return {**{zone.id: zone.name for zone in board.zones}, **{unit.id: unit.name for unit in units}}
+def _names(of: Battle | View) -> dict[str | int, str]:
+    names: dict[str | int, str] = {marker.id: marker.name for marker in of.markers}
+    return names | {zone.id: zone.name for zone in of.board.zones} | {unit.id: unit.name for unit in of.units}
 
 
 def _rewritten(unit: Unit, before: Battle, renamed: Mapping[str | int, str]) -> Unit:
     """Read as its player would have meant it, so that the new name of a unit hidden from them stays unknown."""
     view = view_of(before, Viewer(unit.owner.id, before.runs(unit.owner.id)))
-    names = [(name, renamed.get(id, name)) for id, name in _names(view.units, view.board).items()]
+    names = [(name, renamed.get(id, name)) for id, name in _names(view).items()]
 
     return _reworded(unit, lambda order: _with_names(order, names, view.board))
 
 
 def with_cells_shifted(unit: Unit, before: Battle, board: Board, by: Cell) -> Unit:
     """Refuses if its queued order names a cell that has slid off the new board."""
-    names = {fold(each.name) for each in before.units}
+    names = {fold(name) for name in _names(before).values()}
 
     def shifted(found: re.Match[str]) -> str:
-        if fold(found["cell"]) in names or not is_cell(before.board, found["cell"]):
+        rest = found.string[found.start("cell") :]
+        if any(fold(rest[: end.end()]) in names for end in _WORD_END.finditer(rest)) or not is_cell(
+            before.board, found["cell"]
+        ):
             return found[0]
         x, y = read_cell(before.board, found["cell"])
         if on_board(board, cell := (x + by[0], y + by[1])):

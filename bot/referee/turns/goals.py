@@ -149,6 +149,9 @@ def keep_up(sitting: Sitting, view: View) -> list[str]:
         sitting.tell("The win is taken back.")
     if start.rewinds != battle.rewinds or sitting.stored is None:
         return []
+    if (start.status, battle.status) == ("setup", "running") and not battle.briefing:
+        for goal in sitting.public_view.goals:
+            sitting.tell(f"🎯 {words.stated(sitting.public_view, goal)}")
     _require_names_apart(start, view)
     _tell_drops(sitting, [each for each in start.markers if each.id not in sitting.post.dropped])
     notices = _keep_goals_true(sitting, start)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from rules.answers import Course
 from rules.battle import turns
-from rules.battle.goals.judging import Upshot, move_ended, round_ended
+from rules.battle.goals.judging import Upshot, all_have_moved, move_ended, round_ended
 from rules.battle.state import Battle
 
 
@@ -27,7 +27,7 @@ def foresee(battle: Battle, courses: Sequence[Course], *, finish: bool) -> Fores
     ids, state = [course.piece.id for course in courses], battle.turns
     first = Upshot(battle)
     if battle.turn_mode == "free" and any(id in state.called and id not in state.underway for id in ids):
-        first = round_ended(battle)
+        first = first if all_have_moved(battle, state) else round_ended(battle)
         battle = replace(first.battle, turns=turns.begin_round(first.battle))
     able = [course for course in courses if not battle.unit(course.piece.id).down]
     moved = (replace(battle.unit(it.piece.id), pose=it.end, riding=it.boards, exited=it.exits) for it in able)

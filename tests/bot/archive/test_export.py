@@ -153,7 +153,7 @@ def without_first_entry(data):
         (lambda data: data[:100] + bytes(8) + data[108:], "battle.json cannot be unpacked"),
         (lambda data: zipped({"battle.json": unzipped(data)["battle.json"]}), "log.jsonl is missing"),
         (lambda data: zipped(unzipped(data), ZIP_BZIP2), "other than Deflate"),
-        (lambda _: zipped({"battle.json": json.dumps({"format": "wingover-battle", "version": 3})}), "newer Wingover"),
+        (lambda _: zipped({"battle.json": json.dumps({"format": "wingover-battle", "version": 4})}), "newer Wingover"),
         (lambda _: zipped(dict.fromkeys(map(str, range(11_000)), b"")), "5,000 files"),
         (with_file("log.jsonl", lambda _: bytes(limits.IMPORT_BYTES)), "when unpacked"),
         (with_file("log.jsonl", lambda log: log.partition(b"\n")[0]), "1 of its 7 entries"),
