@@ -136,6 +136,7 @@ _TOPICS = {
     "sight": "who sees whom, cover and flanking",
     "fog": "exploring, and what your side knows",
     "areas": "bursts, cones, clouds and auras",
+    "winning": "markers, goals, catches and who has won",
     "attacks": "what bears, and hit points",
     "hitting": "damage, healing and pushes",
     "conditions": "what binds a unit, for how long, and counters",

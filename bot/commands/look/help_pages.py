@@ -91,6 +91,20 @@ it, and who starts a turn in it. Its `effect` may be:
 
 `/area remove` takes off one of yours. The GM can remove any."""
 
+_WINNING = """\
+**Markers, goals and winning**
+A marker is a named place or thing on the map. A side wins when any one of its goals is met.
+- `/goal list` says how each side wins. The 🎯 line of each turn post keeps the score.
+- `to Gate` goes to a marker, and off the map by it if that is your goal. End a move on a loose one to pick it up.
+- `/plan` says when a move would win, or leave you caught. A caught unit is down, and drops what it carries.
+
+**For the GM**
+- `/marker add name:Gate at:east edge 7-13`, or cells, or a place in a zone. With `carried`, it can be picked up.
+- `/goal add` takes a `side` and a `kind`: `reach` or `hold` a `marker`, `catch` or `defeat` some `units`, or \
+`survive` some `rounds`.
+- A catch is judged as the round ends, by `range`, `catchers` and `busy`; or give it a `roll`, and I make that.
+- After a win the battle goes on until you tap **End**. `/undo` and `/gm rewind` take a win back."""
+
 _ATTACKS = """\
 **Attacks and hit points**
 I roll no attack and know no armour class. To attack, shoot or cast a spell, roll as you always do, and then use `/hit`.
@@ -178,7 +192,7 @@ thin walls, doors and windows.
 3. `/unit party` and `/unit monsters` each add a whole side, and `/unit add` one kind of unit. Players can add their \
 own, or take one with `/unit claim`.
 4. `/battle begin`. From then on I post each move and ping whoever is next. **Auto** plans all your monsters' moves.
-5. You decide who wins, and `/battle end` closes the battle.
+5. You decide who wins, or give the sides goals: see `/help topic:winning`. `/battle end` closes the battle.
 
 `/battle set` changes deadlines, turns and house rules. Everything under `/gm` overrides the rules, and `/undo` takes \
 back your last edit."""
@@ -196,6 +210,7 @@ PAGES = {
     "sight": _SIGHT,
     "fog": _FOG,
     "areas": _AREAS,
+    "winning": _WINNING,
     "turns": _TURNS,
     "the order": _THE_ORDER,
     "attacks": _ATTACKS,

@@ -6,13 +6,12 @@ from bot.commands.options import Public
 from bot.referee.answering import history
 from bot.referee.declaring.declare import About, Needs, command
 from bot.referee.messages import Reply
+from bot.referee.replays import LARGEST
 from bot.referee.table import Table
 from bot.referee.words.text import bold
 from bot.scenes.replay import MOST_BEATS, replay
 from rules import limits
 from rules.refusal import Refusal
-
-_LARGEST = 4 * 1024 * 1024  # well under Discord's limit, since phones load it on mobile data
 
 
 @command("replay", "rounds:3", needs=Needs.ANY_BATTLE)
@@ -33,7 +32,7 @@ async def show_replay(
     last = views[-2].round  # a move belongs to the round of the view before it
     told = f"rounds {views[0].round} to {last}" if views[0].round < last else f"round {last}"
     text = f"{bold(view.name)} · replay of {'the moves so far' if view.options.turns == 'free' else told}"
-    most = min(_LARGEST, table.caller.attachment_limit)
+    most = min(LARGEST, table.caller.attachment_limit)
     film = await replay(views, table.image, most) if table.services.pictures else None
     if public:
         table.publish(text, film)

@@ -14,7 +14,7 @@ from bot.referee.table import Table
 from bot.referee.turns import queues
 from bot.referee.words import wording
 from rules import limits
-from rules.battle.events import BackgroundSet, BoardSet, FogSet, TerrainLaid, UnitsSet, WindSet
+from rules.battle.events import BackgroundSet, BoardSet, FogSet, MarkersSet, TerrainLaid, UnitsSet, WindSet
 from rules.battle.parts.fog import shifted_fog
 from rules.battle.rewording import with_cells_shifted
 from rules.battle.units import Unit
@@ -83,6 +83,8 @@ async def resize(
     table.emit(
         BoardSet(board), UnitsSet(tuple(_shifted(table.view, each, board, by) for each in table.battle.units)), *fog
     )
+    if markers := tuple(replace(it, cells=tuple((x + by[0], y + by[1]) for x, y in it.cells)) for it in before.markers):
+        table.emit(MarkersSet(markers))
     resettle(table)
     across, down = (
         f"{abs(n)} {ways[n > 0]}" for n, ways in zip(by, (("west", "east"), ("north", "south")), strict=True)

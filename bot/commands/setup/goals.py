@@ -10,7 +10,7 @@ from bot.commands import choosing
 from bot.commands.options import any_units, markers
 from bot.referee.answering.perform import perform
 from bot.referee.declaring.asking import Asking, Suggestions, annotated, without_note
-from bot.referee.declaring.declare import GROUPS, About, Needs, Who, command, press
+from bot.referee.declaring.declare import About, Needs, Who, command, press
 from bot.referee.messages import Reply
 from bot.referee.table import Table
 from bot.referee.turns.buttons import battle_mark
@@ -30,7 +30,6 @@ from rules.markers import read_marker
 from rules.names import fold, listed, pick, quoted
 from rules.refusal import Refusal
 
-GROUPS["goal"] = "Say how each side wins"
 _TAKES = {
     "reach": ("units", "marker", "count", "including", "exit", "carrying"),
     "catch": (

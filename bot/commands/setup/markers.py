@@ -6,7 +6,7 @@ from typing import Annotated
 
 from bot.commands.options import markers, units_and_places
 from bot.referee.declaring.asking import Asking, Suggestions
-from bot.referee.declaring.declare import GROUPS, About, Who, command
+from bot.referee.declaring.declare import About, Who, command
 from bot.referee.messages import Reply
 from bot.referee.table import Table
 from bot.referee.words import goals
@@ -20,7 +20,6 @@ from rules.markers import read_marker
 from rules.names import fold, listed, new_name, quoted
 from rules.refusal import Refusal
 
-GROUPS["marker"] = "Put named places and things on the map"
 _EDGES = [f"{way} edge" for way in ("north", "east", "south", "west")]
 
 

@@ -24,6 +24,8 @@ GROUPS = {
     "zone": "Draw the map of a zones battle",
     "wall": "Draw thin walls, doors and windows",
     "fog": "Show and hide parts of the map",
+    "marker": "Put named places and things on the map",
+    "goal": "Say how each side wins, or read it",
     "gm": "The GM's overrides",
     "my": "Your absence, reminders, turns and data",
 }

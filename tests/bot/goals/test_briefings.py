@@ -148,11 +148,11 @@ async def test_rattler_exits_by_the_gate(game, unit, at, winner):
 @pytest.mark.parametrize(
     ("others", "winner"),
     [
-        (["Hauler: E5", "Watchdog: E2"], "red"),
+        (["Hauler: E5", "Watchdog: E3"], "red"),
         (["Hauler: E5"], None),
-        (["Hauler: F5", "Watchdog: E2"], None),
-        (["Hauler: E5", "Watchdog: E2", "Longshanks: D6"], None),
-        (["Hauler: E5", "Watchdog: E2", "Moth: E1 altitude:10"], None),
+        (["Hauler: F5", "Watchdog: E3"], None),
+        (["Hauler: E5", "Watchdog: E3", "Longshanks: D6"], None),
+        (["Hauler: E5", "Watchdog: E3", "Moth: E2 altitude:5"], None),
     ],
 )
 async def test_two_machines_next_to_rattler_and_not_to_its_escorts(game, others, winner):
