@@ -16,7 +16,8 @@ from renders.files.gif import Gif
 from renders.layers.header import header_band
 from renders.layers.legend import legend_band
 from renders.layers.paths import draw_paths
-from renders.layers.units import Placed, draw_beneath, draw_units, place
+from renders.layers.placing import Placed, place
+from renders.layers.units import draw_beneath, draw_units
 from renders.picture import draw_map
 from renders.scene import Header, Scene, Trail
 from rules.refusal import Refusal
@@ -117,7 +118,7 @@ class _Easel:
         room = Room(layout) if any(each.token.transit for each in near) else self._room
         draw_paths(self.sheet, layout, scene.paths, room, in_zones=bool(scene.ground.areas))
         draw_beneath(self.sheet, layout, near, room)
-        draw_units(self.sheet, near, room)
+        draw_units(self.sheet, layout, near)
         return self._about(changed, _BLUR)
 
     def _bounds(self, thing: Placed | Trail) -> list[Rect]:

@@ -17,11 +17,12 @@ from renders.layers.inset import inset_of
 from renders.layers.legend import legend_band
 from renders.layers.markings import draw_markings, marking_labels, shown
 from renders.layers.paths import draw_paths, failure_labels, mark_grapples, mark_strikes
+from renders.layers.placing import place
 from renders.layers.profile import side_view
 from renders.layers.sight import shade_unseen
 from renders.layers.tags import draw_tags
 from renders.layers.terrain import height_labels
-from renders.layers.units import draw_beneath, draw_units, place
+from renders.layers.units import draw_beneath, draw_units
 from renders.layers.walls import door_labels
 from renders.layers.zones import counter_size, zone_labels
 from renders.scene import Scene, Shading, Token
@@ -66,7 +67,7 @@ def draw_map(scene: Scene, layout: Layout, *, tags: bool = True) -> tuple[Image.
         draw_rulers(sheet, layout)
     placed = place(scene.tokens, layout, ground.areas, scene.reach.covered if scene.reach else ())
     draw_beneath(sheet, layout, placed, room)
-    draw_units(sheet, placed, room)
+    draw_units(sheet, layout, placed)
     mark_grapples(sheet, layout, scene.paths, room)
     mark_strikes(sheet, layout, scene.paths, room)
     if named := name_box(ground, layout):

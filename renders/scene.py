@@ -116,7 +116,8 @@ class Token:
     """A unit. `point` is its centre, and `at` the name of its place.
 
     `facing` is None for one that has none or points straight up or down; `pitch` is 1 nose up and -1 nose down.
-    `lift` is its height in cubes if it is in the air, for the shadow. `notes` follow its name. A `ghost` is where a
+    It shows its art, or else its `icon`, or else its `label`. A `tab` tells it from others that look the same.
+    `lift` is its height in cubes above the ground, for the shadow. `notes` follow its name. A `ghost` is where a
     unit would be. `featured` units are named first. One that is `last_seen` is only a mark.
     """
 
@@ -144,6 +145,8 @@ class Token:
     ghost: bool = False
     last_seen: bool = False
     asleep: bool = False
+    icon: str = ""
+    tab: str = ""
 
 
 @dataclass(frozen=True)

@@ -162,6 +162,7 @@ class Standing:
     facing: str | None
     space: int = 1
     airborne: bool = False
+    floor: int = 0  # the height of the ground under it
     heading: float | None = None
     state: tuple[str, ...] = ()
     badges: tuple[str, ...] = ()

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
+from typing import Any
 
 from bot.scenes.shot import Shot
-from renders.drawing.labels import labels
+from renders.drawing import icons
+from renders.drawing.labels import labels, tabs
 from renders.drawing.palette import liveries
 from renders.scene import Art, Colour, Token, Trail, TrailKind
 from rules.answers import Standing, Waypoint
@@ -35,6 +37,28 @@ def _trail(kind: TrailKind, colour: Colour, space: int, waypoints: Sequence[Wayp
     return Trail(kind, colour, points, tuple(dict.fromkeys(centre(each.point, space) for each in bends)))
 
 
+def icon_of(view: View, unit: Unit) -> str:
+    """Its own, or else one that fits its name, or else its system's. Empty for letters."""
+    if unit.icon == icons.LETTERS:
+        return ""
+    return (
+        unit.icon if unit.icon in icons.ICONS else icons.in_name(unit.name) or icons.usual(view.system_name, unit.stats)
+    )
+
+
+def _tabs(units: Mapping[str, Unit], labels: Mapping[str, str], faces: Mapping[str, str]) -> dict[str, str]:
+    """What tells each from those of its side with the same face. Letters need nothing more."""
+    alike: dict[tuple[str, str], list[str]] = {}
+    for id, unit in units.items():
+        if faces[id]:
+            alike.setdefault((unit.side, faces[id]), []).append(id)
+    return {
+        id: tab
+        for ids in alike.values()
+        for id, tab in zip(ids, tabs([units[id].name for id in ids], [labels[id] for id in ids]), strict=True)
+    }
+
+
 class Cast:
     """The units on the map, with a token for each. A rider's token is also part of its mount's.
 
@@ -43,7 +67,7 @@ class Cast:
 
     def __init__(self, view: View, shot: Shot, art: Mapping[str, Art]) -> None:
         self.view, self.shot = view, shot
-        self.liveries = liveries(view.sides)
+        self.liveries, self._step = liveries(view.sides), view.system.altitude_step
         self.units = {unit.id: unit for unit in view.units if not unit.exited}
         self.standings = {id: view.standing(unit) for id, unit in self.units.items()}
         marks = view.fog.marks if view.fog else ()
@@ -51,11 +75,15 @@ class Cast:
         named = [*(unit.piece for unit in sorted(view.units, key=lambda unit: (unit.hidden, unit.asleep))), *marks]
         self.labels = dict(zip((each.id for each in named), labels([each.name for each in named]), strict=True))
         self.marks = {mark.id: self._mark(mark) for mark in marks}
+        self._icons = {id: icon_of(view, unit) for id, unit in self.units.items()}
+        self._tabs = _tabs(
+            self.units, self.labels, {id: unit.art or self._icons[id] for id, unit in self.units.items()}
+        )
         self.tokens = {id: self._token(unit, art.get(unit.art or "")) for id, unit in self.units.items()}
         for id, unit in self.units.items():
             if unit.riding in self.tokens:
                 mount, rider = self.tokens[unit.riding], self.tokens[id]
-                rider = replace(rider, facing=None, heading=None, notes=(f"on {mount.label}", *rider.notes))
+                rider = replace(rider, facing=None, heading=None, notes=(f"on {mount.name}", *rider.notes))
                 self.tokens[unit.riding] = replace(mount, riders=(*mount.riders, rider))
 
     def standing_alone(self) -> dict[str, Token]:
@@ -63,8 +91,9 @@ class Cast:
 
     def _mark(self, piece: Piece) -> Token:
         standing = self.view.system.standing(self.view.field, piece)
-        token = Token(self.labels[piece.id], piece.name, self.liveries[piece.side], standing.point, last_seen=True)
-        return replace(self._posed(token, standing), notes=("last seen",), facing=None, heading=None, transit=None)
+        posed: dict[str, Any] = self._posed(standing) | {"facing": None, "heading": None, "transit": None}
+        livery = self.liveries[piece.side]
+        return Token(self.labels[piece.id], piece.name, livery, notes=("last seen",), last_seen=True, **posed)
 
     def _as_seen(self, unit: Unit) -> list[str]:
         """In a look, its cover; and whether it is seen, where the light on its cell would mislead."""
@@ -84,7 +113,8 @@ class Cast:
                 token = self.tokens[course.piece.id]
                 label = str(number) if self.shot.route or self.shot.choices else token.label
                 end = self.view.system.standing(self.view.field, replace(course.piece, pose=course.end))
-                ghost = self._posed(Token(label, token.name, token.livery, token.point, ghost=True), end)
+                icon = token.icon if label == token.label else ""
+                ghost = Token(label, token.name, token.livery, ghost=True, icon=icon, **self._posed(end))
                 level = self.shot.route and end.altitude == course.piece.pose.altitude
                 yield replace(ghost, altitude=0) if level and not ghost.pitch else ghost
 
@@ -125,11 +155,12 @@ class Cast:
             if unit.down
             else [*(each.name for each in unit.conditions), *unit.aspects, *pitched, *standing.badges]
         )
-        token = Token(
+        return Token(
             label=self.labels[unit.id],
             name=unit.name,
             livery=self.liveries[unit.side],
-            point=standing.point,
+            icon=self._icons[unit.id],
+            tab=self._tabs.get(unit.id, ""),
             health=max(0, health.current) / health.maximum if health else None,
             conditions=len(unit.conditions) + len(unit.aspects),
             notes=(*["hidden"] * unit.hidden, *self._as_seen(unit), *notes),
@@ -139,20 +170,20 @@ class Cast:
             hidden=unit.hidden,
             down=unit.down,
             asleep=unit.asleep and view.viewer.is_gm and not unit.down,
+            **self._posed(standing),
         )
-        return self._posed(token, standing)
 
-    def _posed(self, token: Token, standing: Standing) -> Token:
+    def _posed(self, standing: Standing) -> dict[str, Any]:
+        """The fields of a token that say where it is."""
         facing = angle_of(standing.facing, self.view.board.grid)
-        return replace(
-            token,
-            point=centre(standing.point, standing.space),
-            at=standing.at,
-            space=standing.space,
-            facing=facing,
-            heading=None if standing.heading == facing else standing.heading,
-            pitch=_PITCHES.get((standing.facing or "").rpartition("+")[2], 0),
-            altitude=standing.altitude,
-            lift=max(1, standing.altitude // self.view.system.altitude_step) if standing.airborne else 0,
-            transit=standing.transit,
-        )
+        return {
+            "point": centre(standing.point, standing.space),
+            "at": standing.at,
+            "space": standing.space,
+            "facing": facing,
+            "heading": None if standing.heading == facing else standing.heading,
+            "pitch": _PITCHES.get((standing.facing or "").rpartition("+")[2], 0),
+            "altitude": standing.altitude,
+            "lift": max(1, (standing.altitude - standing.floor) // self._step) if standing.airborne else 0,
+            "transit": standing.transit,
+        }

@@ -12,7 +12,7 @@ from rules.answers import Reach, Spot, Standing
 from rules.field import Cell, Grid
 from rules.geometry.cells import cell_name
 from rules.geometry.lattice import lattice_of
-from rules.names import listed
+from rules.names import clipped, listed
 from rules.reaches import Layered
 
 _MOST_TAILS_TOLD = 2
@@ -123,7 +123,7 @@ class ReachLayers:
                 if {*marks} != {ShadedCell()} and told < _MOST_COVERED_TOLD:
                     where = "" if len(cells) == space**2 > 1 else f"{listed(map(cell_name, cells), most=2)} "
                     heights = f", {self._heights(cells[0])}" if any(each.altitudes for each in marks) else ""
-                    covered[cells[0]], told = f"{where}under {cast.labels[id]}{heights}", told + 1
+                    covered[cells[0]], told = f"{where}under {clipped(cast.units[id].name, 20)}{heights}", told + 1
         return covered
 
     def _heights(self, cell: Cell) -> str:

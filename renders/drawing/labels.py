@@ -83,6 +83,21 @@ def labels(names: Sequence[str]) -> list[str]:
     return [chosen[index] for index in range(len(names))]
 
 
+def tabs(names: Sequence[str], labels: Sequence[str]) -> list[str]:
+    """For units that look the same, the least that tells them apart: a number, an initial, or else the whole label."""
+    parts = [series(name) for name in names]
+    if len(names) == 1:
+        return [parts[0][1]]
+    one_series = len({stem for stem, number in parts if number}) == 1
+    short = [
+        (number if one_series else label) if number else label[0] if label.isascii() else characters(label)[0]
+        for (_, number), label in zip(parts, labels, strict=True)
+    ]
+    uses = Counter(map(_look, short))
+    short = [tab if uses[_look(tab)] == 1 else label for tab, label in zip(short, labels, strict=True)]
+    return short if len({*map(_look, short)}) == len(short) else list(labels)
+
+
 def _prefixes(stem: str, numbered: bool) -> Iterator[str]:
     words = [word for word in stem.split() if word.lower() not in _ARTICLES] or stem.split()
     spelled = list(filter(None, map(_signs, words)))

@@ -17,7 +17,7 @@ _FARTHEST = 48  # grains that a label may stand from what it is about
 
 SOLID = 1 << 24  # more than any label can cover of all the rest
 MARKED = 40  # a cell of a reach, or the line of a move
-NAMED = 30  # a cell's name
+NAMED = 2000  # a cell's name, which only a label that is needed will cover
 FAINT = 6
 
 

@@ -13,7 +13,7 @@ from renders.drawing.labels import names_of, series
 from renders.drawing.layout import Layout
 from renders.drawing.palette import INK, WHITE, mix
 from renders.drawing.pen import XY, Pen, barb, dot, pill, stamp
-from renders.layers import reach, tokens
+from renders.layers import badges, reach, tokens
 from renders.layers.arcs import arc_sign
 from renders.layers.fog import fog_sign
 from renders.layers.ground import paper
@@ -182,19 +182,16 @@ def _covered(shading: Shading, layout: Layout) -> Iterator[LegendEntry]:
 
 def _roster(unnamed: Sequence[Token], names: Mapping[str, str], size: int) -> Iterator[LegendEntry]:
     """A series is one entry."""
-    groups: dict[tuple[str, Livery, bool], list[Token]] = {}
+    groups: dict[tuple[str, Livery, str, bool], list[Token]] = {}
     for token in unnamed:
-        groups.setdefault((series(token.name)[0], token.livery, token.last_seen), []).append(token)
-    for (stem, livery, _), members in groups.items():
+        groups.setdefault((series(token.name)[0], token.livery, token.icon, token.last_seen), []).append(token)
+    for (stem, *_), members in groups.items():
         first, alone = members[0], len(members) == 1
-        label = first.label if alone else first.label.removesuffix(series(first.name)[1])
+        number = "" if alone else series(first.name)[1]
         name = names[first.name if alone else stem]
         notes = fonts.brief(", ".join(first.notes), 30) if alone and len(groups) <= _MOST_WITH_NOTES else ""
-        ink = INK if first.last_seen else palette.ink_on(livery.colour)
-        letters = lettering.shrunk(label, round(size * 0.54), ink, round(size * 0.82))
-        yield LegendEntry(
-            tokens.body(livery, size + 6, hollow=first.last_seen), f"{name} ({notes})" if notes else name, letters
-        )
+        sign = badges.sign_of(first, size + 8, number)
+        yield LegendEntry(sign, f"{name} ({notes})" if notes else name)
 
 
 def _markings(scene: Scene, layout: Layout, size: int) -> Iterator[LegendEntry]:
@@ -219,20 +216,20 @@ def _marks(units: Sequence[Token], size: int, *, in_zones: bool) -> Iterator[Leg
     if any(token.hidden for token in units):
         yield LegendEntry(tokens.body(grey, size, hollow=True), "hidden from other sides")
     if any(token.last_seen for token in units):
-        yield LegendEntry(tokens.fog_badge(size - 9, asleep=False), "last seen here")
+        yield LegendEntry(badges.fog_badge(size - 9, asleep=False), "last seen here")
     if any(token.asleep for token in units):
-        yield LegendEntry(tokens.fog_badge(size - 9, asleep=True), "asleep")
+        yield LegendEntry(badges.fog_badge(size - 9, asleep=True), "asleep")
     if pitched := next((token for token in units if token.pitch), None):
-        badge = tokens.altitude_badge(str(pitched.altitude), size - 10, pitched.pitch)
+        badge = badges.altitude_badge(pitched.altitude, size - 8, pitched.pitch)
         yield LegendEntry(badge, f"altitude, nose {'up' if pitched.pitch > 0 else 'down'}")
     elif high := next((token for token in units if token.altitude), None):
-        yield LegendEntry(tokens.altitude_badge(str(high.altitude), size - 10), "altitude")
+        yield LegendEntry(badges.altitude_badge(high.altitude, size - 8), "altitude")
     if any(token.heading is not None for token in units):
         yield LegendEntry(_pin(size), "true heading")
     if moving := next((token.transit for token in units if token.transit), None):
         yield LegendEntry(pill(moving[1], size - 9, WHITE, palette.DOWN), "moves made in transit")
     if any(token.conditions for token in units):
-        yield LegendEntry(tokens.condition_badge(1, size - 9), "aspect or condition" if in_zones else "condition")
+        yield LegendEntry(badges.condition_badge(1, size - 9), "aspect or condition" if in_zones else "condition")
 
 
 def _ground(scene: Scene, size: int) -> Iterator[LegendEntry]:

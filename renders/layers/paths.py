@@ -1,10 +1,11 @@
 """Trails, plans, their courses of failure, and grapples."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from math import dist
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from renders.drawing import palette
 from renders.drawing.layout import Layout
@@ -14,19 +15,15 @@ from renders.drawing.room import FAINT, Label, Room
 from renders.layers.tokens import cross
 from renders.scene import Colour, Trail
 
-_ORDER = ("past", "moved", "failure", "strike", "plan")
+_ORDER = ("moved", "failure", "strike", "plan")
 _MOST_AVOIDED = 10  # trails: a battle with more has few name tags to keep off them
 
 
 def draw_paths(sheet: Image.Image, layout: Layout, paths: Sequence[Trail], room: Room, *, in_zones: bool) -> None:
     width = 6 * layout.zoom if in_zones else max(3.5, min(8, round(layout.cell / 4.5) / 2))
+    _draw_past(sheet, layout, [path for path in paths if path.kind == "past"], width, room)
     for path in sorted((each for each in paths if each.kind in _ORDER), key=lambda each: _ORDER.index(each.kind)):
         points = [layout.at(point) for point in path.points]
-        if path.kind == "past":
-            _draw_past(sheet, points, [layout.at(each) for each in path.turns], path.colour, width)
-            if len(paths) <= _MOST_AVOIDED:
-                room.take_line(_corners(points), FAINT)
-            continue
         if path.kind in ("failure", "strike"):
             stroke(sheet, points, WHITE, width + 2, dash=width * 1.8)
             stroke(sheet, points, palette.DANGER, width - 1, dash=width * 1.8)
@@ -68,12 +65,26 @@ def mark_grapples(sheet: Image.Image, layout: Layout, paths: Sequence[Trail], ro
         room.take_line(ends)
 
 
-def _draw_past(sheet: Image.Image, points: Sequence[XY], turns: Sequence[XY], colour: Colour, width: float) -> None:
-    pale = mix(line_colour(colour), palette.PAPER, 0.45)
-    stroke(sheet, _corners(points), pale, width * 0.55)
-    stamp(sheet, dot(width * 0.7, pale), points[0])
-    for turn in turns:
-        stamp(sheet, dot(width * 0.4, WHITE, pale, width * 0.35), turn)
+def _draw_past(sheet: Image.Image, layout: Layout, paths: Sequence[Trail], width: float, room: Room) -> None:
+    """Thin and pale. Many are drawn with Pillow's plain lines, which are several times quicker than smooth ones."""
+    draw = ImageDraw.Draw(sheet)
+    for path in paths:
+        start, turn, pale = _past_marks(path.colour, width)
+        points = [layout.at(point) for point in path.points]
+        if len(paths) <= _MOST_AVOIDED:
+            stroke(sheet, points := _corners(points), pale, width * 0.55)
+            room.take_line(points, FAINT)
+        else:
+            draw.line(points, pale, round(width * 0.6))
+        stamp(sheet, start, points[0])
+        for point in path.turns:
+            stamp(sheet, turn, layout.at(point))
+
+
+@lru_cache(maxsize=64)
+def _past_marks(colour: Colour, width: float) -> tuple[Image.Image, Image.Image, Colour]:
+    pale = mix(line_colour(colour), palette.PAPER, 0.3)
+    return dot(width * 0.7, pale), dot(width * 0.4, WHITE, pale, width * 0.35), pale
 
 
 def _corners(points: Sequence[XY]) -> list[XY]:

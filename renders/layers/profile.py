@@ -9,8 +9,9 @@ from renders.drawing import lettering, palette
 from renders.drawing.layout import Layout, column_name
 from renders.drawing.palette import INK, MUTED, WHITE, line_colour, mix
 from renders.drawing.pen import XY, stamp, stroke, write
+from renders.layers.badges import draw_badges
 from renders.layers.terrain import COLOURS, lies
-from renders.layers.tokens import draw_body, draw_facing
+from renders.layers.tokens import draw_body
 from renders.scene import Profile, Scene, Token
 
 _FEWEST_LEVELS = 6
@@ -118,15 +119,16 @@ def _draw_units(band: Image.Image, plot: _Axes, profile: Profile, units: list[To
         points = [plot.at(place, altitude) for place, altitude in profile.path]
         stroke(band, points, WHITE, 7)
         stroke(band, points, line_colour(featured.livery.colour), 4)
-    size, taken = layout.px(36), dict[tuple[float, int], int]()
+    size, taken = layout.px(42), dict[tuple[float, int], int]()
     for token in sorted(units, key=lambda each: not each.featured):
         place = token.point[profile.axis]
         before = taken[place, token.altitude] = taken.get((place, token.altitude), -1) + 1
         x, y = plot.at(place, token.altitude + (token.space - 1) * plot.step / 2)
         if plot.box[1] <= y <= plot.box[3]:
-            seen = replace(token, facing=_seen_from_the_side(token, profile.axis), heading=None, art=None)
-            for part in (draw_body, draw_facing):
-                part(band, seen, (x + before * size * 1.15, y), size)
+            facing, centre = _seen_from_the_side(token, profile.axis), (x + before * size * 1.05, y)
+            seen = replace(token, facing=facing, altitude=0, pitch=0, health=None, conditions=0)
+            draw_body(band, seen, centre, size)
+            draw_badges(band, seen, centre, size, "square")
 
 
 def _seen_from_the_side(token: Token, axis: int) -> float | None:

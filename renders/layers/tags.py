@@ -8,60 +8,69 @@ from renders.drawing import fonts, lettering, palette
 from renders.drawing.cache import wording
 from renders.drawing.labels import briefs, names_of, series
 from renders.drawing.layout import Layout
-from renders.drawing.palette import WHITE, faded, mix
+from renders.drawing.palette import INK, WHITE, mix
 from renders.drawing.pen import plate, write
 from renders.drawing.room import MARKED, Label, Room, beside
+from renders.layers.placing import Placed
 from renders.layers.reach import ALTITUDES_FROM
-from renders.layers.units import Placed
 from renders.scene import Token
 
 _MOST_TAGS = 10
+_MOST_ACTING = 3  # when more may move, their names are no likelier to be wanted than any other
 _TOLERATED = 2.5  # the mean cost of what a tag may cover
 
 
 def draw_tags(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], room: Room) -> list[Token]:
     """Name the units that have room beside them. Returns the rest, for the legend."""
-    units = [each for each in placed if not each.token.ghost]
-    units.sort(key=lambda each: (not each.token.featured, not each.token.active, each.bearing is not None))
+    units = [each for each in placed if not (each.token.ghost or each.riding)]
+    acting = sum(each.token.active for each in units) <= _MOST_ACTING
+    units.sort(key=lambda each: (not (acting and each.token.active), not each.token.featured, each.bearing is not None))
     crowded = sum(each.bearing is None for each in units) > _MOST_TAGS
     unnamed = [rider for each in units for rider in each.token.riders]
     places = {each.token.at: True for each in units if each.bearing is not None}
     places = places if len(places) <= _MOST_TAGS else {}
-    names, place_names = names_of(each.token for each in placed), briefs(places, 18)
+    names, place_names = names_of(each.token for each in units), briefs(places, 18)
     for each in units:
         token = each.token
+        leading = token.featured or (acting and token.active)
         if each.bearing is not None:
             unnamed.append(token)
             if places.pop(token.at, False):
-                _tag(sheet, each, _tag_image(place_names[token.at], "", layout.px(15)), room)
-        elif (crowded and not token.featured) or not _name(sheet, layout, each, names[token.name], room):
+                room.put(sheet, _tag(each, layout, _tag_image(place_names[token.at], "", layout.px(17))))
+        elif (crowded and not leading) or not _name(sheet, layout, each, names[token.name], room, leading=leading):
             unnamed.append(token)
     return unnamed
 
 
-def _name(sheet: Image.Image, layout: Layout, placed: Placed, name: str, room: Room) -> bool:
-    token = placed.token
+def _name(sheet: Image.Image, layout: Layout, placed: Placed, name: str, room: Room, *, leading: bool) -> bool:
+    """False if the legend must tell its name or its notes."""
+    token, size = placed.token, layout.px(19)
     notes = fonts.brief(" · ".join(token.notes), 30)
-    if token.name == token.label and not notes:
+    if token.name == token.label and not (notes or token.icon or token.art):
         return True
-    if series(token.name)[1] and not notes and not token.featured:
-        return False  # G3 says it already
-    easily_lost = token.featured and layout.cell < ALTITUDES_FROM  # as in a wide reach
-    tolerated = MARKED * 1.4 if easily_lost else _TOLERATED
-    return _tag(sheet, placed, _tag_image(name, notes, layout.px(19)), room, tolerated)
+    if series(token.name)[1] and not notes and not leading:
+        return False  # its number says it already
+    most = MARKED * 1.4 if leading and layout.cell < ALTITUDES_FROM else _TOLERATED  # easily lost, as in a wide reach
+    for line in [notes] * bool(notes) + [""]:
+        if room.put(sheet, _tag(placed, layout, _tag_image(name, line, size, active=token.active), most)):
+            return line == notes
+    return False
 
 
-def _tag(sheet: Image.Image, placed: Placed, image: Image.Image, room: Room, tolerated: float = _TOLERATED) -> bool:
-    return room.put(sheet, Label(image, list(beside(placed.centre, placed.size * 1.04, image.size)), most=tolerated))
+def _tag(placed: Placed, layout: Layout, image: Image.Image, most: float = _TOLERATED) -> Label:
+    return Label(image, list(beside(placed.centre, placed.size, image.size)), most=most)
 
 
 @wording
-def _tag_image(name: str, notes: str, size: int) -> Image.Image:
-    lines = [lettering.text(name, size, WHITE)]
+def _tag_image(name: str, notes: str, size: int, *, active: bool = False) -> Image.Image:
+    """Dark, but gold for a unit that may move."""
+    lines = [lettering.text(name, size, INK if active else WHITE)]
     if notes:
-        lines.append(lettering.text(notes, round(size * 0.8), mix(palette.GOLD, WHITE, 0.5)))
-    width, height = max(line.width for line in lines) + size * 0.7, size * (0.4 + 0.98 * len(lines))
-    image = plate(round(width), round(height), faded(palette.PANEL, 0.86), radius=size * 0.4).copy()
+        lines.append(lettering.text(notes, round(size * 0.86), INK if active else mix(palette.GOLD, WHITE, 0.5)))
+    width, height = max(line.width for line in lines) + size * 0.4, size * (0.05 + 0.95 * len(lines))
+    fill, edge = (palette.GOLD, INK) if active else (palette.PANEL, palette.PANEL)
+    image = plate(4 * round(width / 4), round(height), fill, edge, size * 0.28).copy()
     for index, line in enumerate(lines):
-        write(image, line, (image.width - line.width) / 2, image.height / 2 + (index - (len(lines) - 1) / 2) * size - 1)
+        middle = image.height / 2 + (index - (len(lines) - 1) / 2) * size * 0.95 - 1
+        write(image, line, (image.width - line.width) / 2, middle)
     return image

@@ -1,131 +1,124 @@
-"""How one unit looks. A token is stamped from parts, so that all battles share the cached ones."""
+"""How one unit looks. A token is stamped from parts, so that all battles share the cached ones.
 
-from collections.abc import Iterator
-from functools import lru_cache
+Its `size` is that of the cells that it fills, and its body and facing stay inside them.
+"""
+
+from functools import cache, lru_cache
 from math import cos, radians, sin
 
 from PIL import Image, ImageChops, ImageFilter
 
 from renders.drawing import lettering, palette
 from renders.drawing.cache import sprite
+from renders.drawing.icons import silhouette
+from renders.drawing.layout import outline
 from renders.drawing.palette import INK, WHITE, faded, ink_on, mix
-from renders.drawing.pen import CLEAR, XY, Pen, barb, pill, stamp, toward
+from renders.drawing.pen import XY, Pen, stamp, toward
 from renders.files.art import decoded
 from renders.scene import Art, Livery, Shape, Token
+from rules.field import Grid
 
-RADIUS = 0.385  # of the space a token fills
-_BADGES_FROM = 24  # pixels: a smaller token shows only its label and facing
+DETAILED_FROM = 24  # pixels: a smaller token has no badges and no portrait
+_MARKED_FROM = 14  # and one smaller than this is only its colour and shape
+_RADIUS = 0.44  # of its size, rim included
+_MAKES_WAY = 0.88  # how much smaller a body is behind its pointer
 
 
 def draw_shadow(sheet: Image.Image, token: Token, centre: XY, size: int, cell: int) -> None:
-    """The higher a unit flies, the farther off its shadow falls."""
-    if not (token.ghost or token.down or token.last_seen):
-        drop = min(size, cell) * (0.16 + 0.34 * token.lift / (token.lift + 6) if token.lift > 0 else 0.04)
-        stamp(sheet, _shadow(token.livery.shape, size), (centre[0] + drop * 0.75, centre[1] + drop))
+    """The higher a unit is above the ground, the farther off its shadow falls, and the smaller it is."""
+    if token.lift and not (token.ghost or token.down or token.last_seen):
+        high = token.lift / (token.lift + 4)
+        drop = max(cell, min(size, DETAILED_FROM)) * (0.14 + 0.62 * high)
+        shadow = _shadow(4 * round(size * (1 - 0.3 * high) / 4))
+        stamp(sheet, shadow, (centre[0] + drop * 0.75, centre[1] + drop))
 
 
-def draw_body(sheet: Image.Image, token: Token, centre: XY, size: int) -> None:
+def draw_body(sheet: Image.Image, token: Token, centre: XY, size: int, grid: Grid = "square") -> None:
+    """With its icon, portrait or letters, and its facing."""
     livery = Livery(mix(token.livery.colour, palette.DOWN, 0.75), token.livery.shape) if token.down else token.livery
     hollow = token.hidden or token.ghost or token.last_seen
-    if token.active:
-        stamp(sheet, _halo(livery.shape, size), centre)
-    stamp(sheet, body(livery, size, hollow=hollow), centre)
-    if token.down:
-        stamp(sheet, cross(round(size * 0.8), mix(INK, palette.DOWN, 0.25)), centre)
-    if token.art and not token.ghost and size >= _BADGES_FROM and (face := _portrait(token, size)).getbbox():
-        stamp(sheet, face, centre)
-        tab = pill(token.label, _badge_size(size) - 1, ink_on(livery.colour), livery.colour, WHITE)
-        stamp(
-            sheet,
-            tab,
-            (
-                centre[0],
-                centre[1]
-                + size
-                * (0.3 if token.health is None else 0.22)
-                * (-1 if _faces_south(token) and token.health is None else 1),
-            ),
-        )
-    else:
-        ink = INK if hollow else ink_on(livery.colour)
-        halo = livery.colour if token.down else None
-        width = round(size * (0.6 if livery.shape == "diamond" else 0.66))
-        stamp(sheet, lettering.shrunk(token.label, max(9, min(64, round(size * 0.42))), ink, width, halo), centre)
-
-
-def draw_facing(sheet: Image.Image, token: Token, centre: XY, size: int) -> None:
-    """Drawn after every token's body and badges, so that nothing covers it."""
-    if token.facing is not None and not token.down:
-        foot = size * RADIUS * max(0.95, _extent(token.livery.shape, token.facing))
-        stamp(sheet, _pointer(round(token.facing), size), toward(token.facing, foot, centre))
-    if token.heading is not None and not token.down:
-        stamp(sheet, _needle(round(token.heading), size), centre)
-
-
-def draw_badges(sheet: Image.Image, token: Token, centre: XY, size: int, neighbour: float | None = None) -> None:
-    """Hit points, altitude and conditions, each clear of the facing and of a `neighbour` at that angle."""
-    if size < _BADGES_FROM:
+    facing = None if token.facing is None or token.down else round(token.facing)
+    face = token.art and _portrait(token, _seat(centre, size, facing)[1])
+    icon = token.icon if size >= _MARKED_FROM and not face else ""
+    stamp(sheet, figure(livery, icon, size, facing, grid, hollow), centre)
+    if icon and not token.down:
         return
-    bar = 0 if token.health is None or token.down else -1 if _faces_south(token) else 1
-    if token.health is not None and bar:
-        gauge = health_bar(round(size * 0.66), max(5, min(10, round(size / 8))), round(token.health * 24) / 24)
-        stamp(sheet, gauge, (centre[0], centre[1] + bar * size * 0.43))
-    corners = _corners((token.facing, token.heading, neighbour), bar)
-    for badge, (across, down) in zip(_badges(token, _badge_size(size)), corners, strict=False):
-        x = size * 0.13 + badge.width / 2 if size < 90 else size * 0.32
-        y = size * 0.2 if down == bar else max(size * 0.37, size * 0.14 + badge.height / 2)
-        stamp(sheet, badge, (centre[0] + across * (x + size * 0.14 * (down == bar)), centre[1] + down * y))
+    middle, inner = _seat(centre, size, facing)
+    if face:
+        stamp(sheet, face, middle)
+    if token.down:
+        stamp(sheet, cross(round(size * 0.7), mix(INK, palette.DOWN, 0.25)), centre)
+    if not (face or icon) and size >= _MARKED_FROM:
+        ink, halo = INK if hollow else ink_on(livery.colour), livery.colour if token.down else None
+        width = round(inner * (0.6 if livery.shape == "diamond" else 0.66))
+        stamp(sheet, lettering.shrunk(token.label, max(9, min(64, round(inner * 0.44))), ink, width, halo), middle)
+    if facing is not None and not icon:
+        stamp(sheet, _pointer(livery.shape, facing, size, grid), centre)
 
 
-def _badges(token: Token, size: int) -> Iterator[Image.Image]:
-    if token.last_seen or token.asleep:
-        yield fog_badge(size, asleep=token.asleep)
-    if token.altitude or token.pitch:
-        yield altitude_badge(str(token.altitude), size, token.pitch)
-    if token.conditions and not token.down:
-        yield condition_badge(token.conditions, size)
+@sprite
+def figure(
+    livery: Livery, icon: str, size: int, facing: int | None = None, grid: Grid = "square", hollow: bool = False
+) -> Image.Image:
+    """A body with its icon and pointer. With no icon it has no pointer either, which must go over the letters."""
+    image = Image.new("RGBA", (size + 4, size + 4))
+    centre = (image.width // 2, image.height // 2)
+    middle, inner = _seat(centre, size, facing)
+    stamp(image, body(livery, inner, hollow=hollow), middle)
+    if icon:
+        mask = silhouette(icon, round(inner * _ICONS[livery.shape]), facing)
+        left, top = round(middle[0]) - mask.width // 2, round(middle[1]) - mask.height // 2
+        ink = palette.line_colour(livery.colour) if hollow else ink_on(livery.colour)
+        if ink == WHITE:
+            image.paste((*mix(livery.colour, INK, 0.55), 255), (left, top + max(1, size // 40)), mask)
+        image.paste((*ink, 255), (left, top), mask)
+        if facing is not None:
+            stamp(image, _pointer(livery.shape, facing, size, grid), centre)
+    return image
 
 
-def altitude_badge(altitude: str, size: int, pitch: int = 0) -> Image.Image:
-    return pill(altitude, size, INK, WHITE, INK, pitch)
+_ICONS = {"circle": 0.7, "square": 0.73, "hexagon": 0.68, "diamond": 0.66, "flower": 0.66, "cog": 0.66, "shield": 0.7}
 
 
-def condition_badge(count: int, size: int) -> Image.Image:
-    return pill("!" if count == 1 else f"!{count}", size - 1, WHITE, palette.CONDITION, WHITE)
+def _seat(centre: XY, size: int, facing: int | None) -> tuple[XY, int]:
+    """The body's centre and size. It draws back to make way for a pointer."""
+    if facing is None:
+        return centre, size
+    return toward(facing, (_behind(size) - size) * 0.7, centre), _behind(size)
 
 
-def fog_badge(size: int, *, asleep: bool) -> Image.Image:
-    return pill("zz" if asleep else "?", size, WHITE, palette.SLATE, WHITE)
+def _behind(size: int) -> int:
+    return 2 * round(size * _MAKES_WAY / 2)
 
 
-def _badge_size(size: int) -> int:
-    return max(11, min(22, round(size * 0.2 + 6)))
+@lru_cache(maxsize=1024)
+def pointer_span(name: Shape, facing: float, size: int, grid: Grid) -> tuple[float, float]:
+    """How far from the centre the pointer begins and ends. Towards the corner of a square it has more room."""
+    length = min(size * 0.4, 14 + size * 0.18)
+    front = _behind(size) * _RADIUS * _extent(name, facing) + (_behind(size) - size) * 0.7
+    tip = min(size * (0.66 if grid == "square" and facing % 90 == 45 else 0.5) - 0.5, front + length * 0.6)
+    return tip - length, tip
 
 
-def _faces_south(token: Token) -> bool:
-    return token.facing is not None and 100 < token.facing < 260
-
-
-@lru_cache(maxsize=256)
-def _corners(taken: tuple[float | None, ...], bar: int) -> list[tuple[int, int]]:
-    """Best first: clear of the pointer, then clear of the bar, then at the top."""
-
-    def crowding(corner: tuple[int, int]) -> tuple[bool, bool, int, float]:
-        closeness = max(
-            (
-                (corner[0] * sin(radians(angle)) - corner[1] * cos(radians(angle))) / 2**0.5
-                for angle in taken
-                if angle is not None
-            ),
-            default=0,
-        )
-        return closeness > 0.75, corner[1] == bar, corner[1], round(closeness, 2)
-
-    return sorted([(1, -1), (-1, -1), (1, 1), (-1, 1)], key=crowding)
+@sprite
+def _pointer(name: Shape, angle: int, size: int, grid: Grid) -> Image.Image:
+    """Its wings sweep back round the body, so that it cannot be read as pointing another way."""
+    (base, tip), pen = pointer_span(name, angle, size, grid), Pen(size + 4)
+    length, rim = tip - base, max(1.1, (tip - base) / 14)
+    wings = [toward(angle + side, length * 0.66, toward(angle, base)) for side in (90, -90)]
+    pen.polygon(
+        [toward(angle, tip - rim / 3), wings[0], toward(angle, base + length * 0.44), wings[1]], INK, WHITE, rim
+    )
+    return pen.done()
 
 
 def shape(name: Shape, radius: float) -> list[XY]:
-    return [toward(angle, radius * _extent(name, angle)) for angle in range(0, 360, 3)]
+    return [(x * radius, y * radius) for x, y in _outline(name)]
+
+
+@cache
+def _outline(name: Shape) -> list[XY]:
+    return [toward(angle, _extent(name, angle)) for angle in range(0, 360, 3)]
 
 
 def _extent(name: Shape, angle: float) -> float:
@@ -133,7 +126,7 @@ def _extent(name: Shape, angle: float) -> float:
     x, y = abs(sin(radians(angle))), abs(cos(radians(angle)))
     match name:
         case "square":
-            return float(0.92 / (x**7 + y**7) ** (1 / 7))
+            return float(0.92 / (x**5 + y**5) ** (1 / 5))
         case "diamond":
             return float(0.9 / (((x + y) / 2**0.5) ** 5 + (abs(x - y) / 2**0.5) ** 5) ** (1 / 5))
         case "hexagon":
@@ -143,7 +136,7 @@ def _extent(name: Shape, angle: float) -> float:
         case "flower":
             return 0.86 + 0.2 * abs(cos(radians(3 * angle)))
         case "shield":
-            return float(0.92 / (x**9 + y**9) ** (1 / 9)) if cos(radians(angle)) > 0 else 0.92 + 0.1 * y
+            return float(0.9 / (x**6 + y**6) ** (1 / 6)) if cos(radians(angle)) > 0 else 0.9 + 0.12 * y
         case "circle":
             return 1
 
@@ -151,29 +144,37 @@ def _extent(name: Shape, angle: float) -> float:
 @sprite
 def body(livery: Livery, size: int, *, hollow: bool = False) -> Image.Image:
     """A hollow one, pale with a broken rim, is a unit that is hidden, not there yet, or perhaps there no longer."""
-    radius, rim = size * RADIUS, max(1.2, min(4, size / 26))
+    radius, rim = size * _RADIUS, _rim(size)
     pen = Pen(size + 4)
     if hollow:
-        edge = shape(livery.shape, radius)
-        pen.polygon(shape(livery.shape, radius + rim), faded(mix(livery.colour, WHITE, 0.8), 0.92))
+        edge = shape(livery.shape, radius - rim)
+        pen.polygon(shape(livery.shape, radius), faded(mix(livery.colour, WHITE, 0.8), 0.92))
         for start in range(0, len(edge), 12):
             pen.line(edge[start : start + 7], palette.line_colour(livery.colour), rim * 1.8)
     else:
-        pen.polygon(shape(livery.shape, radius + rim * 1.5), mix(livery.colour, INK, 0.72))
-        pen.polygon(shape(livery.shape, radius + rim * 0.7), WHITE)
-        pen.polygon(shape(livery.shape, radius - rim * 0.3), livery.colour)
+        pen.polygon(shape(livery.shape, radius + rim * 0.3), mix(livery.colour, INK, 0.8))
+        if size >= _MARKED_FROM:
+            pen.polygon(shape(livery.shape, radius - rim * 0.6), WHITE)
+        pen.polygon(shape(livery.shape, radius - rim * (1.5 if size >= _MARKED_FROM else 0.5)), livery.colour)
     return pen.done()
 
 
-def _portrait(token: Token, size: int) -> Image.Image:
-    assert token.art
-    return _cut_out(token.art, token.livery.shape, size, 0.45 if token.down or token.hidden else 1)
+def _rim(size: int) -> float:
+    return max(1.2, min(4, size / 30))
+
+
+def _portrait(token: Token, size: int) -> Image.Image | None:
+    """None if it has no art that can be shown."""
+    if not token.art or token.ghost or size < _behind(DETAILED_FROM):
+        return None
+    face = _cut_out(token.art, token.livery.shape, size, 0.45 if token.down or token.hidden else 1)
+    return face if face.getbbox() else None
 
 
 @sprite
 def _cut_out(art: Art, name: Shape, size: int, opacity: float) -> Image.Image:
     pen = Pen(size * 0.8)
-    pen.polygon(shape(name, size * RADIUS - max(2.5, min(9, size / 16))), faded(WHITE, opacity))
+    pen.polygon(shape(name, size * _RADIUS - 3.2 * _rim(size)), faded(WHITE, opacity))
     mask = pen.done().getchannel("A")
     face = decoded(art, "RGBA", mask.size)
     face = face.resize(mask.size, Image.Resampling.LANCZOS) if face else Image.new("RGBA", mask.size)
@@ -182,41 +183,36 @@ def _cut_out(art: Art, name: Shape, size: int, opacity: float) -> Image.Image:
 
 
 @sprite
-def _pointer(angle: int, size: int) -> Image.Image:
-    length = min(size * 0.36, 20 + size * 0.12)
-    pen = Pen(2 * length + 10)
-    pen.polygon(barb(angle, -length * 0.16, length * 0.98, length * 1.08), INK, WHITE, max(1.2, length / 12))
-    return pen.done()
-
-
-@sprite
-def _needle(angle: int, size: int) -> Image.Image:
+def needle(angle: int, size: int) -> Image.Image:
     """The true heading: a pin that reaches past the pointer."""
-    start, width = size * RADIUS, max(2, min(4, size / 18))
-    end = start + min(size * 0.55, 52)
+    width, end = max(2, min(4, size / 18)), size * 0.5 + min(size * 0.36, 40)
     pen = Pen(2 * end + 5 * width + 4)
     for paint, rim in ((WHITE, 1.2), (palette.TAIL, 0)):
-        pen.line([toward(angle, start), toward(angle, end)], paint, width + 2 * rim)
+        pen.line([(0, 0), toward(angle, end)], paint, width + 2 * rim)
         pen.disc(toward(angle, end), width * 1.5 + rim, paint)
     return pen.done()
 
 
 @sprite
-def _halo(name: Shape, size: int) -> Image.Image:
-    radius, band = size * RADIUS + min(6, size / 17), max(3.5, min(8, size / 11))
-    pen = Pen(2.4 * (radius + 2 * band))
-    pen.polygon(shape(name, radius + band * 1.7), faded(palette.GOLD, 0.3))
-    pen.polygon(shape(name, radius + band + 0.8), mix(palette.GOLD, INK, 0.3))
-    pen.polygon(shape(name, radius + band), palette.GOLD)
-    pen.polygon(shape(name, radius - 2), CLEAR)
+def spotlight(grid: Grid | None, size: int) -> Image.Image:
+    """Under a unit that may move: its cell in gold, in a heavy frame. Off a grid it is a disc."""
+    band = max(3.2, min(5.5, size / 14))
+
+    def edge(out: float) -> list[XY]:
+        side = size + 2 * out
+        return outline(grid, side * (1.155 if grid == "hex" else 1), side) if grid else shape("circle", side * 0.54)
+
+    pen = Pen(size * 1.16 + 5 * band)
+    pen.polygon(edge(0), INK, palette.GOLD, band * 1.6)
+    pen.polygon(edge(0), palette.GOLD, INK, band)
     return pen.done()
 
 
 @sprite
-def _shadow(name: Shape, size: int) -> Image.Image:
-    blur = min(6, size / 20)
-    pen = Pen(size + 4 * blur)
-    pen.polygon(shape(name, size * RADIUS + 1), faded(INK, 0.36))
+def _shadow(size: int) -> Image.Image:
+    blur = min(8, size / 14)
+    pen = Pen(size * 0.8 + 4 * blur)
+    pen.disc((0, 0), size * 0.4, faded(INK, 0.46))
     image = pen.done()
     shadow = Image.new("RGBA", image.size, INK)
     shadow.putalpha(image.getchannel("A").filter(ImageFilter.GaussianBlur(blur)))
@@ -229,15 +225,4 @@ def cross(size: int, colour: palette.Paint) -> Image.Image:
     for paint, rim in ((WHITE, 2.5), (colour, 0)):
         for lean in (1, -1):
             pen.line([(-arm, -arm * lean), (arm, arm * lean)], paint, width + rim)
-    return pen.done()
-
-
-@sprite
-def health_bar(width: int, height: int, share: float) -> Image.Image:
-    pen = Pen(width + 4, height + 4)
-    pen.box(width + 2, height + 2, height / 2 + 1, INK)
-    filled = max(height * 0.6, (width - 1) * min(1, share))
-    colour = palette.HEALTHY if share > 0.5 else palette.GOLD if share > 0.25 else palette.DYING
-    if share > 0:
-        pen.box(filled, height - 1, height / 3, colour, ((filled - width + 1) / 2, 0))
     return pen.done()

@@ -92,6 +92,7 @@ class Unit(Piece):
 
     `vouched` is false where a player joined the unit's side unasked, which shows them none of its secrets. If they are
     `welcome`, they still see their fellow players' notes and hit points. They are `kept_out` once a GM has said no.
+    Its `icon` comes from its preset unless it was chosen; with none, its name decides.
     Under fog it is `asleep` until players have seen it, or again if a GM has `lulled` it in their sight. While
     exploring, it `follows` the unit with that id.
     `cancelled` is why its last queued order did not run, and `choices` are the other ways in which its last check may
@@ -113,6 +114,8 @@ class Unit(Piece):
     aspects: tuple[str, ...] = ()
     notes: str = ""
     art: str | None = None
+    icon: str = ""
+    icon_chosen: bool = False
     trail: tuple[Waypoint, ...] = ()
     moves: int = 0
     queued: Queued | None = None

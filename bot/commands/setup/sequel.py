@@ -73,6 +73,8 @@ async def bring_party(table: Table, old: Battle, keep: str | None, at: str | Non
             aspects=unit.aspects,
             notes=unit.notes,
             art=unit.art,
+            icon=unit.icon,
+            icon_chosen=unit.icon_chosen,
             attacks=attacks,
             summoner=ids.get(unit.summoner),
             band=unit.band,

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from bot.commands import choosing, counters, roster
 from bot.commands.options import MyUnit
+from bot.commands.setup.icons import IconOption, with_icon
 from bot.commands.setup.units import (
     ArtOption,
     AttacksOption,
@@ -61,6 +62,7 @@ async def edit(
     no_image: Annotated[bool, About("Remove its picture")] = False,
     claimable: Annotated[bool | None, About("Let a player take it with /unit claim")] = None,
     attacks: AttacksOption = None,
+    icon: IconOption = None,
 ) -> Reply:
     """Change a unit. After the start, players change only their own hit points, conditions and art."""
     view = table.view
@@ -83,6 +85,7 @@ async def edit(
             new = replace(table.battle.unit(each.id), name=new_name, **art)
             new = _restatted(_with(view, edited), new, preset, stats)
             new = replace(new, attacks=read_attacks(view, preset, attacks)) if preset or attacks else new
+            new = with_icon(view, new, icon, preset) if icon or preset or image else new
             new = _tracked(reader, new, hp, conditions, down, notes)
             edited.append(_handed(table, new, owner, None if asks else wanted, claimable))
         except Refusal as refusal:
@@ -233,6 +236,7 @@ def _open_changes(view: View, public: View, old: Unit, new: Unit, *, in_full: bo
         (has != had, conditions),
         (old.down != new.down, "is down" if new.down else "is back up"),
         (old.art != new.art, "has new art" if new.art else "has no art"),
+        (old.icon != new.icon and bool(new.icon), f"has the icon {plain(new.icon)}"),
     ]
     return tuple(text for changed, text in changes if changed)
 

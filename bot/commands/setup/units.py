@@ -8,6 +8,7 @@ from typing import Annotated
 from bot.commands import choosing, roster
 from bot.commands.options import Altitude, AnyUnit, At, Facing, Units, sides
 from bot.commands.setup import summons
+from bot.commands.setup.icons import IconOption, with_icon
 from bot.files import Upload
 from bot.reading import amounts, tracker
 from bot.referee.answering import requests
@@ -143,6 +144,7 @@ async def add(
     claimable: Annotated[bool, About("Let a player take it with /unit claim")] = False,
     attacks: AttacksOption = None,
     with_: Annotated[str | None, About("The unit that summons it. They share a side and a turn", _summoners)] = None,
+    icon: IconOption = None,
 ) -> Reply:
     """Put a unit on the map. Players may add their own before the battle begins, and summon after."""
     view, before = table.view, table.battle
@@ -161,7 +163,7 @@ async def add(
     poses = view.system.place(view.field, read, at, facing=facing, altitude=altitude, count=count)
     first = Unit(
         "",
-        "",
+        name,
         roster.read_side(table, side or ("red" if gms and not claimable else PLAYERS_SIDE)),
         read,
         poses[0],
@@ -172,6 +174,7 @@ async def add(
         band=roster.new_id(table, f"{name} and the rest") if count > 1 else "",
         art=table.keep_image(await read_token_art(image)) if image else None,
     )
+    first = with_icon(view, first, icon, preset)
     first, names = roster.joining(table, first), roster.names_for(table, name, count, hidden=hidden)
     first = summons.bound(table, first, summoner) if summoner else first
     units = [

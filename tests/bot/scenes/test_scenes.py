@@ -179,7 +179,7 @@ async def test_the_endings_under_a_token_are_told(game):
     """)
     scene, _ = with_reach(await viewed(game), "Wisp")
     assert scene.reach.covered.keys() == {(10, 10), (11, 10)}
-    assert scene.reach.covered[11, 10] == "L11 under Im, altitude 3–4, 6–7"
+    assert scene.reach.covered[11, 10] == "L11 under Imp, altitude 3–4, 6–7"
 
 
 async def test_the_helm_draws_no_fall_before_the_first_step(game):

@@ -1,0 +1,236 @@
+"""Where tokens stand, so that every one shows: stacks fan out, and units beyond the frame line its edge."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import repeat
+from math import dist
+
+import numpy as np
+from shapely import Polygon, contains_xy
+
+from renders.drawing.layout import Layout
+from renders.drawing.pen import XY, Rect, around, bearing, toward
+from renders.layers.badges import ELBOW
+from renders.layers.zones import counter_size
+from renders.scene import Token
+from rules.answers import ZoneOutline
+
+_SMALLEST = 26  # pixels, before zoom
+_BEYOND = 36
+_MOST_BEYOND = 16  # the nearest; the inset has them all
+_RING = 6  # the most that fan out in a ring
+
+
+@dataclass(frozen=True)
+class Placed:
+    """`home` is where the unit really is, if the token had to stand elsewhere. `bearing` points to one far off.
+
+    One that is `alone` has room for its badges beside it.
+    """
+
+    token: Token
+    centre: XY
+    size: int
+    home: XY | None = None
+    bearing: int | None = None
+    riding: bool = False
+    alone: bool = False
+
+    @property
+    def box(self) -> Rect:
+        return around(self.centre, self.size + 2 * ELBOW * self.alone, self.size)
+
+    @property
+    def spread(self) -> float:
+        """The side of a square that holds all that is drawn of it, with its shadow."""
+        return self.size * 2.4 + 24
+
+
+def place(
+    tokens: Sequence[Token], layout: Layout, areas: Sequence[ZoneOutline] = (), marked: Collection[XY] = ()
+) -> list[Placed]:
+    """In the order to draw them: large under small, and low under high. In zones, each stays inside its own.
+
+    A bystander on a `marked` cell is smaller, so that the marks show around it.
+    """
+    counter = counter_size(layout, areas)
+    zones = [Polygon([layout.at(border.start) for border in area.borders]) for area in areas]
+    stacks: dict[tuple[float, float], list[Token]] = {}
+    for token in tokens:
+        if layout.frame.holds(token.point):
+            stacks.setdefault(token.point, []).append(token)
+    centres, least = [area.centre for area in areas], _least_sizes(stacks, layout)
+    placed = [each for stack in stacks.values() for each in _fan(stack, layout, counter, centres, next(least))]
+    inside = max(layout.px(_SMALLEST), 2 * round(layout.cell * 0.37))
+    for index, each in enumerate(placed):
+        if each.token.point in marked and each.token.space == 1 and not each.token.featured:
+            placed[index] = replace(each, size=min(each.size, inside))
+    frame = layout.frame
+    beyond = [each for each in tokens if not frame.holds(each.point) and not each.ghost]
+    middle = ((frame.left + frame.right) / 2, (frame.top + frame.bottom) / 2)
+    beyond.sort(key=lambda each: (not each.active, dist(each.point, middle)))
+    placed += [_on_edge(each, layout) for each in beyond[:_MOST_BEYOND]]
+    placed.sort(key=lambda each: (each.bearing is not None, each.home is not None, not each.token.featured))
+    placed = _with_elbow_room(_spread(placed, layout, zones))
+    placed.sort(key=lambda each: (not each.token.down, -each.size, each.token.altitude))
+    for mount in [each for each in placed if each.token.riders]:
+        for rider in mount.token.riders:
+            placed.append(_seated(rider, mount, placed))
+    return placed
+
+
+def _least_sizes(stacks: Mapping[XY, Sequence[Token]], layout: Layout) -> Iterator[int]:
+    """On tiny cells a token is larger than its own, as far as its neighbours leave it room."""
+    if layout.cell >= _SMALLEST or not stacks:
+        return repeat(_SMALLEST)
+    centres, largest = np.array([complex(*layout.at(point)) for point in stacks]), layout.px(_SMALLEST)
+    apart = abs(centres[:, None] - centres) + np.diag([np.inf] * len(centres))
+    sizes = np.clip(apart.min(axis=1), layout.cell, largest).astype(int) // 2 * 2
+    for index, stack in enumerate(stacks.values()):
+        if any(token.featured for token in stack):
+            sizes[index] = largest
+    return iter(sizes.tolist())
+
+
+def _fan(stack: Sequence[Token], layout: Layout, counter: int, centres: Collection[XY], smallest: int) -> list[Placed]:
+    """A ring about their place. A crowd, or a stack near a zone's edge, is left for `_spread`."""
+    centre = layout.at(stack[0].point)
+    sizes = [counter or max(smallest, token.space * layout.cell) for token in stack]
+    if len(stack) == 1:
+        return [Placed(stack[0], centre, sizes[0])]
+    if counter:
+        sizes = [max(_SMALLEST, 2 * round(counter * min(0.5, 1.05 / len(stack) ** 0.5)))] * len(stack)
+    else:
+        sizes = [max(smallest, 2 * round(size * (0.38 if len(stack) == 2 else 0.32))) for size in sizes]
+    if len(stack) > _RING or (counter and stack[0].point not in centres):
+        return [Placed(token, centre, size) for token, size in zip(stack, sizes, strict=True)]
+    first = -70 if len(stack) == 2 else 180 / len(stack) * (len(stack) % 2 - 1)
+    ring = [complex(*toward(first + 360 * index / len(stack), 1)) for index in range(len(stack))]
+    spots = np.array(ring) * max(sizes) / _apart(np.roll(ring, 1) - ring, layout).min() + complex(*centre)
+    return [
+        Placed(token, (spot.real, spot.imag), size, centre)
+        for token, size, spot in zip(stack, sizes, spots.tolist(), strict=True)
+    ]
+
+
+def _apart(offsets: np.ndarray, layout: Layout) -> np.ndarray:
+    """Points are complex numbers. Two tokens touch when they are as far apart as they are wide."""
+    return abs(offsets) if layout.grid == "hex" else np.maximum(abs(offsets.real), abs(offsets.imag))
+
+
+def _seated(rider: Token, mount: Placed, others: Sequence[Placed]) -> Placed:
+    """Small, at its mount's stern, or as near to that as the others leave room."""
+    size = max(24, min(40, 2 * round(mount.size * 0.26)))
+    astern = 135 if mount.token.facing is None else mount.token.facing + 180
+    near = [
+        each for each in others if each is not mount and dist(each.centre, mount.centre) < 4 * mount.size + each.size
+    ]
+    seats = [
+        toward(astern + swing, mount.size * 0.44 + size * out, mount.centre)
+        for out in (0.42, 1.3, 2.2)
+        for swing in (0, -25, 25, -50, 50, -75, 75, -100, 100)
+    ]
+
+    def squeeze(seat: XY) -> float:
+        return max([0, *((size + each.size) * 0.45 - dist(seat, each.centre) for each in near)])
+
+    # On the mount itself, if its neighbours leave no other seat beside it.
+    seats = (
+        seats
+        if any(each.riding for each in near)
+        else [*seats[:9], toward(astern, (mount.size - size) / 2, mount.centre)]
+    )
+    seen = replace(rider, altitude=0, pitch=0, lift=0, health=None, conditions=0, transit=None)
+    return Placed(seen, min(seats, key=squeeze), size, riding=True)
+
+
+def _on_edge(token: Token, layout: Layout) -> Placed:
+    left, top, right, bottom = layout.inner
+    size, real = layout.px(_BEYOND), layout.at(token.point)
+    inset = size * 0.85
+    centre = (min(max(real[0], left + inset), right - inset), min(max(real[1], top + inset), bottom - inset))
+    angle = 15 * round(bearing(centre, real) / 15)
+    return Placed(
+        Token(
+            token.label,
+            token.name,
+            token.livery,
+            token.point,
+            token.at,
+            icon=token.icon,
+            tab=token.tab,
+            art=token.art,
+            hidden=token.hidden,
+            down=token.down,
+            last_seen=token.last_seen,
+            active=token.active,
+        ),
+        centre,
+        size,
+        bearing=angle,
+    )
+
+
+def _spread(placed: Sequence[Placed], layout: Layout, zones: Sequence[Polygon]) -> list[Placed]:
+    """A token that would cover an earlier one takes the nearest free spot. A small one may stand on a large one."""
+    centres = np.array([complex(*each.centre) for each in placed])
+    sizes = np.array([each.size * (1 if each.bearing is None else 1.3) for each in placed])
+    large = np.array([each.token.space > 1 and each.size > layout.cell for each in placed], bool)
+    touching = np.add.outer(sizes, sizes) / 2
+    gaps = np.where(large[:, None] | large, np.minimum.outer(sizes, sizes) * 0.8, touching - 1.5)
+    clashes = np.tril(_apart(centres[:, None] - centres, layout) < gaps, -1).any(axis=1)
+    if not clashes.any():
+        return list(placed)
+    done, settled = list(placed), ~clashes
+    for index in np.flatnonzero(clashes).tolist():
+        each, others = placed[index], centres[settled]
+        if (_apart(others - centres[index], layout) < gaps[index, settled]).any():
+            spot = centres[index] = _free_spot(each, others, touching[index, settled], layout, zones)
+            home = None if each.bearing is not None else each.home or each.centre
+            done[index] = Placed(each.token, (spot.real, spot.imag), each.size, home, each.bearing)
+        settled[index] = True
+    return done
+
+
+def _with_elbow_room(placed: Sequence[Placed]) -> list[Placed]:
+    xs, ys, sizes = np.array([(*each.centre, each.size) for each in placed]).reshape(-1, 3).T
+    touching = np.add.outer(sizes, sizes) / 2
+    close = (abs(xs[:, None] - xs) < touching + 2 * ELBOW) & (abs(ys[:, None] - ys) < touching)
+    return [
+        Placed(each.token, each.centre, each.size, each.home, each.bearing, alone=True) if alone else each
+        for each, alone in zip(placed, (close.sum(axis=1) == 1).tolist(), strict=True)
+    ]
+
+
+def _free_spot(
+    placed: Placed, others: np.ndarray, gaps: np.ndarray, layout: Layout, zones: Sequence[Polygon]
+) -> complex:
+    """The nearest spots are tried first, and the rest only if they are all taken."""
+    centre, step, margin = complex(*placed.centre), min(placed.size, 80) * 0.35, placed.size / 2
+    left, top, right, bottom = layout.inner
+    zone = next((each for each in zones if contains_xy(each, *placed.centre)), None)
+    for ring in _rings(whole=bool(zone) or placed.bearing is not None):
+        spots = ring * step + centre
+        inward = np.minimum.reduce([spots.real - left, right - spots.real, spots.imag - top, bottom - spots.imag])
+        near = abs(others - centre) < abs(ring[-1]) * step + gaps * 1.5
+        free = (inward >= margin) & (_apart(spots[:, None] - others[near], layout) >= gaps[near]).all(axis=1)
+        if not free.any():
+            continue
+        spots = spots[free]
+        if placed.bearing is not None:  # along the edge before into the map
+            return complex(spots[((inward[free] - margin) // placed.size).argmin()])
+        return complex(
+            spots[contains_xy(zone.buffer(-placed.size / 3), spots.real, spots.imag).argmax() if zone else 0]
+        )
+    return centre
+
+
+@cache
+def _rings(*, whole: bool) -> list[np.ndarray]:
+    """A triangular lattice, nearest the origin first, in batches. The first is larger if the `whole` area matters."""
+    steps = range(-24, 25)
+    points = [complex(column + row % 2 / 2, row * 0.866) for column in steps for row in steps]
+    return np.split(
+        np.array(sorted(points, key=lambda point: round(abs(point), 3))), [600] if whole else [91, 241, 600]
+    )
