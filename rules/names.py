@@ -31,6 +31,8 @@ def tidy(text: str) -> str:
 
 def fold(text: str) -> str:
     """The form in which two spellings of one name are equal."""
+    if text.isascii() and text.isprintable():  # most are, and a command may fold every unit's name
+        return " ".join(text.translate(_PUNCTUATION).lower().split())
     spelled_out = unicodedata.normalize("NFKD", tidy(text).translate(_PUNCTUATION))
     return unicodedata.normalize("NFC", _ACCENTS.sub("", spelled_out)).casefold()
 

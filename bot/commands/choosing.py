@@ -124,7 +124,7 @@ def _implied(view: View, *, all_too: bool = False, any_time: bool = False) -> Un
 
 def require_afoot(unit: Unit, group: Sequence[Unit], order: str) -> None:
     """An order to a mount and its rider together is for the mount. The rider would get off to obey it."""
-    mount = next((each for each in group if each.id == unit.riding), None)
+    mount = unit.riding and next((each for each in group if each.id == unit.riding), None)
     if mount and order and not fold(order).startswith(("leave", "hold")):
         raise Refusal("illegal", f"It stays aboard {mount.name}. If it has a turn, /hold ends that.")
 

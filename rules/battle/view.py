@@ -100,7 +100,7 @@ class View:
         leavers = ((goal, unit) for goal in goals for unit in self.units if counts_for(goal, unit, self.markers))
         return frozenset((marker, unit.id) for goal, unit in leavers for marker in goal.markers)
 
-    @property
+    @cached_property
     def field_ahead(self) -> Field:
         """The field that orders are judged on."""
         return replace(self.field, together=self.turn_mode == "simultaneous", unhurried=self.turns.exploring)

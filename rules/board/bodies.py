@@ -48,7 +48,7 @@ def across(lattice: Lattice, one: Bulk, other: Bulk) -> int:
 
 
 def overlap(one: Bulk, other: Bulk) -> bool:
-    """Whether they share a cube, so that every gap is 0. Spelled out, since each leg asks it of each unit."""
+    """Whether they share a cube, so that every gap is 0."""
     ((x, y), z, space), ((other_x, other_y), other_z, other_space) = one, other
     return (
         -space < x - other_x < other_space and -space < y - other_y < other_space and -space < z - other_z < other_space

@@ -1,11 +1,12 @@
 """A board's terrain as arrays of heights, in whole cubes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rules.board.same import Same
 from rules.board.thin_walls import ThinWalls
 from rules.field import Board, Patch
 
@@ -56,25 +57,12 @@ class Terrain:
 
 
 def terrain_of(board: Board, altitude_step: int) -> Terrain:
-    return _of_this_board(_Same(board), altitude_step)
-
-
-@dataclass(frozen=True, eq=False)
-class _Same:
-    """Compares by identity, since hashing 10,000 walls takes longer than judging an order."""
-
-    board: Board
-
-    def __hash__(self) -> int:
-        return id(self.board)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.board is self.board
+    return _of_this_board(Same(board), altitude_step)
 
 
 @lru_cache(maxsize=8)
-def _of_this_board(same: _Same, altitude_step: int) -> Terrain:
-    return _of_an_equal_board(replace(same.board, areas=()), altitude_step)
+def _of_this_board(same: Same[Board], altitude_step: int) -> Terrain:
+    return _of_an_equal_board(replace(same.thing, areas=()), altitude_step)
 
 
 _of_an_equal_board = lru_cache(maxsize=16)(Terrain)

@@ -18,6 +18,8 @@ from rules.geometry.cells import cell_name, on_board
 from rules.geometry.lattice import Lattice, lattice_of
 from rules.steps import Footing, Going, Leg, Passage
 
+_BLOCK = 4  # cells along a side
+
 
 class Position(NamedTuple):
     """A unit's top left, lowest cube. The altitude is in the system's own unit, and a whole number of cubes."""
@@ -77,11 +79,7 @@ class Ground:
 
     @cached_property
     def others(self) -> tuple[Body, ...]:
-        return tuple(body for body in self.bodies if body.piece.id != self.id and body.piece.riding is None)
-
-    @cached_property
-    def _taken(self) -> tuple[tuple[Piece, Bulk], ...]:
-        return tuple((body.piece, bulk_of(body, self.altitude_step)) for body in self.others)
+        return tuple(filter(self._is_other, self.bodies))
 
     @cached_property
     def hazards(self) -> list[Area]:
@@ -119,7 +117,26 @@ class Ground:
     def overlapping(self, position: Position) -> list[Piece]:
         """The other pieces, of any side, that share a cube with the unit."""
         own = self.bulk(position)
-        return [piece for piece, bulk in self._taken if overlap(own, bulk)]
+        return [piece for piece, bulk in self._near(position.cell) if overlap(own, bulk)]
+
+    def _near(self, cell: Cell) -> list[tuple[Piece, Bulk]]:
+        """Those that the unit might overlap from the cell's block. Each leg asks, so a crowd is sifted once a block."""
+        left, top = block = cell[0] - cell[0] % _BLOCK, cell[1] - cell[1] % _BLOCK
+        if block not in self._blocks:
+            right, bottom = left + _BLOCK + self.space, top + _BLOCK + self.space
+            abreast = [body for body in self.bodies if left - body.space < body.piece.pose.cell[0] < right]
+            near = (body for body in abreast if top - body.space < body.piece.pose.cell[1] < bottom)
+            self._blocks[block] = [
+                (each.piece, bulk_of(each, self.altitude_step)) for each in filter(self._is_other, near)
+            ]
+        return self._blocks[block]
+
+    @cached_property
+    def _blocks(self) -> dict[Cell, list[tuple[Piece, Bulk]]]:
+        return {}
+
+    def _is_other(self, body: Body) -> bool:
+        return body.piece.id != self.id and body.piece.riding is None
 
     def solid(self, position: Position) -> Blocked | None:
         """What keeps any unit from being there: the edge, the ceiling, a thin wall or something solid. Not water."""

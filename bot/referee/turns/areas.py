@@ -39,15 +39,17 @@ def tell_crossings(
     if before is None:
         return
     after, paths = sitting.view_for(_REFEREE), {flight.piece: flight.path for flight in flights}
+    earlier = {unit.id: unit for unit in before.units}
     for area in after.board.areas:
         old, alike = known(before, area), dict[tuple[tuple[str, str], Secret | None], list[Unit]]()
+        unchanged = old == area
         for unit in after.units:
-            was, mover = before.unit(unit.id), unit.riding or unit.id
+            was, mover = earlier[unit.id], unit.riding or unit.id
             moved = (was.pose, was.exited) != (unit.pose, unit.exited) or mover in paths
-            if not moved and old == area:
+            if not moved and unchanged:
                 continue
             change = bool(old and catches(before, old, was)), catches(after, area, unit)
-            passed = not any(change) and old == area and catches(before, area, was, paths.get(mover, ()))
+            passed = not any(change) and unchanged and catches(before, area, was, paths.get(mover, ()))
             if change[0] != change[1] or passed:
                 secret = None if change[1] or unit.hidden else (unseen or {}).get(mover)
                 alike.setdefault(((_VERBS if moved else _STAYING)[change], secret), []).append(unit)

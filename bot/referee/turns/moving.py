@@ -33,7 +33,8 @@ class Move:
 
 
 async def plan(sitting: Sitting, view: View, field: Field, unit: Unit, order: str, *, finish: bool = True) -> Course:
-    effort = view.system.effort_to_plan(field, unit.piece, order) if unit.active else "light"
+    searches = unit.active and view.system.searches(view.field_ahead, order)  # read once for a whole group
+    effort = view.system.effort_to_plan(field, unit.piece, order) if searches else "light"
     return await sitting.search(effort, judge, view, unit, order, finish=finish, field=field)
 
 

@@ -21,8 +21,9 @@ class Exchange(NamedTuple):
 def exchange(system: System, field: Field, piece: Piece, others: Sequence[Piece]) -> Exchange:
     """No attack counts of a piece that cannot act, or that is not among the field's."""
     gunnery = system.gunnery(field)
-    able = {each.id for each in field.pieces if not system.hindrance(field, each).helpless}
-    targets = () if system.hindrance(field, piece).helpless else others
+    armed = {other.id for other in others if other.attacks}
+    able = {each.id for each in field.pieces if each.id in armed and not system.hindrance(field, each).helpless}
+    targets = () if not piece.attacks or system.hindrance(field, piece).helpless else others
     borne = [(other.id, gunnery.bearing(piece, other)) for other in targets if other.id != piece.id]
     enemies = (other for other in others if other.side != piece.side and other.id in able)
     return Exchange(

@@ -204,6 +204,8 @@ class _Lookout:
         self.journeys = {journey.unit: journey for journey in journeys}
         own = (unit.id == was.scout if was.scout else unit.side == was.side and not unit.hidden for unit in now.units)
         self.own = [unit for unit, is_own in zip(now.units, own, strict=True) if is_own]
+        self._earlier = {unit.id: unit for unit in before.units}
+        self._marks = {mark.id: mark for mark in was.marks}
         self.by_sight = now.options.fog == "sight" and now.status != "setup"
         self.eyes = [unit.piece for unit in self.own if unit.active] if self.by_sight else []
         underfoot = reduce(
@@ -216,6 +218,7 @@ class _Lookout:
             for eye in self.eyes
             for stage in (self.journeys[eye.id].stages[1:-1] if eye.id in self.journeys else ())
         ]
+        self._run_into = {id for each in self.own if each.id in self.journeys for id in self.journeys[each.id].met}
         self._stretch = cache(self._last_stretch)
 
     def memory(self) -> Memory:
@@ -231,14 +234,14 @@ class _Lookout:
         others = _others(self.now, was.side)
         in_sight = {unit.id for unit in others if self._has_in_sight(unit)}
         marks = tuple(filter(None, (self._mark(unit) for unit in others if unit.id not in in_sight)))
-        known = in_sight | {mark.id for mark in marks}
+        known, shown = in_sight | {mark.id for mark in marks}, in_sight | {unit.id for unit in self.own}
         trails = ((unit.id, self._trail(unit, in_sight=unit.id in in_sight)) for unit in others if unit.id in known)
         return replace(
             was,
             explored=packed(old | seen | self._bounded(unpacked(was.shown) & ~old)),
             visible=packed(visible),
             outdated=outdated,
-            in_sight=tuple(unit.id for unit in self.now.units if unit.id in in_sight or unit in self.own),
+            in_sight=tuple(unit.id for unit in self.now.units if unit.id in shown),
             marks=marks,
             trails={id: trail for id, trail in trails if trail is not None},
         )
@@ -276,7 +279,7 @@ class _Lookout:
 
     def _mark(self, unit: Unit) -> Piece | None:
         """Where a unit that is out of sight was last seen, if it ever was."""
-        ran_into = any(unit.id in self.journeys[each.id].met for each in self.own if each.id in self.journeys)
+        ran_into = unit.id in self._run_into
         if unit.lulled:
             return None
         if ran_into or (
@@ -286,8 +289,8 @@ class _Lookout:
         if unit.id in self.journeys and (glimpse := self.glimpse(self.journeys[unit.id])):
             return _as_marked(glimpse.last)
         if unit.id in self.was.in_sight:
-            return _as_marked(next((each for each in self.before.units if each.id == unit.id), unit).piece)
-        return next((mark for mark in self.was.marks if mark.id == unit.id), None)
+            return _as_marked(self._earlier.get(unit.id, unit).piece)
+        return self._marks.get(unit.id)
 
     def _trail(self, unit: Unit, *, in_sight: bool) -> tuple[Waypoint, ...] | None:
         """What was seen of its last move. None for one in sight whose whole trail was."""
@@ -300,7 +303,7 @@ class _Lookout:
             return tuple(dict.fromkeys(stages[index].waypoint for index in stretch))
         if not in_sight:
             return () if was_in_sight else kept
-        same = any(each.id == unit.id and each.trail == unit.trail for each in self.before.units)
+        same = unit.id in self._earlier and self._earlier[unit.id].trail == unit.trail
         return kept if was_in_sight and same else ()
 
 

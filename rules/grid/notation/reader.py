@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
 from rules import limits
+from rules.board.same import Same
 from rules.field import Field, Piece
 from rules.geometry.cells import cell_name, is_cell, read_cell
 from rules.geometry.lattice import lattice_of
@@ -82,6 +83,13 @@ class Order:
 
 def read_order(field: Field, dialect: Dialect, text: str) -> Order:
     """An `ambiguous` refusal offers the two readings. They are not judged: the player says which was meant."""
+    return _read(Same(field), dialect, text)
+
+
+@lru_cache(maxsize=4)
+def _read(same: Same[Field], dialect: Dialect, text: str) -> Order:
+    """An order is read to see whether it searches, and then again to judge it."""
+    field = same.thing
     if len(text) > limits.ORDER_LENGTH:
         raise Refusal("limit", f"An order may have {limits.ORDER_LENGTH} characters; this one has {len(text)}.")
     typed = _without_comments(fold(re.sub(r"[\r\n]+", ", ", text)), field, dialect).strip(" ,.!;")
@@ -107,6 +115,8 @@ def read_order(field: Field, dialect: Dialect, text: str) -> Order:
 
 def _without_comments(typed: str, field: Field, dialect: Dialect) -> str:
     """Brackets that are part of a name stay."""
+    if not re.search(r"[(\[{]", typed):
+        return " ".join(typed.split())
     known = [*(piece.name for piece in field.pieces), *(marker.name for marker in field.markers)]
     names = "|".join(re.escape(fold(name)) for name in known if re.search(r"[(\[{]", name)) or "(?!)"
     led = "|".join(f"(?<={lead} )" for verb in dialect.verbs for lead in verb.leads)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from rules import limits
@@ -32,6 +32,11 @@ class CubesHelm(NamedTuple):
     run: int
     left: int
     moved: int = 0
+
+
+@cache
+def _exits_within(rule: str, headings: int) -> tuple[tuple[int, ...], ...]:
+    return tuple(tuple(to for to in exits(rule, on) if to < headings) for on in range(len(NAMES)))
 
 
 @dataclass(frozen=True)
@@ -87,8 +92,7 @@ class Creature(Hindered[CubesHelm]):
 
     @cached_property
     def _exits(self) -> tuple[tuple[int, ...], ...]:
-        rule = dict(self.exit_rules)[self.mode.maneuver]
-        return tuple(tuple(to for to in exits(rule, on) if to < self._headings) for on in range(len(NAMES)))
+        return _exits_within(dict(self.exit_rules)[self.mode.maneuver], self._headings)
 
     @cached_property
     def _run_needed(self) -> int:
