@@ -7,17 +7,12 @@ from rules.refusal import Refusal
 LEAD = "marker "
 
 
-def own_names(field: Field) -> list[str]:
-    """Those of its pieces and zones."""
-    return [*(piece.name for piece in field.pieces), *(zone.name for zone in field.board.zones)]
-
-
 def marker_called(field: Field, text: str) -> Marker | None:
     """The one with this whole name, perhaps after `the`; or after `marker`, with the start of it."""
     if not field.markers:
         return None
     wanted = fold(text).strip("\"' .")
-    if wanted in map(fold, own_names(field)):
+    if wanted in map(fold, [*(piece.name for piece in field.pieces), *(zone.name for zone in field.board.zones)]):
         return None
     for spelling in (wanted, wanted.removeprefix("the ")):
         if found := [marker for marker in field.markers if fold(marker.name).strip("\"' .") == spelling]:

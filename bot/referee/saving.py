@@ -24,7 +24,7 @@ async def conclude(table: Table, command: str) -> None:
         _adopt(table)
         if table.stored and (reworded := rewording.with_new_names(table.at_start or table.battle, table.battle)):
             table.emit(UnitsSet(tuple(reworded)))
-        table.post.notices = goals.keep_up(table, table.view)
+        table.post.notices = goals.keep_up(table, table.viewer)
         if table.edited and table.is_gm and table.stored:
             takeback = Takeback(table.person.id, table.battle.moves, entry=table.stored.entries + 1)
             table.emit(TakebackSet(table.person.id, takeback))

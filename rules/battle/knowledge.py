@@ -252,28 +252,26 @@ class Knowledge:
 
     @cached_property
     def goals(self) -> tuple[SideGoal, ...]:
-        """Those whose sides and named units they all know of, with the progress of the units that they know of.
-
-        Under fog, they do not know how long another side has held a marker.
-        """
+        """Those whose sides and named units they all know of, with the progress of the units that they know of."""
         if self.viewer.is_gm or not self.battle.goals:
             return self.battle.goals
         seen, sides = {unit.id for unit in self.units}, {None, *self.order_of_sides}
         met = seen | {mark.id for mark in (self.memory.marks if self.in_fog else ())}
-        present, blind = {unit.id for unit in self.battle.units}, self.battle.options.fog != "off"
+        present = {unit.id for unit in self.battle.units}
         return tuple(
             replace(
                 goal,
                 done=tuple(id for id in goal.done if id in seen or id not in present),
                 streaks=tuple(each for each in goal.streaks if {each.catcher, each.quarry} <= seen),
-                held=0 if blind and not self._sees_for(goal.side) else goal.held,
+                held=goal.held * self.follows_hold(goal.side),
             )
             for goal in self.battle.goals
             if {goal.side, goal.against} <= sides and (present - met).isdisjoint(goal.named)
         )
 
-    def _sees_for(self, side: str) -> bool:
-        return side in self.eyes or players_sides(self.battle) == (side,)
+    def follows_hold(self, side: str) -> bool:
+        """Under fog, they do not know how long another side has held a marker."""
+        return self.battle.options.fog == "off" or side in self.eyes or players_sides(self.battle) == (side,)
 
     @property
     def whole_board(self) -> Board:

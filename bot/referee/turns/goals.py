@@ -15,13 +15,12 @@ from rules.battle.events import Decided, GoalsSet
 from rules.battle.goals import upkeep
 from rules.battle.goals.judging import Deed, Upshot, all_have_moved, move_ended, round_ended
 from rules.battle.goals.progress import victory_in
-from rules.battle.knowledge import Secret, Viewer
+from rules.battle.knowledge import Knowledge, Secret, Viewer
 from rules.battle.parts.goals import Victory
 from rules.battle.state import Battle
 from rules.battle.undoing import takeback
-from rules.battle.view import View, view_of
+from rules.battle.view import view_of
 from rules.field import Marker
-from rules.markers import own_names
 from rules.names import fold, quoted
 from rules.refusal import Refusal
 
@@ -60,38 +59,30 @@ def _record(sitting: Sitting, upshot: Upshot) -> None:
 
 
 def _tell(sitting: Sitting, deed: Deed) -> None:
-    """Under fog, a marker is named only to those who know of it."""
-    view, goal = sitting.view_for(_GM), deed.goal
-    units = [view.unit(id) for id in deed.units]
-    about = [*units, *([view.unit(deed.quarry)] if deed.quarry else [])]
-    who, quarry = wording.names(units), bold(words.name_of(view, deed.quarry or ""))
-    marker = bold(words.marker_names(view, goal.markers if goal and not deed.marker else [deed.marker]))
-    secret = None
-    if goal is None:
-        text = f"✋ {who} picks up {marker}."
-    elif deed.kind == "arrives":
-        text = f"🚩 {who} {'gets away by' if goal.exit else 'arrives at'} {marker}."
-    elif deed.kind in ("catches", "misses"):
-        sitting.post.catch_rolled |= bool(deed.rolls)
-        needs = f", needing {goal.catching.needs}" * bool(goal.catching.roll)
-        for roll in deed.rolls:
-            sitting.tell(f"🎲 {f'{who}, to catch {quarry}: ' * bool(needs)}{plain(roll.working)}{needs}", *about)
-        text = f"🕸️ {quarry} is caught by {who}!" if deed.kind == "catches" else f"{quarry} slips away from {who}."
-    elif deed.kind == "closes":
-        text = f"⚠️ {wording.are(units)} close to {quarry}: round {deed.rounds} of the {goal.rounds} that a catch takes."
-    elif deed.kind == "holds":
-        text = f"🚩 {bold(goal.side)} holds {marker}: round {deed.rounds} of {goal.rounds}."
-    else:
-        text = f"🚩 {bold(goal.side)} no longer holds {marker}."
-        secret = Secret((goal.side,), shared=True) if view.fog else None
-    if goal and deed.kind != "catches" and all(each.id != goal.id for each in sitting.public_view.goals):
-        secret = Secret((goal.side,)) if _known_to_its_side(sitting.battle, goal.id, goal.side) else Secret()
-    sitting.tell(text, *about, secret=secret)
+    """To those who know of all its units. A unit that is caught unseen is still seen to be."""
+    view = sitting.view_for(_GM)
+    quarry = [view.unit(deed.quarry)] if deed.quarry else []
+    about = [*map(view.unit, deed.units), *quarry]
+    for line in words.told(view, deed):
+        sitting.tell(line, *about, secret=_secret_of(sitting, deed))
+    if deed.kind == "catches" and sitting.secret_of(about) != sitting.secret_of(quarry):
+        sitting.tell(f"🕸️ {bold(quarry[0].name)} is caught by something unseen!", *quarry)
+    for rider in map(view.unit, deed.riders):
+        sitting.tell(f"{bold(rider.name)} has lost its mount, and is {plain(wording.place(view, rider))}.", rider)
+    sitting.post.catch_rolled |= bool(deed.rolls)
     sitting.post.with_map = True
 
 
-def _known_to_its_side(battle: Battle, goal: str, side: str) -> bool:
-    return any(each.id == goal for each in view_of(battle, Viewer(side=side)).goals)
+def _secret_of(sitting: Sitting, deed: Deed) -> Secret | None:
+    """Progress is told to the channel only where its view of the goal shows it."""
+    goal = deed.goal
+    if goal is None or deed.kind in ("catches", "misses"):
+        return None
+    public = next((each for each in sitting.public_view.goals if each.id == goal.id), None)
+    if public and (goal.kind != "hold" or Knowledge(sitting.battle).follows_hold(goal.side)):
+        return None
+    its_own = view_of(sitting.battle, Viewer(side=goal.side)).goals
+    return Secret((goal.side,), shared=bool(public)) if any(each.id == goal.id for each in its_own) else Secret()
 
 
 def _tell_drops(sitting: Sitting, before: Sequence[Marker]) -> None:
@@ -140,7 +131,7 @@ def so_far(sitting: Sitting) -> tuple[int, int]:
     return (sitting.stored.entries if sitting.stored else 0) + 1, sitting.battle.turns.round
 
 
-def keep_up(sitting: Sitting, view: View) -> list[str]:
+def keep_up(sitting: Sitting, viewer: Viewer) -> list[str]:
     """After a command by that viewer: what its edits and blows did to markers and goals. Gives notices for a GM."""
     start, battle = sitting.at_start, sitting.battle
     if start is None or not (battle.goals or battle.markers or start.victory):
@@ -152,7 +143,7 @@ def keep_up(sitting: Sitting, view: View) -> list[str]:
     if (start.status, battle.status) == ("setup", "running") and not battle.briefing:
         for goal in sitting.public_view.goals:
             sitting.tell(f"🎯 {words.stated(sitting.public_view, goal)}")
-    _require_names_apart(start, view)
+    _require_names_apart(sitting, start, viewer)
     _tell_drops(sitting, [each for each in start.markers if each.id not in sitting.post.dropped])
     notices = _keep_goals_true(sitting, start)
     if battle.status in ("running", "paused") and not battle.victory and (victory := victory_in(sitting.battle)):
@@ -161,17 +152,20 @@ def keep_up(sitting: Sitting, view: View) -> list[str]:
     return notices
 
 
-def _require_names_apart(start: Battle, view: View) -> None:
-    """Or `to Gate` would come to mean another place."""
-    markers = {fold(marker.name) for marker in view.markers}
-    for name in set(own_names(view.field)) - set(own_names(start.field_of(start.units))):
-        if fold(name) in markers:
+def _require_names_apart(sitting: Sitting, start: Battle, viewer: Viewer) -> None:
+    """Or `to Gate` would come to mean another place. A marker that the viewer does not know of keeps no name."""
+    for name in sorted(_names(sitting.battle) - _names(start)):
+        if any(fold(marker.name) == fold(name) for marker in sitting.view_for(viewer).markers):
             raise Refusal("ambiguous", f"There is a marker called {quoted(name)}. Choose another name.")
 
 
+def _names(battle: Battle) -> set[str]:
+    return {*(unit.name for unit in battle.units), *(zone.name for zone in battle.board.zones)}
+
+
 def _keep_goals_true(sitting: Sitting, start: Battle) -> list[str]:
-    battle, notices = sitting.battle, []
-    removed = [unit for unit in start.units if unit.id not in {each.id for each in battle.units}]
+    battle, notices, present = sitting.battle, [], {unit.id for unit in sitting.battle.units}
+    removed = [unit for unit in start.units if unit.id not in present]
     kept = [(goal, upkeep.kept_true(goal, battle, removed)) for goal in battle.goals]
     if (goals := tuple(filter(None, (new for _, new in kept)))) != battle.goals:
         sitting.emit(GoalsSet(goals))

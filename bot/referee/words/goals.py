@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+from bot.referee.words import wording
 from bot.referee.words.text import bold, plain
+from rules.battle.goals.judging import Deed
 from rules.battle.goals.progress import tally
 from rules.battle.parts.goals import SideGoal, Victory
 from rules.battle.view import View
@@ -143,14 +145,38 @@ def _on_its_way(view: View, goal: SideGoal, where: str) -> str:
     return f"Pick up {marker.name}"
 
 
+def told(view: View, deed: Deed) -> list[str]:
+    """The story of something that has happened."""
+    goal, units = deed.goal, [view.unit(id) for id in deed.units]
+    who, quarry = wording.names(units), bold(name_of(view, deed.quarry or ""))
+    marker = bold(marker_names(view, goal.markers if goal and not deed.marker else [deed.marker]))
+    if goal is None:
+        return [f"✋ {who} picks up {marker}."]
+    how = goal.catching
+    lead, needs = (f"{who}, to catch {quarry}: ", f", needing {how.needs}") if how.roll else ("", "")
+    rolls = [f"🎲 {lead}{plain(roll.working)}{needs}" for roll in deed.rolls]
+    match deed.kind:
+        case "arrives":
+            return [f"🚩 {who} {'gets away by' if goal.exit else 'arrives at'} {marker}."]
+        case "catches":
+            return [*rolls, f"🕸️ {quarry} is caught by {who}!"]
+        case "misses":
+            return [*rolls, f"{quarry} slips away from {who}."]
+        case "closes":
+            return [f"⚠️ {wording.are(units)} close to {quarry}: {deed.rounds} of the {goal.rounds} rounds of a catch."]
+        case "holds":
+            return [f"🚩 {bold(goal.side)} holds {marker}: round {deed.rounds} of {goal.rounds}."]
+    return [f"🚩 {bold(goal.side)} no longer holds {marker}."]
+
+
 def progress(view: View) -> str:
     """One line for every side's goals, or for who has won."""
     if won := view.victory:
         return f"🏆 {_winners(won, 'won')} in round {won.round}."
     sides = {goal.side: [each for each in view.goals if each.side == goal.side] for goal in view.goals}
     scores = {side: dict.fromkeys(score(view, goal) for goal in goals) for side, goals in sides.items()}
-    told = (f"{bold(side)}: {plain(' · '.join(each))}" for side, each in scores.items())
-    return f"🎯 {' ┃ '.join(told)}" if sides else ""
+    parts = (f"{bold(side)}: {plain(' · '.join(each))}" for side, each in scores.items())
+    return f"🎯 {' ┃ '.join(parts)}" if sides else ""
 
 
 def _winners(won: Victory, verb: str) -> str:

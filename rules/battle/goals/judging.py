@@ -5,6 +5,7 @@ Once a side has won, markers are still picked up and nothing else is judged.
 """
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -18,6 +19,7 @@ from rules.battle.units import Unit
 from rules.dice.notation import read_dice
 from rules.dice.pools import Dice
 from rules.field import Marker
+from rules.refusal import Refusal
 from rules.systems import SYSTEMS
 
 
@@ -36,6 +38,7 @@ class Deed:
     marker: str | None = None
     rounds: int = 0
     rolls: tuple[Roll, ...] = ()
+    riders: tuple[str, ...] = ()  # those who lose their mount by a catch, and are set down
 
 
 @dataclass(frozen=True)
@@ -83,7 +86,9 @@ def round_ended(battle: Battle) -> Upshot:
     for goal in judge.battle.goals:
         if goal.kind == "hold":
             judge.hold(goal)
-    judge.emit(RoundJudged(RoundEnd(battle.turns.round, battle.goals, caught)))
+    seats = tuple((unit.id, unit.riding) for unit in battle.units if unit.riding and unit.riding in caught)
+    tied = tuple((id, other) for id in caught for other in battle.unit(id).grapples)
+    judge.emit(RoundJudged(RoundEnd(battle.turns.round, battle.goals, caught, seats, tied)))
     return judge.upshot()
 
 
@@ -216,8 +221,12 @@ class _Judge:
             for goal in self.battle.goals:
                 if goal.kind == "catch" and goal.side == side and counts_for(goal, quarry, markers):
                     self._advance(replace(goal, done=joined(goal.done, [quarry.id])))
-            self.emit(UnitsSet((replace(quarry, down=True, queued=None, sealed=None),)))
-            self.deeds.append(deed)
+            riders = tuple(unit.id for unit in self.battle.units if unit.riding == quarry.id)
+            self.emit(UnitsSet((replace(quarry, down=True),)))
+            self.deeds.append(replace(deed, riders=riders))
+            for rider in map(self.battle.unit, riders):
+                with suppress(Refusal):
+                    self.emit(UnitsSet((replace(rider, pose=self.system.settle(self.field, rider.piece)),)))
 
     def hold(self, goal: SideGoal) -> None:
         there = [unit for unit in self.battle.units if unit.active and self._marker_at(unit, goal)]

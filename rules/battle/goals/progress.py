@@ -12,11 +12,11 @@ from rules.field import Marker
 def tally(goal: SideGoal, units: Sequence[Unit], goals: Sequence[SideGoal] = ()) -> tuple[tuple[str, ...], int]:
     """The units that have arrived, been caught or been defeated, and how many it takes.
 
-    To leave the map for one of the `goals` is no defeat.
+    To leave the map for one of the `goals` is no defeat. A hidden unit need be defeated only if it is named.
     """
     if goal.kind != "defeat":
         return goal.done, goal.count or 1
-    foes = [unit for unit in units if goal.is_about(unit)]
+    foes = [unit for unit in units if goal.is_about(unit) and (goal.units or not unit.hidden)]
     escaped = {id for each in goals if each.exit for id in each.done}
     beaten = joined(goal.done, (unit.id for unit in foes if not unit.active and unit.id not in escaped))
     return beaten, goal.count or max(1, len({*beaten, *(unit.id for unit in foes)}))

@@ -108,3 +108,5 @@ class RoundEnd:
     round: int
     goals: tuple[SideGoal, ...]
     caught: tuple[str, ...] = ()
+    seats: tuple[tuple[str, str], ...] = ()  # each rider of theirs, and its mount
+    tied: tuple[tuple[str, str], ...] = ()  # the grapples that they were in

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from rules.battle.events import Decided, Event, GoalsSet, MarkersSet, RoundJudged, UnitsSet
+from rules.battle.events import Decided, Event, GoalsSet, Grappled, MarkersSet, RoundJudged, UnitsSet
 from rules.battle.goals.judging import all_have_moved
 from rules.battle.goals.progress import is_met
 from rules.battle.parts.goals import RoundEnd
@@ -33,9 +33,12 @@ def round_reopened(battle: Battle, then: Turns, round: int) -> list[Event]:
         for goal, old in earlier
     )
     freed = tuple(replace(unit, down=False) for unit in battle.units if unit.id in end.caught)
+    mounts, present = dict(end.seats), {unit.id for unit in battle.units}
+    seated = (replace(unit, riding=mounts[unit.id]) for unit in battle.units if unit.id in mounts)
     return [
         GoalsSet(goals),
-        UnitsSet(freed),
+        UnitsSet((*freed, *(replace(unit, down=unit.down and unit.id not in end.caught) for unit in seated))),
+        Grappled(tuple(pair for pair in end.tied if present.issuperset(pair))),
         *picked_up_again(battle, [unit.id for unit in freed]),
         RoundJudged(RoundEnd(end.round - 1, goals)),
     ]

@@ -140,6 +140,21 @@ async def test_a_hidden_unit_changes_nothing_that_others_see(game):
     assert seen[0] == seen[1]
 
 
+async def test_a_hidden_unit_puts_off_a_defeat_only_if_it_is_named(game):
+    await game(begun("sides", LURKER, "/goal add side:blue kind:defeat units:Imp, Lurker"))
+    assert "winner" not in await game("/unit edit unit:Imp down:true")
+    await game("/undo\n/goal add side:blue kind:defeat units:red")
+    assert (await game("/unit edit unit:Imp down:true"))["winner"] == "blue"
+
+
+async def test_under_fog_a_hold_in_the_dark_is_not_told(game):
+    await game(setup("sides", option("fog", "sight"), "/terrain kind:wall cells:H1:H20", "/marker add name:Den at:P10"))
+    await game(f"/unit add name:Rat at:B3 {HOVER}\n/goal add side:red kind:hold marker:Den rounds:3\n/battle begin")
+    result = await game("/gm skip\n/gm skip")
+    assert (await battle_of(game)).goals[0].held == 1
+    assert "1 of 3" not in result.posted + (await game("@ann /goal list")).text
+
+
 async def test_a_hidden_catcher_comes_out_to_catch(game):
     await game(begun("sides", LURKER, "/goal add side:red kind:catch units:Owl"))
     result = await game("/gm skip\n/hold unit:Imp")

@@ -128,6 +128,15 @@ async def test_undo_takes_back_the_end_of_the_round(game, turns):
     assert "winner" not in await game("/hold unit:Imp")
 
 
+async def test_the_rider_of_a_caught_mount_is_set_down_until_that_is_undone(game):
+    await game(begun("sides", "/unit add name:Elf at:A10 side:blue stats:land=6/good", f"{CATCH} units:Owl busy:any"))
+    await game("/move unit:Elf order:board Owl\n@ann /move order:up 1\n@bob /hold")
+    assert "**Elf** has lost its mount, and is at B10, facing" in (await game("/move unit:Imp order:n 1")).posted
+    await game("/undo")
+    owl, *_, elf = (await battle_of(game)).units
+    assert (elf.riding, elf.pose.altitude) == (owl.id, 1)
+
+
 async def test_a_round_that_is_played_again_counts_once(game):
     await game(begun("sides", GATE, "/goal add side:blue kind:hold marker:Gate rounds:2"))
     await play_round(game, Owl="to Gate")
