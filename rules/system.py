@@ -35,6 +35,7 @@ from rules.conditions import COMMON, ConditionRules, Hindrance
 from rules.dice.formula import signed
 from rules.dice.pools import Dice
 from rules.field import Attack, Board, Cell, Field, Grid, Piece, Pose, Surface
+from rules.foresight import Foresight, Work
 from rules.house import HouseRule
 from rules.refusal import Refusal
 from rules.shoves import Shover
@@ -340,6 +341,10 @@ class Searching(ABC):
 
         A chaser goes the long way round where that gets it there sooner.
         """
+
+    @abstractmethod
+    def foresight(self, field: Field, work: Work) -> Foresight:
+        """The moves to come, for an opponent. It costs nothing until it is asked, and then counts its work."""
 
     def swerve(self, field: Field, piece: Piece) -> Course | None:
         """The safe order nearest to a hold that is not safe, if there is one."""

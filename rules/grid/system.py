@@ -23,6 +23,7 @@ from rules.board.sight.plane import Figure
 from rules.conditions import BINDING, exchanged, grappled_with
 from rules.dice.pools import Dice
 from rules.field import Attack, Board, Cell, Field, Piece, Pose
+from rules.foresight import Foresight, Work
 from rules.geometry.cells import cell_name, is_cell, read_cell
 from rules.geometry.lattice import lattice_of
 from rules.grid import placing
@@ -34,6 +35,8 @@ from rules.grid.flight.pilot import Pilot
 from rules.grid.flight.poses import MOVE, pose_after, refitted, resumed, without_move
 from rules.grid.flight.shoving import GridShover
 from rules.grid.flight.track import Track
+from rules.grid.foreseeing.foresight import GridForesight, MoveRules
+from rules.grid.foreseeing.future import Pace
 from rules.grid.gunnery import GridGunnery
 from rules.grid.notation.compass import level_facing, read_altitude, read_facing
 from rules.grid.notation.dialect import Dialect, GridVerb
@@ -467,6 +470,15 @@ class GridSystem(System):
         ground = track.ground
         apart = gaps(ground.lattice, ground.bulk(track.position), bulk_of(other, self.altitude_step))
         return bool(self.measure(*apart) <= self.measure(1, 0, 0)) and not wall_between(ground, track.position, other)
+
+    def foresight(self, field: Field, work: Work) -> Foresight:
+        rules = MoveRules(self.altitude_step, self.body, self.measuring(field).measure, self._track, self.paces)
+        return GridForesight(rules, field, work)
+
+    def paces(self, track: Track) -> Sequence[Pace]:
+        """The kinds of move that an opponent chooses among, the plain one first."""
+        plain, double = track.starts(), track.starts(double=True)
+        return [Pace(plain, acts=True), *[Pace(double, acts=False)] * (double != plain)]
 
     def swerve(self, field: Field, piece: Piece) -> Course | None:
         track = self._track(field, piece)

@@ -28,7 +28,7 @@ def closing_on(
     near = [each for each in pieces if may_catch(goal, each) and _close(surveyor, how, each, quarry)]
     if not near or not how.busy:
         return near
-    others = [each for each in pieces if each.id not in unseen and _keeps_busy(goal, each, quarry)]
+    others = [each for each in pieces if each.id not in unseen and keeps_busy(goal, each, quarry)]
     return [each for each in near if not any(_close(surveyor, how, each, other) for other in others)]
 
 
@@ -47,7 +47,7 @@ def _close(surveyor: Surveyor, how: Catching, one: Piece, other: Piece) -> bool:
     return surveyor.are_close(one, other, how.range, how.altitude)
 
 
-def _keeps_busy(goal: SideGoal, piece: Piece, quarry: Piece) -> bool:
+def keeps_busy(goal: SideGoal, piece: Piece, quarry: Piece) -> bool:
     """Never a rider or the quarry's own mount, which are always where it is."""
     if piece.riding or piece.id in (quarry.id, quarry.riding):
         return False

@@ -27,7 +27,7 @@ class Scent:
         self._aim = Aim(self.arena, goal, None)
         self._shifts: Shifts = [
             (stencil, delta)
-            for leg in _legs(outset)
+            for leg in free_legs(outset)
             for going, stencil, delta in self.arena.leg(leg)
             if not going & FALLING
         ]
@@ -98,7 +98,7 @@ def scent_of(outset: Outset, goal: Goal) -> Scent | None:
     return best
 
 
-def _legs(outset: Outset) -> list[Leg]:
+def free_legs(outset: Outset) -> list[Leg]:
     passages = {passage: passage.walks for start in outset.starts for passage in start.mover.passages}
     level = [Leg(dx, dy, 0, passage) for passage in passages for dx, dy in outset.ground.lattice.offsets]
     level += (

@@ -16,6 +16,7 @@ from rules.field import Attack, Field, Piece, Pose
 from rules.geometry.cells import cell_name, is_cell, on_board, read_cell
 from rules.geometry.lattice import lattice_of
 from rules.grid.flight.track import Track
+from rules.grid.foreseeing.future import Pace
 from rules.grid.notation.reader import read_order
 from rules.grid.system import GridSystem
 from rules.ground.footway import Footway
@@ -299,6 +300,9 @@ class OnFoot(GridSystem):
     def reach(self, field: Field, piece: Piece, *, double: bool = False, after: str = "", risky: bool = True) -> Reach:
         track = self._after(field, piece, read_order(field, self.dialect, after).terms)
         return ways.reach(track, double=double, risky=risky)
+
+    def paces(self, track: Track) -> Sequence[Pace]:
+        return ways.paces(track)
 
 
 def _in_mode(pose: Pose, mode: str) -> Pose:

@@ -10,8 +10,10 @@ from rules.answers import Reach
 from rules.board.bodies import bulk_of, gaps
 from rules.grid.flight.telling import spell
 from rules.grid.flight.track import Stop, Track
+from rules.grid.foreseeing.future import Pace
 from rules.grid.notation.terms import Term
 from rules.grid.orders import seeking
+from rules.ground.footway import Footway
 from rules.ground.nearness import wall_between
 from rules.reaches import Layered
 from rules.refusal import Refusal
@@ -22,7 +24,7 @@ from rules.search.sweeping.bounds import move_box
 from rules.search.sweeping.outset import Outset
 from rules.search.ways import way_within
 from rules.steps import Word
-from rules.systems.on_foot.turns import DOUBLE, STRIDE
+from rules.systems.on_foot.turns import DISENGAGE, DOUBLE, STRIDE
 from rules.systems.on_foot.walker import SIDESTEPS, Walker
 
 CHARGED = Word("charged")
@@ -47,6 +49,22 @@ def _longer(track: Track) -> list[Track]:
     for _ in () if track.leeway else turn.longer(track.helm):
         found.append(seeking.followed(found[-1], [turn.farther]))
     return found[1:]
+
+
+def paces(track: Track) -> list[Pace]:
+    """The plain move, a careful one where an enemy could be provoked, and the longer ones.
+
+    Of three actions, a second Stride leaves one to attack with.
+    """
+    careful, threats = track.take(DISENGAGE), isinstance(track.ground, Footway) and track.ground.company.threats
+    wary = [careful] if isinstance(careful, Track) and threats else []
+    longer, done = _longer(track), len(track.words())
+
+    def pace(after: Track, acts: bool) -> Pace:
+        return Pace([start._replace(words=(*after.words()[done:], *start.words)) for start in after.starts()], acts)
+
+    others = (pace(each, each in longer[:-1]) for each in (*wary, *longer))
+    return [pace(track, acts=True), *others]
 
 
 def _shared_arena(outsets: list[Outset]) -> Arena:

@@ -26,6 +26,7 @@ from rules.board.sight.eyesight import IN_MOVES, Eyesight
 from rules.conditions import BINDING
 from rules.dice.pools import Dice
 from rules.field import Attack, Board, Cell, Field, Piece, Pose
+from rules.foresight import Foresight, Work
 from rules.house import HouseRule
 from rules.names import fold, quoted
 from rules.refusal import Refusal
@@ -44,6 +45,7 @@ from rules.systems.zones.map.footing import moves_between, point_of
 from rules.systems.zones.map.surveyor import ZoneSurveyor
 from rules.systems.zones.orders import helm
 from rules.systems.zones.orders.courses import course_of, flights, pursue, reach, route, stages
+from rules.systems.zones.orders.foresight import ZoneForesight
 from rules.systems.zones.orders.walk import PLAIN_VERBS, VERBS, Walk, speed_of
 
 _IN_ZONES = Eyesight("zones", (("zones?|moves?", 1),), ("0", "1"), default=IN_MOVES.default)
@@ -208,6 +210,9 @@ class Zones(System):
 
     def route(self, field: Field, piece: Piece, goal: str) -> Route:
         return route(field, piece, goal)
+
+    def foresight(self, field: Field, work: Work) -> Foresight:
+        return ZoneForesight(field, work)
 
     def pursue(self, field: Field, piece: Piece, other: Piece, *, flee: bool = False) -> Course:
         return pursue(field, piece, other, flee=flee)

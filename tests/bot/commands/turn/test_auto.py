@@ -11,7 +11,7 @@ RAID = """
 /battle new system:5e size:20x12 turns:{turns}
 /battle set option:difficulty value:easy
 /unit add name:Brann at:B6 owner:ann preset:dwarf
-/unit add name:Goblin at:P6 preset:goblin count:{count}
+/unit add name:Goblin at:P6 preset:goblin attacks:"scimitar 5" count:{count}
 /battle begin
 """
 
