@@ -4,10 +4,13 @@ BIN := .venv/bin
 RUNTIME := .venv/.runtime
 DEV := .venv/.dev
 
-.PHONY: help demo run test lint docs bench
+.PHONY: help play demo run test lint docs bench
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
+
+play: $(RUNTIME) ## Fight the bot, with no Discord
+	@$(BIN)/wingover play
 
 demo: $(RUNTIME) ## Play a short battle in each system, and write its maps
 	@$(BIN)/wingover demo

@@ -109,6 +109,7 @@ def _taken_up(table: Table, then: Battle) -> Battle:
         moves=now.moves,
         rewinds=now.rewinds + 1,
         imported_at=now.imported_at,
+        game=now.game,
     )
 
 

@@ -15,6 +15,7 @@ from bot.referee.messages import Button, Buttons, Reply
 from bot.referee.table import Table
 from bot.referee.words.text import bold, code, pages, plain, prose
 from rules.answers import RuleTable
+from rules.battle.parts.games import needs_a_ruling
 from rules.battle.view import View
 from rules.names import fold, listed, pick, quoted
 from rules.refusal import Refusal
@@ -23,7 +24,15 @@ from rules.systems import SYSTEMS
 
 House = Mapping[str, str]
 
-_FIRST = ("move", "plan", "hold", "battle new", "battle begin", "gm place", "gm force")
+_FIRST = ("play", "move", "plan", "hold", "battle new", "battle begin", "gm place", "gm force")
+_GAME = """\
+**Playing against me**
+The line with 🎯 says how each side wins, and `/status` says it in full. Nobody attacks: it is won by moving alone.
+1. Tap a numbered move under the map, which shows where each ends. With ⚠️, enough enemies could get close to catch you.
+2. For any other move, **Plan** steers step by step. Or type it: {example}.
+3. **Reach** shows everywhere you can go, and `/threats` where the enemy can.
+
+Friends join with **Claim a unit**. **End** gives up."""
 _SHEET = 1900  # leaves room for the sheet's number
 _LINK = 24  # what a command grows by as a mention
 _PHONE_COLUMNS = 36  # of a code block, before it wraps
@@ -41,9 +50,12 @@ def _welcome(view: View | None) -> str:
             "**Wingover** referees movement in play-by-post battles. You say where to go; I check the rules, "
             "draw the map and ping whoever is next.\n\n"
             "There is no battle in this channel.\n"
-            "- **To try one:** `/battle new`, and pick a `scenario`.\n"
+            "- **To try one now:** tap **Play**, or use `/play`. I am your opponent, and you need no GM.\n"
+            "- **To run one for friends:** `/battle new`.\n"
             "- **To join one:** go to its channel and use `/unit claim`."
         )
+    if view.game:
+        return _GAME.format(example=code(f"/move order:{view.system.example_order}"))
     steps = [] if view.mine or view.viewer.is_gm else ["Take a unit with `/unit claim`, or ask the GM for one."]
     steps += [
         "When you are pinged, press **Plan** under the map. Tap out your move, then **Confirm**.",
@@ -245,9 +257,13 @@ def _page(view: View | None, topic: str) -> Reply:
     if topic == "commands":
         return Reply(_commands(), buttons=_buttons({group: f"/{group}" for group in GROUPS}, ["start"]))
     menu = ["start", "moving" if view else "systems", *PAGES, "commands"]
+    if view and view.game and view.status != "ended":
+        menu = ["start", "moving", "finding the way"]
     text = PAGES.get(topic) or _welcome(view)
     text = without_facing(text) if view and not view.system.has_facing else text
-    return Reply(text, buttons=_buttons(each for each in menu if each != topic))
+    play = topic == "start" and (view is None or view.status == "ended")
+    first = ((Button("Play", button_id("play", in_place=True), "primary"),),) * play
+    return Reply(text, buttons=(*first, *_buttons(each for each in menu if each != topic)))
 
 
 def _system_page(view: View | None, system: Rulebook, page: str) -> Reply:
@@ -255,7 +271,10 @@ def _system_page(view: View | None, system: Rulebook, page: str) -> Reply:
     if view and view.system.name == system.name:
         system, house = view.system, view.house
     others = {f"{system.name} {each}".removesuffix(" moving"): each for each in _OF_A_SYSTEM if each != page}
-    return Reply(_OF_A_SYSTEM[page](system, house), buttons=_buttons(others, ["start"]))
+    text = _OF_A_SYSTEM[page](system, house)
+    if view and view.game and view.status != "ended" and page == "moving":
+        text = "\n".join(line for line in text.split("\n") if not needs_a_ruling(line.partition(":")[0]))
+    return Reply(text, buttons=_buttons(others, ["start"]))
 
 
 def _buttons(*groups: Iterable[str]) -> Buttons:
