@@ -1,8 +1,9 @@
 """What a rule system answers. Every string is plain text, and everything here can be pickled."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, Literal, NamedTuple, Protocol
 
 from rules.field import Area, Attack, Cell, Cover, Marker, Piece, Point, Pose, Wind
@@ -69,6 +70,11 @@ class Course:
     @property
     def safe(self) -> bool:
         return not self.risks
+
+    @cached_property
+    def arrived(self) -> Piece:
+        """The piece, once it has made this move."""
+        return replace(self.piece, pose=self.end, riding=self.boards)
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,7 @@ def judge(view: View, unit: Unit, order: str, *, finish: bool = True, field: Fie
 
 def field_after(field: Field, courses: Sequence[Course]) -> Field:
     """The field as it will be once these courses are flown."""
-    moved = {each.piece.id: replace(each.piece, pose=each.end, riding=each.boards) for each in courses}
+    moved = {each.piece.id: each.arrived for each in courses}
     bound = field.bound | {each.piece.id for each in courses if not each.exits}
     return replace(field, pieces=tuple(moved.get(piece.id, piece) for piece in field.pieces), bound=bound)
 

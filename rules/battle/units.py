@@ -1,6 +1,7 @@
 """A unit: a piece with an owner and everything that a table tracks about it."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import ceil
 
 from rules.answers import CheckOutcome, Waypoint
@@ -126,7 +127,7 @@ class Unit(Piece):
     band: str = ""
     ready: Readied | None = None
 
-    @property
+    @cached_property
     def piece(self) -> Piece:
         """Only what the movement rules may know."""
         return Piece(
