@@ -33,7 +33,7 @@ def decide(
         raise ValueError("A GM's view knows more than a side does.")
     if not units:
         return []
-    mind, decisions = _Mind(view, units, stance, difficulty), []
+    mind, decisions = Mind(view, units, stance, difficulty), []
     work = mind.situation.work
     left = work.left
     for number, id in enumerate(mind.in_order()):
@@ -43,7 +43,7 @@ def decide(
     return decisions
 
 
-class _Mind:
+class Mind:
     def __init__(self, view: View, units: Sequence[str], stance: Stance, difficulty: Difficulty) -> None:
         side = view.unit(units[0]).side
         known = (unit for unit in view.units if unit.side == side or not unit.hidden)
@@ -82,18 +82,21 @@ class _Mind:
         situation, onward = self.situation, None
         decision = None
         if future := situation.choices(piece):
-            decision = self._exit(piece, future)
+            decision = self.way_out(piece, future)
             if decision is None:
-                appraisal = Appraisal(situation, piece, future)
-                for motive in self._motives(appraisal):
-                    with suppress(Spent):
-                        motive()
-                decision, onward = self._choose(appraisal)
+                decision, onward = self._choose(self.appraise(piece, future))
         decision = decision or self._hold(piece)
         situation.settle(decision.course, onward)
         return decision
 
-    def _exit(self, piece: Piece, future: Future) -> Decision | None:
+    def appraise(self, piece: Piece, future: Future) -> Appraisal:
+        appraisal = Appraisal(self.situation, piece, future)
+        for motive in self._motives(appraisal):
+            with suppress(Spent):
+                motive()
+        return appraisal
+
+    def way_out(self, piece: Piece, future: Future) -> Decision | None:
         situation = self.situation
         errand = None if self._has_stance(piece) else errand_of(situation, piece)
         for marker in errand.markers if errand and errand.kind == "exit" else ():
@@ -169,13 +172,13 @@ class _Mind:
             for tried in range(_TRIES):
                 ending = int(appraisal.points.argmax())
                 lasts, onward = self._lasts(appraisal, ending)
-                if lasts and (decision := self._decision(appraisal, ending)):
+                if lasts and (decision := self.decision(appraisal, ending)):
                     return decision, onward
                 appraisal.points[ending] -= 3 * _NO_DEAD_END
                 for moves in () if lasts or tried else range(1, 1 + self._moves_to_last):
                     with suppress(Spent):
                         appraisal.add(_NO_DEAD_END, future.leading([None] * moves).endings | appraisal.ends_well)
-            return self._decision(appraisal, self._least_bad(appraisal, first)), None
+            return self.decision(appraisal, self._least_bad(appraisal, first)), None
         finally:
             situation.work.left -= spare
 
@@ -199,7 +202,7 @@ class _Mind:
             return bool(len(onward.places(self._moves_to_last - 1))), onward
         return True, onward
 
-    def _decision(self, appraisal: Appraisal, ending: int) -> Decision | None:
+    def decision(self, appraisal: Appraisal, ending: int) -> Decision | None:
         piece, claim = appraisal.piece, appraisal.reason(ending)
         if course := self._judged(piece, appraisal.future.order(ending, appraisal.target(ending))):
             words = claim.words if isinstance(claim.words, str) else claim.words(replace(piece, pose=course.end))

@@ -14,6 +14,8 @@ async def every_page(game):
     pages, waiting = {}, [(await game("/help")).reply]
     while waiting:
         for button in (button for row in waiting.pop().buttons for button in row if button.id not in pages):
+            if not button.id.startswith("~help"):
+                continue
             pages[button.id] = await game.referee.press(game.caller(), button.id)
             waiting.append(pages[button.id])
     return pages.values()
