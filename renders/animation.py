@@ -41,7 +41,8 @@ def animate(stills: Sequence[Still], most_bytes: int) -> Picture:
     last = stills[-1].scene
     layout = lay_out(last.ground, last.frame)
     cast = {token.name: token for still in stills for token in still.scene.tokens}
-    legend = legend_band(last, layout, [replace(token, notes=()) for token in cast.values()])
+    everyone = replace(last, tokens=tuple(cast.values()))  # with those that have left the map by the end
+    legend = legend_band(everyone, layout, [replace(token, notes=()) for token in cast.values()])
     colours = map_colours(last.ground.surface)
     if any(still.scene.has_art for still in (stills[0], stills[-1])):
         samples = (draw_map(still.scene, layout, tags=False)[0] for still in (stills[0], stills[-1]))

@@ -21,6 +21,7 @@ from bot.scenes.shot import Shot
 from rules.battle import clocks
 from rules.battle.log import Record
 from rules.battle.units import Person
+from rules.battle.view import View
 from storage.errors import Conflict
 from storage.records import Change, NewEntry, OpenPost, Outgoing
 
@@ -111,8 +112,15 @@ async def _picture(services: Services, row: Outgoing, letter: Letter) -> File | 
     if letter.view is None:
         return None
     images = partial(services.store.battles.image, row.battle)
-    shot = Shot(moved=letter.moved, choices=letter.choices)
-    return await _or_report(picture(letter.view, shot, images, services.painter))
+    return await _or_report(picture(letter.view, _shot(letter, letter.view), images, services.painter))
+
+
+def _shot(letter: Letter, view: View) -> Shot:
+    """Choices are made on the whole board, with no trail of their side's own to be mistaken for one."""
+    if not letter.choices:
+        return Shot(moved=letter.moved)
+    moved = tuple(id for id in letter.moved if view.unit(id).side != letter.choices[0].piece.side)
+    return Shot(focus="all", moved=moved, choices=letter.choices)
 
 
 async def _or_report(drawing: Awaitable[T]) -> T | None:

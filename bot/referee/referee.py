@@ -166,7 +166,7 @@ def _with_standing(reply: Reply, table: Table) -> Reply:
     view = table.view
     waiting = [view.unit(id) for id in view.waiting]
     hidden = [unit for unit in waiting if unit.hidden and unit.id in view.mine]
-    text = without_gm(reply.text) if view.game and reply.refusal else reply.text
+    text = without_gm(reply.text) if view.game else reply.text
     if hidden and table.events and view.turn_mode != "free" and view.status == "running":
         text += f"\n🌫️ Hidden, and free to move now: {wording.names(hidden)}."
     text = "\n".join([text, *(table.post.notices if table.is_gm else ())])

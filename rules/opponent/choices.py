@@ -1,7 +1,7 @@
 """A few different moves for a player to choose among. Which of them is best is left to the player."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle, islice
 
 import numpy as np
@@ -23,7 +23,7 @@ _APART = 15  # tenths of a cell at least, and a third of the longest move
 
 @dataclass(frozen=True)
 class Alternative:
-    """A safe move. It may do a `deed` for a goal, lie on a `fastest` way to one, or end `exposed` to catchers."""
+    """A safe move. It may do a `deed` for a goal, be `fastest` where another is not, or end `exposed` to catchers."""
 
     course: Course
     deed: str = ""
@@ -43,6 +43,8 @@ def choices_for(view: View, unit: str) -> list[Alternative]:
         return [Alternative(way_out.course, way_out.reason)]
     found = _spread(mind, piece, future) if future else []
     found = found or [Alternative(mind.decide(piece).course)]
+    if all(each.fastest for each in found):
+        found = [replace(each, fastest=False) for each in found]
     return sorted(found, key=lambda each: (each.course.path[-1].point[::-1], each.course.end.altitude))
 
 
@@ -57,11 +59,17 @@ def _spread(mind: Mind, piece: Piece, future: Future) -> list[Alternative]:
             break
         ending = appraisal.best(1, left)[0]
         gap = appraisal.distances(int(future.ends[ending]))
-        if decision := mind.decision(rash if arrives[ending] else appraisal, ending):
-            deed = decision.reason if arrives[ending] else ""
-            found.append(Alternative(decision.course, deed, bool(fastest[ending]), bool(exposed[ending])))
+        decision = mind.decision(rash if arrives[ending] else appraisal, ending)
+        if decision and (arrives[ending] or _has_its_own_spot(decision.course, found)):
+            deed, wins = decision.reason * bool(arrives[ending]), arrives[ending] and rash.ends_well[ending]
+            found.append(Alternative(decision.course, deed, bool(fastest[ending]), bool(exposed[ending] and not wins)))
         left &= (gap >= apart) | (arrives & (gap > 0) & ~arrives[ending])
     return found
+
+
+def _has_its_own_spot(course: Course, others: list[Alternative]) -> bool:
+    """On the map, one above another would hide its number."""
+    return all(each.course.path[-1].point != course.path[-1].point for each in others)
 
 
 def _afresh(situation: Situation) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from bot.referee.sitting import Sitting
 from bot.referee.turns import areas, contact, goals, order, provoking, rounds, sightings
 from bot.referee.words import speech, wording
+from bot.referee.words.no_gm import without_gm
 from bot.referee.words.text import bold, named
 from rules.answers import Course, Flight
 from rules.battle.events import AttendanceSet
@@ -148,7 +149,8 @@ def _tell(sitting: Sitting, move: Move, flight: Flight, seen: Witnesses) -> None
     unit = sitting.battle.unit(flight.piece)
     secret = None if unit.hidden else seen.whole
     if move.purpose and flight.path == move.course.path and not (flight.rolls or flight.exited):
-        flight = replace(flight, words=_in_public(sitting, move.purpose))
+        brief = sitting.battle.game and flight.order != "stay"  # a newcomer has no use for the notation
+        flight = replace(flight, words=_in_public(sitting, move.purpose), order="" if brief else flight.order)
     first, *rest = wording.flown(
         sitting.public_view if sitting.is_public(unit) else sitting.view_of_player(unit.owner), unit, flight
     )
@@ -157,7 +159,7 @@ def _tell(sitting: Sitting, move: Move, flight: Flight, seen: Witnesses) -> None
     elif move.by and move.by.id != unit.owner.id:
         first += f" (moved by {named(move.by)})"
     for text in (first, *rest):
-        sitting.tell(text, unit, secret=secret)
+        sitting.tell(without_gm(text) if sitting.battle.game else text, unit, secret=secret)
     if secret:
         sightings.tell_the_rest(sitting, unit, seen)
     provoking.tell(sitting, flight)

@@ -3,11 +3,11 @@
 import re
 
 _OF_A_GM = re.compile(
-    r",? and the GM rules on the \w+| until the GM places it[^.]*| or a GM(?= may)"
+    r",? and the GM rules on the \w+| until the GM places it[^.]*| or a GM(?= may)|(?<=⚠️ )For the GM: "
     r"| (?:(?:A|The) GM (?:can|gives)|Ask the GM)\b[^.]*\."
 )
 
 
 def without_gm(text: str) -> str:
-    """For our own words, never a user's."""
-    return _OF_A_GM.sub("", text)
+    """A quotation is a user's, and stays as it is."""
+    return "\n".join(line if line.startswith(">") else _OF_A_GM.sub("", line) for line in text.split("\n"))
