@@ -1,6 +1,7 @@
 """Thin walls and closed doors, and the centre-to-centre lines that they block."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,9 @@ _TOUCH = 1e-6
 # that no wall has.
 _NUDGE = (1e-5, 0.6180339887e-5)
 _SHORT_OF_CENTRE = 1e-3
+_QUESTIONS = 32
+
+UNKNOWN = -1
 
 
 class ThinWalls:
@@ -26,6 +30,8 @@ class ThinWalls:
         self.doors = frozenset(wall.door for wall in self._walls if wall.door is not None)
         self._ends = np.array([(wall.start, wall.end) for wall in self._walls], float).reshape(-1, 2, 2)
         self._tree = shapely.STRtree(self._lines(self._ends))
+        # For a number of cells and a question about these walls, room to note each cell's answer.
+        self.notes = lru_cache(_QUESTIONS)(lambda cells, *_: np.full(cells, UNKNOWN, np.int8))
 
     def touched(self, steps: Iterable[tuple[Cell, Cell]]) -> list[ThinWall]:
         """The walls and closed doors that block any of the steps."""

@@ -13,12 +13,15 @@ from rules.board import shape
 from rules.board.areas.effects import heights_of, rough_with
 from rules.board.bodies import bulk_of, overlapping_starts
 from rules.board.terrain import SKY
+from rules.board.thin_walls import UNKNOWN, ThinWalls
 from rules.field import Area
 from rules.ground.passages import Ground
 from rules.steps import Going, Leg
 
 Mask = NDArray[np.bool_]
 Heights = NDArray[np.int32]
+
+_MARGIN = 4  # cells
 
 
 class Box(NamedTuple):
@@ -50,7 +53,7 @@ class Masks:
     def __init__(self, ground: Ground, box: Box) -> None:
         self.ground, self.box = ground, box
         self._z = np.arange(box.zs.start, box.zs.stop, dtype=np.int32)[:, None, None]
-        self._windows: dict[tuple[str, int, int], NDArray[Any]] = {}
+        self._windows: dict[tuple[str, int], NDArray[Any]] = {}
         self._thin: dict[tuple[int, int, bool], Mask] = {}
         self._split: dict[tuple[frozenset[int], bool], Mask] = {}
         self._gaps: dict[tuple[int, int], list[Mask]] = {}
@@ -213,18 +216,28 @@ class Masks:
 
     def _stopped(self, dx: int, dy: int, opened: frozenset[int], may_open: bool) -> Mask:
         """[y, x], over every cell that the unit may cover: where a thin wall blocks that cell's line."""
-        walls, steps = self.ground.terrain.thin_walls, self._steps((0, 0), (dx, dy))
-        assert walls is not None
-        return walls.stop(steps.reshape(-1, 2, 2), opened, may_open=may_open).reshape(steps.shape[:2])
+        assert self.ground.terrain.thin_walls is not None
+        return self._crossing(self.ground.terrain.thin_walls, ((0, 0), (dx, dy)), opened, may_open)
 
     def _crosses_low_wall(self, leg: Leg) -> Mask:
         """[y, x]: where the line of any of the unit's cells does, in the leg's last cell."""
         walls, space = self.ground.terrain.low_walls, self.ground.space
         if walls is None or not (leg.dx or leg.dy):
             return np.zeros(self.box.shape[1:], bool)
-        steps = self._steps(*((leg.dx * cells, leg.dy * cells) for cells in (leg.over, leg.over + 1)))
-        crossed = walls.stop(steps.reshape(-1, 2, 2), frozenset(), may_open=False)
-        return _any_in(crossed.reshape(steps.shape[:2]), space, space)
+        ends = tuple((leg.dx * cells, leg.dy * cells) for cells in (leg.over, leg.over + 1))
+        return _any_in(self._crossing(walls, ends, frozenset(), False), space, space)
+
+    def _crossing(self, walls: ThinWalls, ends: shape.Offsets, opened: frozenset[int], may_open: bool) -> Mask:
+        """Each cell of the board is asked about once, however many searches cover it. No line starts off the board."""
+        board, (index, inside) = self.ground.board, self._covered
+        known = walls.notes(board.width * board.height, ends, opened, may_open)
+        if (new := inside & (known[index] == UNKNOWN)).any():
+            known[index[new]] = walls.stop(self._steps(*ends)[new], opened, may_open=may_open)
+        return np.asarray(inside & (known[index] > 0))
+
+    @cached_property
+    def _covered(self) -> tuple[NDArray[np.int64], Mask]:
+        return self._on_board(0, 0, self.ground.space - 1)
 
     def _steps(self, *ends: tuple[int, int]) -> NDArray[np.int64]:
         """[y, x, end, axis], over every cell that the unit may cover: the cells at those offsets from it."""
@@ -256,20 +269,26 @@ class Masks:
         return reduce(np.logical_and, (self._window(layer, *offset) for offset in offsets), everywhere)
 
     def _window(self, layer: str, dx: int, dy: int) -> NDArray[Any]:
-        if (layer, dx, dy) not in self._windows:
+        """A view of a wider part, which serves for the offsets near this one too."""
+        margin, (_, height, width) = _MARGIN * (1 + max(abs(dx), abs(dy)) // _MARGIN), self.box.shape
+        if (layer, margin) not in self._windows:
             values = self._rough if layer == "rough" else getattr(self.ground.terrain, layer)
-            self._windows[layer, dx, dy] = self._part(values, dx, dy)
-        return self._windows[layer, dx, dy]
+            self._windows[layer, margin] = self._part(values, -margin, -margin, 2 * margin)
+        return self._windows[layer, margin][margin + dy : margin + dy + height, margin + dx : margin + dx + width]
 
     @cached_property
     def _rough(self) -> Mask:
         return rough_with(self.ground.terrain, self.ground.difficult_areas)
 
-    def _part(self, values: NDArray[Any], dx: int, dy: int) -> NDArray[Any]:
-        board, (columns, rows) = self.ground.board, self._cells(dx, dy)
+    def _part(self, values: NDArray[Any], dx: int, dy: int, margin: int = 0) -> NDArray[Any]:
+        index, inside = self._on_board(dx, dy, margin)
+        return np.where(inside, values.take(index), values.dtype.type(False if values.dtype == bool else SKY))
+
+    def _on_board(self, dx: int, dy: int, margin: int) -> tuple[NDArray[np.int64], Mask]:
+        """[y, x]: each cell's number, row by row, or 0 if it is off the board; and whether it is on it."""
+        board, (columns, rows) = self.ground.board, self._cells(dx, dy, margin)
         inside = (columns >= 0) & (columns < board.width) & (rows >= 0) & (rows < board.height)
-        outside = values.dtype.type(False if values.dtype == bool else SKY)
-        return np.where(inside, values.take(rows * board.width + columns, mode="clip"), outside)
+        return (rows * board.width + columns) * inside, inside
 
     def _cells(self, dx: int, dy: int, margin: int = 0) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Columns and rows, which broadcast to [y, x]."""
@@ -285,6 +304,8 @@ def _moved(offsets: shape.Offsets, leg: Leg, cells: int) -> shape.Offsets:
 
 def _any_in(mask: Mask, rows: int, columns: int) -> Mask:
     """At each place, whether the block of that size that starts there holds any."""
+    if rows == columns == 1:
+        return mask
     return np.asarray(np.lib.stride_tricks.sliding_window_view(mask, (rows, columns)).any(axis=(2, 3)))
 
 

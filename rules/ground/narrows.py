@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from rules.board.terrain import SKY, terrain_of
+from rules.board.terrain import SKY, Terrain, terrain_of
 from rules.field import Board
 from rules.ground.masks import Box, Mask, Masks, pulled
 from rules.ground.passages import Ground
@@ -15,12 +15,12 @@ def narrows(board: Board, altitude_step: int, space: int) -> Mask:
 
     A gap is a straight, level step that the smaller space can take, and that the full one covers from nowhere.
     """
-    return _narrows(terrain_of(board, altitude_step).board, altitude_step, space)
+    return _narrows(terrain_of(board, altitude_step), space)
 
 
 @lru_cache(maxsize=16)
-def _narrows(board: Board, altitude_step: int, space: int) -> Mask:
-    terrain = terrain_of(board, altitude_step)
+def _narrows(terrain: Terrain, space: int) -> Mask:
+    board, altitude_step = terrain.board, terrain.altitude_step
     walls, box = terrain.thin_walls, Box(range(board.width), range(board.height), range(-1, 0))
     full, small = (Masks(Ground(board, altitude_step, each), box) for each in (space, space - 1))
     doors, low = walls.doors if walls else frozenset[int](), small.floor < terrain.thin_wall_top

@@ -12,14 +12,15 @@ from rules import limits
 from rules.answers import Body
 from rules.board.bodies import gap
 from rules.ground.masks import Box, Mask
-from rules.ground.passages import Blocked, Ground, Position
+from rules.ground.passages import Ground
 from rules.search.aiming.goal import Goal, Numbers
 from rules.search.aiming.scent import Scent
 from rules.search.sweeping.bitboards import Places, Stencil, common, whole
 from rules.search.sweeping.bounds import box_around, farthest, move_box
-from rules.search.sweeping.helms import Edge, Node, Stride
+from rules.search.sweeping.helms import Node
 from rules.search.sweeping.moves import MoveSearch, Origin, Survey, Traced
 from rules.search.sweeping.narrowing import Narrowing
+from rules.search.sweeping.onward import end_of, plainly_goes_on
 from rules.search.sweeping.outset import Outset
 from rules.steps import Word
 
@@ -27,7 +28,6 @@ from rules.steps import Word
 Measure = Callable[[Numbers, Numbers, Numbers], Numbers]
 
 _HEADROOM = 2  # levels beyond this move's reach, in which to look for the next
-_FEW_STEPS = 100
 _OVERHEAD = 3  # ranks right over or under a quarry after the cells around it, whose squared distances are 1 and 2
 
 
@@ -72,7 +72,7 @@ def _best(outset: Outset, box: Box, ranks: Numbers, *, viable_only: bool = False
             continue
         if best is None:
             best = _plainest(part, search.ranks_in(part, ranks) == marks[0])
-            if _plainly_goes_on(outset, box, part, best):
+            if plainly_goes_on(box, part, best):
                 break
         if viable := _best_viable(search, part, ranks, marks):
             best = viable
@@ -96,7 +96,7 @@ def _best_viable(search: Narrowing, part: MoveSearch, ranks: Numbers, marks: lis
         return None
     [viable] = replace(following, origins=[viable]).moved_to(part.arena).origins
     path = _plainest(part, own_ranks == own_ranks[own.unpack(whole(viable.places))].item())
-    node, place = _end_of(part, path)
+    node, place = end_of(part, path)
     if node.carry == viable.carry and common(place, viable.places)[1]:
         return path
     if part.following({node: place}).moved_to(whole_move.arena).survey(whole_move.arena.safe).hits:
@@ -116,51 +116,6 @@ def _plainest(move: MoveSearch, wanted: Mask) -> Traced:
     if (survey := unchanged.survey(target, corridor)).hits:
         return unchanged.trace(survey)
     return move.trace(move.survey(target, corridor))
-
-
-def _end_of(move: MoveSearch, path: Traced) -> tuple[Node, Places]:
-    node, place = path.origin.launch.node, path.origin.places
-    for edge in path.edges:
-        node, place = edge.to, move.arena.frame.paged(next(move.arena.after(edge.stride, place)))
-    return node, place
-
-
-def _plainly_goes_on(outset: Outset, box: Box, move: MoveSearch, path: Traced) -> bool:
-    """Whether a few tries, straight on where it can, find a safe move within the box after that one."""
-    ground, (node, place) = outset.ground, _end_of(move, path)
-    frame = move.arena.frame
-    at = np.unravel_index(frame.unpack(whole(place)).argmax(), frame.box.shape)
-    x, y, z = (axis[index] for axis, index in zip(frame.box, at[::-1], strict=True))
-    position = Position(ground.lattice.cell(x, y), z * ground.altitude_step)
-    launches = () if ground.hazards else move.helms.next_round(node.carry, ground.footing(position))
-    tries: list[tuple[Edge | None, Node, Position, float]] = [
-        (None, launch.node, position, launch.budget) for launch in reversed(launches)
-    ]
-    for _ in range(_FEW_STEPS):
-        if not tries:
-            break
-        edge, node, position, left = tries.pop()
-        if not (after := _after(ground, box, position, edge.stride) if edge else position):
-            continue
-        if node.ending.kind == "safe" and not ground.overlapping(after):
-            return True
-        edges = [edge for edge in node.all_edges() if edge.cost <= left and not edge.to.risky]
-        edges.sort(key=lambda edge: (not edge.is_odd, bool(edge.stride.legs)))
-        tries += [(edge, edge.to, after, left - edge.cost) for edge in edges]
-    return False
-
-
-def _after(ground: Ground, box: Box, position: Position, stride: Stride) -> Position | None:
-    """None unless the stride is open from there, within the box."""
-    going = stride.going
-    for leg in stride.legs:
-        if isinstance(passed := ground.go(position, leg), Blocked):
-            return None
-        position, going = passed.position, passed.going
-        x, y = ground.lattice.coordinates(position.cell)
-        if x not in box.xs or y not in box.ys or position.altitude // ground.altitude_step not in box.zs:
-            return None
-    return position if going == stride.going else None
 
 
 def _viable(marks: list[int], from_best: Callable[[int], MoveSearch]) -> Origin | None:

@@ -24,9 +24,10 @@ from rules.search.aiming.scent import Scent
 from rules.search.sweeping.bitboards import NOWHERE, Places, add_new, union
 from rules.search.sweeping.bounds import ground_levels, overlap, whole_board
 from rules.search.sweeping.helms import Node
-from rules.search.sweeping.moves import MoveSearch, Survey, Traced, hits
+from rules.search.sweeping.moves import MoveSearch, Origin, Survey, Traced, hits
 from rules.search.sweeping.outset import Outset
-from rules.search.sweeping.smoothing import Round, Smoother
+from rules.search.sweeping.rounds import Round, leads_there
+from rules.search.sweeping.smoothing import Smoother
 from rules.search.sweeping.sweep import Layer
 from rules.search.ways import closed_to_it
 from rules.steps import Word, widest
@@ -49,24 +50,24 @@ class _Spent(Exception):
 
 
 class _Progress:
-    """The work that is left, and the cell nearest the goal at which any round has ended."""
+    """The work that is left, and if it `notes` that, the cell nearest the goal at which any round has ended."""
 
-    def __init__(self, work: int) -> None:
-        self.work = work
+    def __init__(self, work: int, *, notes: bool = False) -> None:
+        self.work, self._notes = work, notes
         self.nearest: tuple[int, Cell] | None = None
-        self._known: set[Node] = set()
+        self._weights: dict[Node, int] = {}
 
     def charge(self, layer: Layer) -> None:
-        for node, (_, bits) in layer.items():
-            free, paid = node.edges()
-            each = 1 + bits.bit_length() // _BITS_A_STEP + (0 if node in self._known else _NEW_HELM)
-            self.work -= (len(free) + len(paid) + 2) * each
-        self._known.update(layer)
+        weights = self._weights
+        for node in layer.keys() - weights.keys():
+            weights[node] = sum(map(len, node.edges())) + 2
+            self.work -= weights[node] * _NEW_HELM
+        self.work -= sum([weights[node] * (1 + at[1].bit_length() // _BITS_A_STEP) for node, at in layer.items()])
         if self.work < 0:
             raise _Spent
 
     def note(self, aim: Aim, following: MoveSearch) -> None:
-        if following.origins:
+        if self._notes and following.origins:
             nearest = aim.nearest(union(origin.places for origin in following.origins))
             self.nearest = min(nearest, self.nearest or nearest)
 
@@ -78,7 +79,7 @@ def route(outset: Outset, goal: Goal) -> tuple[Moves, bool]:
     if _there(outset, goal):
         return (), True
     best: Moves = ()
-    progress, proven = _Progress(_WORK), True
+    progress, proven = _Progress(_WORK, notes=True), True
     try:
         for swept in _ever_faster(outset, goal, progress):
             best = _spelled(outset, goal, swept, _SMOOTHING)
@@ -96,7 +97,7 @@ def better_move(scent: Scent, nearest: Outset) -> tuple[Word, ...] | None:
     None if the unit does as well by way of the `nearest` ending.
     """
     goal, swept = _look_ahead(scent)
-    if len(swept) < 2:
+    if len(swept) < 2 or _goes_through(nearest, goal, swept):
         return None
     with suppress(_Spent):
         if any(_ever_faster(nearest, goal, _Progress(_CHASE_WORK), len(swept) - 1)):
@@ -104,23 +105,35 @@ def better_move(scent: Scent, nearest: Outset) -> tuple[Word, ...] | None:
     return _spelled(scent.outset, goal, swept, _CHASE_WORK)[0]
 
 
+def _goes_through(second: Outset, goal: Goal, swept: Swept) -> bool:
+    """Whether the rounds already swept show a way to the goal whose second move begins there. It spares a search."""
+    last, survey = swept[-1]
+    arena = last.arena
+    if next(iter(level_tries(second, goal))) != arena.frame.box.zs:
+        return False
+    here = arena.frame.only(*second.cube)
+    origins = [Origin(last.helms.launch(start), here) for start in second.starts]
+    ends = hits(survey.reached, Aim(arena, goal, second.cube[2]).target(None))
+    return leads_there([Round(move, each.reached) for move, each in swept[1:]], ends, origins)
+
+
 def _look_ahead(scent: Scent) -> tuple[Goal, Swept]:
     """The goal or a point on the way to it, and the fewest rounds that end there."""
     arena = scent.arena
     move = MoveSearch.within(arena, scent.outset, lasting=True)
-    best: tuple[tuple[int, int], int, Swept] | None = None
+    ends: list[tuple[int, int, Swept]] = []
     with suppress(_Spent):
-        for swept in _rounds(move, limits.ROUTE_ROUNDS, _Progress(_CHASE_WORK)):
-            if not (ends := union(arena.safe(*each) for each in swept[-1][1].reached.items())):
+        for swept, following in _rounds(move, limits.ROUTE_ROUNDS, _Progress(_CHASE_WORK)):
+            if not (positions := union([origin.places for origin in following.origins])):
                 break
-            to_go, positions = scent.farthest_along(ends)
-            if best is None or to_go < best[0]:
-                best = to_go, positions, swept
-            if not to_go[0]:
+            ends.append((scent.steps_left(positions), positions, swept))
+            if not ends[-1][0]:
                 break
-    if best is None:
+    if not ends:
         return scent.goal, []
-    (_, distance), positions, swept = best
+    fewest = min(steps for steps, _, _ in ends)
+    farthest = ((*scent.farthest_along(positions), swept) for steps, positions, swept in ends if steps == fewest)
+    (_, distance), positions, swept = min(farthest, key=lambda each: each[0])
     if not distance:
         return scent.goal, swept
     box = arena.frame.box
@@ -193,14 +206,15 @@ def _fastest(outset: Outset, goal: Goal, box: Box, rounds: int, progress: _Progr
     if not aim.positions(None):
         return []
     arrives = aim.target(None)
-    for swept in _rounds(move, rounds, progress, aim):
+    for swept, following in _rounds(move, rounds, progress):
         if hits(swept[-1][1].reached, arrives):
             return swept
+        progress.note(aim, following)
     return []
 
 
-def _rounds(move: MoveSearch, rounds: int, progress: _Progress, aim: Aim | None = None) -> Iterator[Swept]:
-    """The rounds so far, after each. With an `aim`, it notes how near they come."""
+def _rounds(move: MoveSearch, rounds: int, progress: _Progress) -> Iterator[tuple[Swept, MoveSearch]]:
+    """After each round, those so far and the move that follows."""
     swept: Swept = []
     begun: dict[tuple[Node, float], Places] = {}
     kept = 0
@@ -208,11 +222,9 @@ def _rounds(move: MoveSearch, rounds: int, progress: _Progress, aim: Aim | None 
         move = _without_repeats(move, begun)
         survey = move.survey(None, watch=progress.charge)
         swept = [*swept, (move, survey)]
-        yield swept
         move = move.following(survey.reached)
-        if aim:
-            progress.note(aim, move)
-        kept += sum(bits.bit_length() for _, bits in survey.reached.values())
+        yield swept, move
+        kept += sum([bits.bit_length() for _, bits in survey.reached.values()])
         for _, each in swept if kept > _KEPT_BITS else ():
             each.reached = dict.fromkeys(each.reached, NOWHERE)  # tracing round by round needs only the helms
 
@@ -226,11 +238,11 @@ def _spelled(outset: Outset, goal: Goal, swept: Swept, smoothing: int) -> Moves:
 
 def _without_repeats(move: MoveSearch, begun: dict[tuple[Node, float], Places]) -> MoveSearch:
     origins = [
-        origin._replace(places=new)
-        for origin in move.origins
-        if (new := add_new(begun, (origin.launch.node, origin.launch.budget), origin.places))[1]
+        Origin(launch, new, carry)
+        for launch, places, carry in move.origins
+        if (new := add_new(begun, launch[1:], places))[1]
     ]
-    return MoveSearch(move.arena, move.helms, origins)
+    return move.starting(origins)
 
 
 def _plainest(outset: Outset, goal: Goal, swept: Swept, work: int) -> Sequence[Traced]:

@@ -6,6 +6,7 @@ from functools import cache
 from math import inf
 from typing import NamedTuple
 
+from rules.ground.footway import Footway
 from rules.ground.passages import Position
 from rules.names import listed
 from rules.search.aiming.goal import Aim, Goal, Miss, Then
@@ -70,8 +71,12 @@ def _nearest(
 
 def _detour(outset: Outset, goal: Goal) -> Scent | None:
     """The scent, if it goes round something."""
-    obstacles = outset.ground.board.terrain or outset.ground.board.thin_walls or outset.ground.hazards
-    return scent if obstacles and (scent := scent_of(outset, goal)) and scent.winds else None
+    ground = outset.ground
+    if not (ground.board.terrain or ground.board.thin_walls or ground.hazards):
+        return None
+    if isinstance(ground, Footway):  # a scent takes no notice of what provokes, which is dear to work out
+        outset = replace(outset, ground=replace(ground, company=replace(ground.company, threats=())))
+    return scent if (scent := scent_of(outset, goal)) and scent.winds else None
 
 
 def _missing_by(miss: Miss, move: MoveSearch, aim: Aim) -> Survey:

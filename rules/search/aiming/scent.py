@@ -1,19 +1,23 @@
 """The way to a goal for something that could step in any direction. It knows walls and no helms, so it is cheap."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, reduce
 from math import prod
+from operator import or_
 
 import numpy as np
 
 from rules.ground.masks import Box
 from rules.search.aiming.goal import Aim, Goal, Numbers
 from rules.search.aiming.heights import BRIEF_CUBES, level_tries
-from rules.search.sweeping.arena import Arena, Shifts
+from rules.search.sweeping.arena import Arena
 from rules.search.sweeping.bitboards import shifted, whole
-from rules.search.sweeping.bounds import walks, whole_board
+from rules.search.sweeping.bounds import top_level, walks, whole_board
 from rules.search.sweeping.outset import Outset
-from rules.steps import FALLING, Leg
+from rules.search.sweeping.shadow import flat_arena
+from rules.search.sweeping.sharing import shared_arena
+from rules.steps import FALLING, Leg, Passage
 
 _FLOOD = 100_000_000  # steps times cubes
 
@@ -23,17 +27,14 @@ class Scent:
 
     def __init__(self, outset: Outset, goal: Goal, box: Box) -> None:
         self.outset, self.goal = outset, goal
-        self.arena = Arena(outset.ground, box)
+        self.arena = shared_arena(outset.ground, box)
         self._aim = Aim(self.arena, goal, None)
-        self._shifts: Shifts = [
-            (stencil, delta)
-            for leg in free_legs(outset)
-            for going, stencil, delta in self.arena.leg(leg)
-            if not going & FALLING
-        ]
-        self._here = whole(self.arena.frame.only(*outset.cube))
-        self.miss, self._ends = self._aim.closest(self._within_reach())
-        self._rings = [*self._flood(self._ends, self._here, backward=True)]
+        self._wanted = self._aim.positions(None)
+        shifts, size = _shifts(self.arena, free_legs(outset)), self.arena.frame.size
+        here = whole(self.arena.frame.only(*outset.cube))
+        self.miss, self._ends = self._aim.closest(reduce(or_, _flood(shifts, here, self._wanted, size)))
+        back = {-delta: shifted(sources, delta) for delta, sources in shifts.items()}
+        self._rings = [*_flood(back, self._ends, here, size)]
 
     @property
     def length(self) -> int:
@@ -50,39 +51,71 @@ class Scent:
             for z, y, x in np.argwhere(self.arena.frame.unpack(self._ends)).tolist()
         )
 
+    def steps_left(self, positions: int) -> int:
+        """From the one that is farthest along."""
+        return next((steps for steps, ring in enumerate(self._rings) if ring & positions), len(self._rings))
+
     def farthest_along(self, positions: int) -> tuple[tuple[int, int], int]:
         """A number that is lower the nearer they come to its end, and those of the positions that come so near."""
-        steps = next((steps for steps, ring in enumerate(self._rings) if ring & positions), len(self._rings))
+        steps = self.steps_left(positions)
         distance, closest = self._aim.closest(positions & self._rings[steps] if steps <= self.length else positions)
         return (steps, distance), closest
 
     def steps_over(self, box: Box) -> Numbers:
         """[z, y, x]: the steps still to go. It counts no farther back than one step behind the unit."""
         frame, own = self.arena.frame, self.arena.frame.box
+        digits = [0] * len(self._rings).bit_length()  # each is where one binary digit of the steps saved is set
+        for saved, ring in enumerate(reversed(self._rings), 1):
+            for digit in range(saved.bit_length()):
+                if saved >> digit & 1:
+                    digits[digit] |= ring
         steps = np.full(own.shape, len(self._rings))
-        for count, ring in enumerate(self._rings):
-            steps[frame.unpack(ring)] = count
+        for digit, bits in enumerate(digits):
+            steps -= frame.unpack(bits) * (1 << digit)
         zs = np.array(box.zs)
         levels = zs.clip(own.zs[0], own.zs[-1])
         part = steps[np.ix_(levels - own.zs.start, np.array(box.ys) - own.ys.start, np.array(box.xs) - own.xs.start)]
         return np.asarray(part + abs(zs - levels)[:, None, None])
 
-    def _within_reach(self) -> int:
-        return sum(self._flood(self._here, self._aim.positions(None), backward=False))
+    def is_shortest(self) -> bool:
+        """Whether no height would shorten a flier's way: not even at the ceiling, and with no unit in the way."""
+        outset, ground, z = self.outset, self.outset.ground, self.outset.cube[2]
+        if any(passage != Passage("fly") for start in outset.starts for passage in start.mover.passages):
+            return False
+        wanted, top = self.arena.frame.unpack(self._wanted), top_level(ground)
+        rise = int(abs(np.array(self.arena.frame.box.zs)[wanted.any(axis=(1, 2))] - z).min())
+        above = flat_arena(outset, whole_board(ground)._replace(zs=range(top, top + 1)))
+        shifts = _shifts(above, [leg for leg in free_legs(outset) if not leg.dz])
+        here, cells = (
+            whole(above.frame.only(*outset.cube[:2], top)),
+            above.frame.pack(np.asarray(wanted.any(axis=0, keepdims=True))),
+        )
+        return rise + sum(1 for _ in _flood(shifts, here, cells, above.frame.size)) > self.length
 
-    def _flood(self, ring: int, until: int, *, backward: bool) -> Iterator[int]:
-        """The positions first met after each number of steps."""
-        seen = ring
-        for _ in range(_FLOOD // self.arena.frame.size):
-            yield ring
-            if ring & until:
-                return
-            met = seen
-            for stencil, delta in self._shifts:
-                met |= shifted(ring, -delta) & stencil[0] if backward else shifted(ring & stencil[0], delta)
-            ring, seen = met ^ seen, met
-            if not ring:
-                return
+
+def _shifts(arena: Arena, legs: list[Leg]) -> dict[int, int]:
+    """For each distance that a leg moves the bits by, where one does."""
+    shifts: dict[int, int] = defaultdict(int)
+    for leg in legs:
+        for going, stencil, delta in arena.leg(leg):
+            if not going & FALLING:
+                shifts[delta] |= stencil[0]
+    return shifts
+
+
+def _flood(shifts: dict[int, int], ring: int, until: int, size: int) -> Iterator[int]:
+    """The positions first met after each number of steps."""
+    seen = ring
+    for _ in range(_FLOOD // size):
+        yield ring
+        if ring & until:
+            return
+        met = seen
+        for delta, sources in shifts.items():
+            met |= (ring & sources) << delta if delta > 0 else (ring & sources) >> -delta
+        ring, seen = met ^ seen, met
+        if not ring:
+            return
 
 
 def scent_of(outset: Outset, goal: Goal) -> Scent | None:
@@ -90,7 +123,9 @@ def scent_of(outset: Outset, goal: Goal) -> Scent | None:
     best: Scent | None = None
     for tried, levels in enumerate(level_tries(outset, goal)):
         box = whole_board(outset.ground)._replace(zs=levels)
-        if prod(box.shape) > BRIEF_CUBES or (best and not best.miss and (tried > 1 or not best.winds)):
+        if prod(box.shape) > BRIEF_CUBES:
+            break
+        if best and not best.miss and (tried > 1 or not best.winds or best.is_shortest()):
             break
         scent = Scent(outset, goal, box)
         if best is None or (scent.miss, scent.length) < (best.miss, best.length):

@@ -140,6 +140,7 @@ class Graph:
         self.nodes: dict[tuple[Hashable, bool], Node] = {}
         self._strides: dict[tuple[tuple[Leg, ...], Going], Stride] = {}
         self._fans: dict[Hashable, StepFan] = {}
+        self._beginnings: dict[tuple[Hashable, Footing], list[Launch | Start]] = {}
 
     def node(self, helm: Hashable, risky: bool) -> tuple[Node, float]:
         """The helm's node, and the budget that the node leaves out."""
@@ -147,6 +148,15 @@ class Graph:
         helm, budget = self.mover.spare(helm) or (helm, inf)
         key = helm, risky
         return self.nodes.get(key) or self.nodes.setdefault(key, Node(self, helm, risky)), budget
+
+    def beginnings(self, helm: Hashable, footing: Footing) -> list[Launch | Start]:
+        """Those of another mover are left as starts, since its graph depends on the board."""
+        if (helm, footing) not in self._beginnings:
+            self._beginnings[helm, footing] = [
+                Launch(start.words, *self.node(start.helm, False)) if start.mover == self.mover else start
+                for start in self.mover.beginnings(helm, footing)
+            ]
+        return self._beginnings[helm, footing]
 
     def leaving(self, node: Node) -> Iterator[Edge]:
         mover, plain_only = self.mover, not (self._rough or self._goings)
@@ -185,8 +195,8 @@ class Helms:
 
     def next_round(self, carry: Carry, footing: Footing) -> list[Launch]:
         if (carry, footing) not in self._launches:
-            found = carry.graph.mover.beginnings(carry.helm, footing)
-            self._launches[carry, footing] = [self.launch(start) for start in found]
+            found = carry.graph.beginnings(carry.helm, footing)
+            self._launches[carry, footing] = [self.launch(each) if isinstance(each, Start) else each for each in found]
         return self._launches[carry, footing]
 
     def _graph(self, mover: Mover[Any]) -> Graph:

@@ -2,10 +2,7 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from rules.search.sweeping.bitboards import Bitboard, Stencil
-from rules.search.sweeping.bounds import cropped
 from rules.search.sweeping.chart import Chart
 from rules.search.sweeping.shadow import Cells
 from rules.search.sweeping.sweep import Layer
@@ -37,5 +34,14 @@ class Lane:
             del layer[node]
 
     def _columns(self, bits: int, frame: Bitboard) -> Stencil:
-        cells = cropped(self.flat.unpack(bits), self.flat.box, frame.box._replace(zs=self.flat.box.zs))
-        return Stencil(frame.pack(np.broadcast_to(cells, frame.box.shape)))
+        """Every level over the cells."""
+        flat, (xs, ys, _) = self.flat, frame.box
+        width, across, along = len(xs), flat.delta(0, 1, 0), frame.delta(0, 1, 0)
+        bits >>= flat.delta(xs.start - flat.box.xs.start, ys.start - flat.box.ys.start, 0)
+        whole_row, every_level, columns = (1 << width) - 1, ((1 << along) - 1) // ((1 << width) - 1), 0
+        for y in range(len(ys)):
+            if row := bits & whole_row:
+                columns |= row * every_level << y * along
+            if not (bits := bits >> across):
+                break
+        return Stencil(columns)

@@ -1,7 +1,8 @@
 """One move, searched from a set of beginnings: what it reaches, its cheapest way to a target, and the move after."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import islice
 from math import inf
 from typing import NamedTuple
@@ -14,7 +15,10 @@ from rules.search.sweeping.bitboards import Places, Stencil, add, common, union,
 from rules.search.sweeping.bounds import cropped, overlap
 from rules.search.sweeping.helms import Carry, Edge, Helms, Launch, Node
 from rules.search.sweeping.lane import Lane
+from rules.search.sweeping.openings import OpenSteps
 from rules.search.sweeping.outset import Outset
+from rules.search.sweeping.sharing import open_steps
+from rules.search.sweeping.small import SmallSweep
 from rules.search.sweeping.sweep import Layer, Seeds, Sweep
 from rules.search.sweeping.tracing import Corridor, Tracer
 
@@ -72,7 +76,11 @@ class MoveSearch:
         here = arena.frame.only(*outset.cube)
         return cls(arena, helms, [Origin(helms.launch(start, outset.risky), here) for start in outset.starts])
 
-    @property
+    @cached_property
+    def open_steps(self) -> OpenSteps:
+        return open_steps(self.arena)
+
+    @cached_property
     def seeds(self) -> list[Seeds]:
         budgets: dict[float, Layer] = {}
         for launch, places, _ in self.origins:
@@ -105,6 +113,9 @@ class MoveSearch:
                     least = paid + cost
                     break
             survey.layers[seeds.budget] = layers
+            if not survey.reached:
+                survey.reached = sweep.seen
+                continue
             for node, places in sweep.seen.items():
                 add(survey.reached, node, *places)
         if room < 0:
@@ -121,10 +132,13 @@ class MoveSearch:
         least = min((self._paid(seeds) + cost for seeds, cost, _ in found), default=inf)
         return replace(whole_move, hits=[each for each in found if self._paid(each.seeds) + each.cost == least])
 
-    def _sweep(self, seeds: Seeds, corridor: Corridor | None) -> Sweep:
-        return Sweep(self.arena, seeds, within=corridor.within(seeds.budget) if corridor else None)
+    def _sweep(self, seeds: Seeds, corridor: Corridor | None) -> Sweep | SmallSweep:
+        within = corridor.within(seeds.budget) if corridor else None
+        if self.arena.frame.page_of(self.arena.frame.size - 1, 1):
+            return Sweep(self.arena, seeds, within=within)
+        return SmallSweep(self.open_steps, seeds, within)
 
-    def _in_lane(self, seeds: Seeds, sweep: Sweep) -> Iterator[tuple[float, Layer]]:
+    def _in_lane(self, seeds: Seeds, sweep: Iterable[tuple[float, Layer]]) -> Iterator[tuple[float, Layer]]:
         """A helm that is taken out of a layer is not swept on from."""
         if self.lanes is None:
             yield from sweep
@@ -135,6 +149,8 @@ class MoveSearch:
 
     def _paid(self, seeds: Seeds) -> float:
         """What their first words cost, where those make a turn that the order has begun into a wider one."""
+        if len(self.seeds) == 1:
+            return 0
         graph = next(iter(seeds.places)).graph
         most = max(launch.budget for launch, _, _ in self.origins if launch.node.graph is graph)
         return most - seeds.budget if most < inf else 0
@@ -159,22 +175,26 @@ class MoveSearch:
     def following(self, reached: dict[Node, Places]) -> "MoveSearch":
         """The next move, from every safe ending of this one."""
         carried: dict[Carry, Places] = {}
+        safe, next_round, origins = self.arena.safe, self.helms.next_round, []
         for node, places in reached.items():
-            ends = self.arena.safe(node, places)
-            if ends[1]:
+            if node.ending.kind != "short" and (ends := safe(node, places))[1]:
                 add(carried, node.carry, *ends)
-        origins = [
-            Origin(launch, part, carry)
-            for carry, places in carried.items()
-            for footing, stencil in self.arena.footings.items()
-            if (part := stencil.of(places))[1]
-            for launch in self.helms.next_round(carry, footing)
-        ]
-        return MoveSearch(self.arena, self.helms, sorted(origins, key=lambda origin: len(origin.launch.words)))
+        for carry, (offset, bits) in carried.items():
+            for footing, stencil in self.arena.footings.items():
+                if part := bits & stencil[offset]:
+                    for launch in next_round(carry, footing):
+                        origins.append(Origin(launch, (offset, part), carry))  # noqa: PERF401
+        return self.starting(sorted(origins, key=lambda origin: len(origin.launch.words)))
+
+    def starting(self, origins: list[Origin]) -> "MoveSearch":
+        """Another whole move in the same arena."""
+        move = MoveSearch(self.arena, self.helms, origins)
+        move.open_steps = self.open_steps
+        return move
 
     def only_from(self, stencil: Stencil) -> "MoveSearch":
-        origins = [origin._replace(places=stencil.of(origin.places)) for origin in self.origins]
-        return MoveSearch(self.arena, self.helms, [origin for origin in origins if origin.places[1]])
+        origins = (Origin(launch, stencil.of(places), carry) for launch, places, carry in self.origins)
+        return self.starting([origin for origin in origins if origin.places[1]])
 
     def moved_to(self, arena: Arena) -> "MoveSearch":
         """The same move in another arena, which holds all its origins."""

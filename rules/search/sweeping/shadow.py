@@ -16,6 +16,7 @@ from rules.search.sweeping.bitboards import shifted, whole
 from rules.search.sweeping.chart import Chart, LevelSteps
 from rules.search.sweeping.helms import Stride
 from rules.search.sweeping.outset import Outset
+from rules.search.sweeping.sharing import shared_arena
 
 Cells = dict[float, list[int]]  # by cost and by the helm's number, as the bits of the flat arena
 
@@ -23,7 +24,7 @@ _ALL = -1
 
 
 def flat_arena(outset: Outset, box: Box) -> Arena:
-    return Arena(replace(outset.ground, bodies=(), heedless=True), box._replace(zs=box.zs[-1:]))
+    return shared_arena(replace(outset.ground, bodies=(), heedless=True), box._replace(zs=box.zs[-1:]))
 
 
 class Shadow:

@@ -7,41 +7,17 @@ A unit whose turns are not counted is held to the shortest way instead.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from math import inf
 from typing import NamedTuple
 
 from rules.search.sweeping.bearing import Bearing
 from rules.search.sweeping.bitboards import NOWHERE, Places, add, add_new, common
-from rules.search.sweeping.helms import Carry, Edge, Node
-from rules.search.sweeping.moves import MoveSearch, Origin, Traced
+from rules.search.sweeping.helms import Edge, Node
+from rules.search.sweeping.moves import Origin, Traced
+from rules.search.sweeping.rounds import Round
 from rules.search.sweeping.sweep import Layer
 
 _A_TURN = 10_000  # in steps
 _FIRST_WORD = 2 * _A_TURN  # a change of sail, band or mode outlasts the move
-
-
-class Round:
-    """A move that has been swept to its end, indexed for going backward."""
-
-    def __init__(self, move: MoveSearch, reached: Layer) -> None:
-        self.arena = move.arena
-        self.reached = reached
-        self.origins = move.origins
-        self.budget = max(origin.launch.budget for origin in move.origins)
-        self.beginning_at: dict[Node, list[Origin]] = defaultdict(list)
-        self.into: dict[Node, list[tuple[Node, Edge]]] = defaultdict(list)
-        self.leaving: dict[Carry | None, list[Node]] = defaultdict(list)
-        for origin in move.origins:
-            self.beginning_at[origin.launch.node].append(origin)
-        for node, places in reached.items():
-            for edge in node.all_edges():
-                self.into[edge.to].append((node, edge))
-            if self.arena.safe(node, places)[1]:
-                self.leaving[node.carry].append(node)
-
-    def cost(self, edge: Edge) -> float:
-        """Nothing, where the helm counts its own budget."""
-        return edge.cost if self.budget < inf else 0
 
 
 class _Stage(NamedTuple):
@@ -109,21 +85,15 @@ class Smoother:
         return stage.fuss
 
     def _back_a_step(self, stage: _Stage, node: Node, places: Places) -> None:
-        this = self._rounds[stage.rounds]
-        for source, edge in this.into[node]:
-            if (cost := stage.cost + this.cost(edge)) <= this.budget:
-                for earlier in self._arena.before(edge.stride, places, this.reached[source]):
-                    if earlier[1]:
-                        add(self._pending[_Stage(stage.fuss + _fuss(edge), stage.rounds, cost)], source, *earlier)
+        for source, edge, cost, earlier in self._rounds[stage.rounds].before(node, places, stage.cost):
+            add(self._pending[_Stage(stage.fuss + _fuss(edge), stage.rounds, cost)], source, *earlier)
 
     def _back_a_round(self, stage: _Stage, node: Node, places: Places) -> None:
         for launch, begun, carry in self._rounds[stage.rounds].beginning_at[node]:
             if stage.cost <= launch.budget and (part := common(begun, places))[1]:
                 ends = self._pending[_Stage(stage.fuss + _FIRST_WORD * len(launch.words), stage.rounds + 1, 0)]
-                for last in self._rounds[stage.rounds + 1].leaving[carry] if carry else ():
-                    found = self._arena.safe(last, common(part, self._rounds[stage.rounds + 1].reached[last]))
-                    if found[1]:
-                        add(ends, last, *found)
+                for last, found in self._rounds[stage.rounds + 1].ending_with(carry, part) if carry else ():
+                    add(ends, last, *found)
 
     def _holds(self, stage: _Stage, node: Node, place: Places) -> bool:
         by_cost = self._on_course.get((stage.fuss, stage.rounds, node), {})
