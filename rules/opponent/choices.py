@@ -73,7 +73,7 @@ def _has_its_own_spot(course: Course, others: list[Alternative]) -> bool:
 
 
 def _afresh(situation: Situation) -> None:
-    situation.work.left = situation.wits.work // 2
+    situation.work.left = situation.wits.work // 4
 
 
 def _exposed(situation: Situation, piece: Piece, future: Future) -> Choice:

@@ -149,8 +149,9 @@ def _tell(sitting: Sitting, move: Move, flight: Flight, seen: Witnesses) -> None
     unit = sitting.battle.unit(flight.piece)
     secret = None if unit.hidden else seen.whole
     if move.purpose and flight.path == move.course.path and not (flight.rolls or flight.exited):
-        brief = sitting.battle.game and flight.order != "stay"  # a newcomer has no use for the notation
-        flight = replace(flight, words=_in_public(sitting, move.purpose), order="" if brief else flight.order)
+        flight = replace(flight, words=_in_public(sitting, move.purpose))
+        if sitting.battle.game and flight.order != "stay":  # a newcomer has no use for the workings
+            flight = replace(flight, order="", notes=())
     first, *rest = wording.flown(
         sitting.public_view if sitting.is_public(unit) else sitting.view_of_player(unit.owner), unit, flight
     )
