@@ -19,6 +19,7 @@ _READABLE = (27, 18)  # the most cells that stay legible in Discord's preview
 _CLOSE = (17, 12)  # the same for a reach, which has more in each cell
 _SMALLEST = (13, 8)
 _SMALLEST_CLOSE = (9, 6)
+_STILL_NAMED = 32  # the most cells across in which each is named, or touches one that is
 _WHOLE_IN_SETUP = 40
 _WIDE = 1.5  # about the shape of the preview
 _EVERYTHING = {"all", "everything", "whole", "board", "map"}
@@ -29,7 +30,10 @@ def shows_everything(shot: Shot) -> bool:
 
 
 def frame_for(cast: Cast, ground: Scenery, action: Sequence[Point]) -> Frame:
-    """All of `action`, and as many units as fit beside it, nearest first. A small board is shown whole."""
+    """All of `action`, and as many units as fit beside it: those that are due, then the nearest.
+
+    A small board is shown whole. With no action every unit is, unless that would leave cells too small to move by.
+    """
     view, shot = cast.view, cast.shot
     if shot.focus and fold(shot.focus):
         return _focused(cast, ground, shot.focus)
@@ -46,8 +50,12 @@ def frame_for(cast: Cast, ground: Scenery, action: Sequence[Point]) -> Frame:
     units += [] if close else [ends for each in markings(cast.view, shot) if (ends := bounds(each))]
     if not (action or units) or (not close and whole.columns <= most[0] and whole.rows <= most[1]):
         return whole
-    kept = _with_nearest(action, units, (most[0] - 2, most[1] - 2)) if action else [p for each in units for p in each]
-    return fitted(view, kept, close=close)
+    every = [point for each in units for point in each]
+    due = [] if close else [corners(token) for token in cast.tokens.values() if token.active]
+    if not action and (shot.overview or not due or max(_box(every).columns, _box(every).rows) <= _STILL_NAMED):
+        return fitted(view, every, close=close)
+    room = (most[0] - 2, most[1] - 2)
+    return fitted(view, _with_nearest(_with_nearest(action or due[0], due, room), units, room), close=close)
 
 
 def corners(token: Token) -> list[Point]:

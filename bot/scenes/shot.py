@@ -32,6 +32,7 @@ class Shot:
     target: tuple[str, Reach] | None = None
     group: tuple[Course, ...] = ()
     choices: tuple[Course, ...] = ()
+    overview: bool = False  # every unit is in it, however small that makes the cells
 
     @property
     def courses(self) -> tuple[Course, ...]:

@@ -13,7 +13,7 @@ from rules.geometry.cells import cell_name
 _CELL_SIZES = (96, 84, 72, 64, 56, 52, 48, 44, 40, 38, 34, 30, 26, 22, 18, 14, 12, 10, 8)
 _USUAL = (1120, 780)  # twice Discord's preview
 _LARGEST = 1620
-_READABLE_CELL = 40
+_READABLE_CELL = 34
 _READABLE_CLOSE = 56
 _NARROWEST = 760  # the header needs this much
 _PHONE, _LEGIBLE = 550, 9  # the width at which a phone shows a picture, and the least size of bold letters there

@@ -22,6 +22,7 @@ _STEPS = (1, 2, 3, 5, 10, 20, 25, 50)
 _RULER_INK = mix(palette.MUTED, WHITE, 0.4)
 _LETTER = 0.62  # of its size, a letter's or a figure's usual width
 _ROOMY = 1.8  # times its width, the room that a name needs if it is not to crowd the ground
+_TIGHT = 1.2  # is put up with, so that every cell still touches a name
 _CONTRAST = 3.6  # with the ground's own colour, which leaves 3 for its darker patches
 
 Ink = tuple[Paint, Paint | None]  # and its halo
@@ -31,8 +32,8 @@ _HALOED: Ink = (WHITE, faded(INK, 0.62))
 
 def named_every(layout: Layout) -> int:
     """Cells are named in every so many columns and rows. Where that leaves gaps, the names are only landmarks."""
-    width = _name_width(layout) * _ROOMY
-    return next((step for step in _STEPS if step * layout.cell >= width * (1 if step < 3 else 1.2)), _STEPS[-1])
+    width = _name_width(layout) / layout.cell
+    return next((step for step in _STEPS if step >= width * (_TIGHT if step == 2 else _ROOMY)), _STEPS[-1])
 
 
 def _name_width(layout: Layout) -> float:

@@ -21,9 +21,10 @@ from renders.layers.markings import shown as shown_markings
 from renders.layers.markings import swatch
 from renders.layers.paths import warning
 from renders.layers.sight import light_sign
-from renders.layers.terrain import kind_of, stuff_of, terrain_sign
+from renders.layers.terrain import kind_of, stuff_of
 from renders.layers.walls import KEYHOLE, door_sign, wall_sign
 from renders.scene import Frame, Livery, Scene, Scenery, Shading, Token
+from renders.textures.samples import terrain_sign
 from renders.textures.tiles import Stuff
 
 _MOST_ROWS = 3  # fewer, if they would only explain badges

@@ -1,6 +1,6 @@
 """Terrain: what lies in each cell, drawn from the lowest to the highest, and the figures for its heights."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from heapq import nsmallest
@@ -12,14 +12,13 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from renders.drawing import palette
-from renders.drawing.cache import sprite
 from renders.drawing.layout import Layout, neighbours
 from renders.drawing.palette import INK, WHITE, mix
-from renders.drawing.pen import pill, stamp
+from renders.drawing.pen import pill
 from renders.drawing.room import Label
 from renders.layers.fog import cells_of
 from renders.scene import Frame, Scenery
-from renders.textures.cells import Cut
+from renders.textures.cells import DETAILED, Cut
 from renders.textures.noise import lots
 from renders.textures.props import has_props, prop
 from renders.textures.surfaces import LANDS
@@ -34,6 +33,7 @@ COLOURS = {
     "difficult": palette.MUD,
 }
 Lie = tuple[str, int | None]  # a key of COLOURS, and the height
+Whole = NDArray[np.int64]
 Cells = NDArray[np.bool_]
 
 _ORDER = ("difficult", "water", "pit", "high ground", "wall")
@@ -76,7 +76,7 @@ def stuff_of(patch: Patch, ground: Scenery) -> Stuff:
     return Stuff("water" if patch.kind == "water" else patch.look or land.rough)
 
 
-def layers(patches: tuple[Patch, ...], frame: Frame) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def layers(patches: tuple[Patch, ...], frame: Frame) -> tuple[Whole, Whole]:
     """[x, y] over the frame: the index of the patch that a cell shows, and of any that lies on top of it, or -1."""
     topmost, strewn = np.full((2, frame.columns, frame.rows), -1)
     # Nothing shows on water or on a wall with no top. The last entry is for -1.
@@ -128,7 +128,7 @@ def survey(ground: Scenery, frame: Frame) -> Survey:
     return Survey(strata[::-1], _joined(strewn))
 
 
-def _present(indices: NDArray[np.int64]) -> list[int]:
+def _present(indices: Whole) -> list[int]:
     present: list[int] = np.flatnonzero(np.bincount(indices.ravel() + 1)[1:]).tolist()
     return present
 
@@ -140,7 +140,7 @@ def _joined(parts: Sequence[tuple[Stuff, Cells]]) -> list[tuple[Stuff, Cells]]:
     return sorted(whole.items())
 
 
-def _with_surroundings(ground: Scenery, frame: Frame) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def _with_surroundings(ground: Scenery, frame: Frame) -> tuple[Whole, Whole]:
     """`layers`, two cells wider each way. Terrain runs on off the board, and into the dark, where no end is known."""
     near = Frame(max(0, frame.left - 2), max(0, frame.top - 2), frame.right + 2, frame.bottom + 2)
     shown, on_top = layers(ground.terrain, near)
@@ -151,7 +151,7 @@ def _with_surroundings(ground: Scenery, frame: Frame) -> tuple[NDArray[np.int64]
     return shown[columns][:, rows], on_top[columns][:, rows]
 
 
-def _into_the_dark(shown: NDArray[np.int64], known: Cells) -> NDArray[np.int64]:
+def _into_the_dark(shown: Whole, known: Cells) -> Whole:
     """A dark cell is like its known neighbours, if they all have terrain."""
     unknown = np.iinfo(np.int64).max
     padded = np.pad(np.where(known, shown, unknown), 1, constant_values=unknown)
@@ -164,33 +164,47 @@ def _into_the_dark(shown: NDArray[np.int64], known: Cells) -> NDArray[np.int64]:
 def draw_terrain(sheet: Image.Image, layout: Layout, plan: Survey, surface: Surface, *, over_art: bool) -> None:
     opacity = _OVER_ART if over_art else 1
     for stratum in plan.strata:
-        _lay(sheet, layout, stratum, partial(tile, stratum.stuff, surface), opacity)
-    standing = [(each.stuff, each.own) for each in plan.strata if has_props(each.stuff)]
-    for stuff, cells in (*plan.strewn, *standing):
-        rows, columns = np.nonzero(cells.T)
-        columns, rows = columns + layout.frame.left - 2, rows + layout.frame.top - 2
-        variants = lots(columns, rows, _PROP_VARIANTS).tolist()
-        images = {each: prop(stuff, surface, layout.cell, each, opacity) for each in set(variants)}
-        for variant, cell in zip(variants, zip(columns.tolist(), rows.tolist(), strict=True), strict=True):
-            stamp(sheet, images[variant], layout.at(cell))
+        _lay_tiles(sheet, layout, stratum, surface, opacity)
+    for stuff, cells in (*plan.strewn, *((each.stuff, each.own) for each in plan.strata if has_props(each.stuff))):
+        _set_props(sheet, layout, cells, partial(prop, stuff, surface, layout.cell, opacity))
 
 
-def _lay(sheet: Image.Image, layout: Layout, stratum: Stratum, tile_of: "partial[Image.Image]", opacity: float) -> None:
-    """A tile wherever one of four neighbouring cells is the stratum's own."""
+def _lay_tiles(sheet: Image.Image, layout: Layout, stratum: Stratum, surface: Surface, opacity: float) -> None:
+    """One wherever any of four neighbouring cells is the stratum's own."""
     frame, hexes = layout.frame, layout.grid == "hex"
     members = _corners(stratum.under.view(np.uint8) | stratum.own.view(np.uint8) << 4, layout)
     columns, rows = np.nonzero(members >> 4)
     members = members[columns, rows] & 15
     columns, rows = columns + frame.left - 2, rows + (frame.top - 2) * (1 + hexes) + hexes
-    keys = (members + 16 * ((columns + rows) % 2 * hexes) + 32 * lots(columns, rows, _TILE_VARIANTS)).tolist()
+    variants = lots(columns, rows, _TILE_VARIANTS if layout.cell >= DETAILED else 1)
+    keys = (members + 16 * ((columns + rows) % 2 * hexes) + 32 * variants).tolist()
     cuts = ((key, Cut(*layout.shape, key & 15, bool(key & 16), key >> 5)) for key in set(keys))
-    images = {key: tile_of(cut, opacity) for key, cut in cuts}
-    inks = {key: (each.im, each.im if each.mode == "RGBA" else None) for key, each in images.items()}
-    (x, y), width, height = map(round, layout.at((0, 0))), layout.pitch, layout.cell // (1 + hexes)
-    paste = sheet.im.paste  # `Image.paste` spends longer on its checks than on a tile's pixels
-    for key, left, top in zip(keys, (x + columns * width).tolist(), (y + rows * height).tolist(), strict=True):
-        ink, mask = inks[key]
-        paste(ink, (left, top, left + width, top + height), *(mask,) * (mask is not None))
+    images = {key: tile(stratum.stuff, surface, cut, opacity) for key, cut in cuts}
+    (x, y), height = map(round, layout.at((0, 0))), layout.cell // (1 + hexes)
+    _stamp_all(sheet, images, keys, x + (2 * columns + 1) * layout.pitch // 2, y + (2 * rows + 1) * height // 2)
+
+
+def _set_props(sheet: Image.Image, layout: Layout, cells: Cells, prop_of: Callable[[int], Image.Image]) -> None:
+    """From the north, so that the nearer stand in front."""
+    rows, columns = np.nonzero(cells.T)
+    columns, rows = columns + layout.frame.left - 2, rows + layout.frame.top - 2
+    variants = lots(columns, rows, _PROP_VARIANTS if layout.cell >= DETAILED else 1).tolist()
+    (x, y), sag = map(round, layout.at((0, 0))), layout.cell // 2 * (layout.grid == "hex")
+    images = {each: prop_of(each) for each in set(variants)}
+    _stamp_all(sheet, images, variants, x + columns * layout.pitch, y + rows * layout.cell + columns % 2 * sag)
+
+
+def _stamp_all(sheet: Image.Image, images: Mapping[int, Image.Image], keys: list[int], xs: Whole, ys: Whole) -> None:
+    """As `stamp`, for thousands: the image of each key, about its centre."""
+    inks = {key: (each.im, *each.size, each.mode == "RGBA") for key, each in images.items()}
+    paste = sheet.im.paste
+    for key, x, y in zip(keys, xs.tolist(), ys.tolist(), strict=True):
+        ink, width, height, sheer = inks[key]
+        left, top = x - width // 2, y - height // 2
+        if sheer:
+            paste(ink, (left, top, left + width, top + height), ink)
+        else:
+            paste(ink, (left, top, left + width, top + height))
 
 
 def _corners(cells: NDArray[np.integer], layout: Layout) -> NDArray[np.integer]:
@@ -201,18 +215,6 @@ def _corners(cells: NDArray[np.integer], layout: Layout) -> NDArray[np.integer]:
     else:
         upper, lower = cells[:, :-1], cells[:, 1:]
     return upper[:-1] | upper[1:] << 1 | lower[:-1] << 2 | lower[1:] << 3
-
-
-@sprite
-def terrain_sign(size: int, stuff: Stuff, surface: Surface) -> Image.Image:
-    """For the legend: one cell of it on its ground."""
-    image, cell = Image.new("RGB", (2 * size, 2 * size), LANDS[surface].colour), size * 3 // 4 * 2
-    for members, (x, y) in zip((8, 4, 2, 1), ((-1, -1), (0, -1), (-1, 0), (0, 0)), strict=True):
-        piece = tile(stuff, surface, Cut("square", cell, cell, members, False, 0), 1).convert("RGBA")
-        image.paste(piece, (size + x * cell, size + y * cell), piece)
-    if has_props(stuff):
-        stamp(image, prop(stuff, surface, cell, 0, 1), (size, size))
-    return image.reduce(2).convert("RGBA")
 
 
 def height_labels(patches: tuple[Patch, ...], layout: Layout) -> list[Label]:

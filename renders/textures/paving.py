@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFilter
 
 from renders.drawing.cache import texture
 from renders.drawing.layout import HEX_PITCH, outline
@@ -19,6 +19,7 @@ _PERIOD = (14, 10)  # cells
 _FIVES = (10, 10)
 _CELL = 72  # pixels, as painted
 _SIZE = (_PERIOD[0] * _CELL, _PERIOD[1] * _CELL)
+_LINED = 12  # pixels to a cell, below which it has no border
 _LINES = 4  # strengths of a cell's border
 
 
@@ -34,7 +35,7 @@ def paving(surface: Surface, grid: Grid, pitch: int, cell: int, *, ruled: bool) 
     if surface == "dungeon" and ruled and fine:  # each cell is a flagstone
         tones += chance_of("flagstones").uniform(-0.11, 0.11, _PERIOD)[column, row]
         tones += np.where(inside < 0.075, 0.2 * light, 0)
-    strength = ruled * (0.3 if not fine else 1 if surface == "dungeon" else 0.7)
+    strength = (ruled and cell >= _LINED) * (0.3 if not fine else 1 if surface == "dungeon" else 0.7)
     lines = np.rint(np.clip(1.4 - inside * cell, 0, 1) * strength * (_LINES - 1)).astype(np.uint8)
     shown = np.rint(np.clip(tones, 0, 1) * (TONES - 1)).astype(np.uint8)
     sheet = Image.fromarray(shown + lines * TONES)
@@ -114,12 +115,24 @@ def _terraced(values: Values, step: float) -> Values:
 
 
 def _sky(chance: Chance) -> Values:
-    """Country far below, blue with haze, and fair-weather cloud between."""
-    land = np.clip(_bumps(chance, (3.5, 1), (1.4, 0.45), (0.5, 0.2), (0.2, 0.08)) * 14 + 0.5, 0, 1)
-    land *= 0.31 + _terraced(_bumps(chance, (0.9, 0.1), (0.3, 0.06)), 1 / 8)
-    cloud = noise(chance, _SIZE, (3, 5, 1), (8, 11, 0.5), (22, 24, 0.24), (56, 50, 0.1))
-    cover = _terraced(np.clip(cloud * 1.25 + 0.1, 0, 1), 1 / 4)
-    return np.asarray(0.44 * cover - land * (1 - cover))
+    """A patchwork of fields far below, blue with haze, and fair-weather cloud between."""
+    down, across = np.indices(_SIZE[::-1], np.float32)
+    across, down = across / _SIZE[0] + _bumps(chance, (2, 0.012)), down / _SIZE[1] + _bumps(chance, (2, 0.016))
+    strips = np.floor(7 * across + 21 * down).astype(int) % 7
+    plots = np.floor(20 * across - 5 * down + chance.rand(7)[strips]).astype(int) % 5
+    fields = 0.3 + chance.uniform(-0.13, 0.13, (7, 5))[strips, plots]
+    land = fields * np.clip(_bumps(chance, (4.5, 1), (1.8, 0.3)) * 1.3 + 0.7, 0, 1)
+    puffs = Image.new("L", _SIZE)
+    for x, y in ((0.14, 0.2), (0.56, 0.1), (0.86, 0.42), (0.38, 0.6), (0.1, 0.86), (0.7, 0.84)):
+        width = chance.uniform(0.7, 1.25) * _CELL
+        for along in chance.uniform(-1, 1, 16):
+            radius = (1.15 - abs(along)) * width * chance.uniform(0.2, 0.42)
+            centre = (x * _SIZE[0] + along * width, y * _SIZE[1] - radius * chance.uniform(0, 0.9))
+            ImageDraw.Draw(puffs).circle(centre, radius, 255)
+    cloud = np.asarray(puffs.filter(ImageFilter.BoxBlur(2)), np.float32) / 255
+    veil = _terraced(np.clip(noise(chance, _SIZE, (2, 6, 0.8), (6, 16, 0.35), (18, 40, 0.12)), 0, 0.67), 1 / 3)
+    below = 0.3 * veil - land * (1 - veil)
+    return np.asarray(below + cloud * (0.26 + 0.16 * np.roll(cloud, (-12, -5), (0, 1)) - below))
 
 
 def _grass(chance: Chance) -> Values:
@@ -133,15 +146,18 @@ def _dungeon(chance: Chance) -> Values:
 
 
 def _road(chance: Chance) -> Values:
-    """Worn asphalt, with drifts of dust and the marks of tyres."""
-    wear = _terraced(_bumps(chance, (3.5, 0.11), (1, 0.06), (0.25, 0.04)), 1 / 8)
+    """Worn asphalt, with what is left of its white lines, drifts of dust, oil and the marks of tyres."""
+    wear = _terraced(_bumps(chance, (3.5, 0.09), (1, 0.05), (0.25, 0.03)), 1 / 16) - 0.04
+    dust = _terraced(np.clip(_bumps(chance, (4.5, 0.4), (1.2, 0.16), (0.25, 0.1)) - 0.1, 0, 0.25), 1 / 8)
+    oil = _bumps(chance, (1, 1), (0.2, 0.25)) > 0.98
     skids = []
-    for centre in _spots(chance, 7):
+    for centre in _spots(chance, 6):
         radius, start = chance.uniform(2.5, 5) * _CELL, chance.randint(360)
         skids += [[toward(start + turn, radius + gap, centre) for turn in range(0, 60, 4)] for gap in (0, 30)]
-    marks = _strokes(skids, 8) * (_bumps(chance, (0.7, 1), (0.1, 0.6)) > -0.45)
-    grit = _specks(chance, 200) - _specks(chance, 200)
-    return np.asarray(wear - 0.17 * marks - 0.4 * _cracks(chance, 18, 9) + 0.18 * grit)
+    lanes = [[((x + 0.5 + along) * _CELL, y * _CELL) for along in (0, 1)] for x in range(0, 14, 2) for y in (2, 8)]
+    worn = _bumps(chance, (0.7, 1), (0.1, 0.6)) > -0.7
+    tones = wear + dust - 0.2 * (oil + _strokes(skids, 8) * worn) - 0.4 * _cracks(chance, 18, 9)
+    return np.where(_strokes(lanes, 11) * worn, 0.5, tones + 0.16 * (_specks(chance, 120) - _specks(chance, 120)))
 
 
 def _drifts(chance: Chance, count: int) -> Values:

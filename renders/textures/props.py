@@ -1,6 +1,6 @@
 """What stands in a cell of terrain: trees, stones, puddles, crags and billows of cloud."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from PIL import Image
 
@@ -22,10 +22,13 @@ def has_props(stuff: Stuff) -> bool:
 
 
 @terrain_tile
-def prop(stuff: Stuff, surface: Surface, cell: int, variant: int, opacity: float) -> Image.Image:
-    pen = Pen(cell * 1.4)
+def prop(stuff: Stuff, surface: Surface, cell: int, opacity: float, variant: int) -> Image.Image:
+    pen = Pen(cell * 1.6)
     _PAINTERS[stuff.material](pen, chance_of(stuff.material, variant), cell, LANDS[surface], colour_of(stuff, surface))
     image = pen.done()
+    left, top, right, bottom = image.getbbox() or (0, 0, *image.size)
+    aside, above = min(left, image.width - right), min(top, image.height - bottom)
+    image = image.crop((aside, above, image.width - aside, image.height - above))
     image.putalpha(image.getchannel("A").point(lambda alpha: round(alpha * opacity)))
     return image
 
@@ -37,9 +40,9 @@ def _scattered(chance: Chance, count: int, spread: float) -> list[XY]:
     return sorted(spots, key=lambda spot: spot[1])
 
 
-def _lumps(pen: Pen, lumps: list[tuple[XY, float]], colours: tuple[Colour, Colour, Colour]) -> None:
-    """Each is dark below, and lit from the north-west."""
-    for colour, share in zip(colours, (1, 0.84, 0.5), strict=True):
+def _lumps(pen: Pen, lumps: list[tuple[XY, float]], colours: Sequence[Colour], shares: Sequence[float]) -> None:
+    """Each colour takes a smaller share of every lump, towards the light."""
+    for colour, share in zip(colours, shares, strict=True):
         for (x, y), radius in lumps:
             aside = radius * (1 - share) * 0.62
             pen.disc((x - aside * 0.8, y - aside), radius * share, colour)
@@ -61,7 +64,7 @@ def _trees(pen: Pen, chance: Chance, cell: int, land: Land, _: Colour) -> None:
         for centre, size in lumps:
             pen.disc(centre, size + cell * 0.02, mix(leaves, INK, 0.55))
         lit = WHITE if land.colour[2] > 240 else mix(leaves, palette.SUNLIT, 0.4)
-        _lumps(pen, [*lumps, (at, radius * 0.7)], (mix(leaves, INK, 0.25), leaves, leaves))
+        _lumps(pen, [*lumps, (at, radius * 0.7)], (mix(leaves, INK, 0.25), leaves), (1, 0.84))
         for angle, out, size in ((315, 0.42, 0.3), (20, 0.5, 0.19), (255, 0.5, 0.17)):
             pen.disc(toward(angle + chance.uniform(-14, 14), radius * out, at), radius * size, lit)
 
@@ -79,20 +82,30 @@ def _stones(pen: Pen, chance: Chance, cell: int, land: Land, _: Colour) -> None:
 
 
 def _puddles(pen: Pen, chance: Chance, cell: int, _: Land, colour: Colour) -> None:
-    for x, y in _scattered(chance, 2, cell * 0.22):
-        width = cell * chance.uniform(0.24, 0.42)
-        pen.box(width + cell * 0.05, cell * 0.19, cell * 0.09, mix(colour, INK, 0.35), (x, y))
-        pen.box(width, cell * 0.12, cell * 0.06, mix(colour, palette.SHALLOWS, 0.45), (x, y + cell * 0.015))
+    for x, y in _scattered(chance, 2, cell * 0.2):
+        pools = [
+            (
+                (x + cell * chance.uniform(-0.13, 0.13), y + cell * chance.uniform(-0.05, 0.05)),
+                cell * chance.uniform(0.05, 0.1),
+            )
+            for _ in range(5)
+        ]
+        for paint, rim in (mix(colour, INK, 0.3), cell * 0.03), (mix(colour, palette.SHALLOWS, 0.35), 0):
+            for (across, down), radius in pools:
+                pen.disc((across, down - rim / 2), radius + rim, paint)
     x, y = toward(chance.uniform(0, 360), cell * 0.3)
     for lean in (-25, 0, 22):
         pen.line([(x, y + cell * 0.08), toward(lean, cell * 0.2, (x, y + cell * 0.08))], palette.LEAVES[0], cell / 30)
 
 
 def _crag(pen: Pen, chance: Chance, cell: int, land: Land, _: Colour) -> None:
-    lit, shaded, side = mix(land.rock, WHITE, 0.16), mix(land.rock, INK, 0.36), chance.choice((-1, 1))
-    for across, down, size in ((side * 0.2, 0.02, 0.62), (-side * chance.uniform(0, 0.1), 0.22, 1)):
-        x, y, size = across * cell, down * cell, size * cell * chance.uniform(0.8, 1.05)
-        peak = (x + size * chance.uniform(-0.08, 0.08), y - size * 0.72)
+    lit, shaded, side = mix(land.rock, WHITE, 0.24), mix(land.rock, INK, 0.42), chance.choice((-1, 1))
+    for across, down, size in (
+        (side * 0.28, -0.1, 0.75),
+        (-side * chance.uniform(0, 0.14), chance.uniform(0.12, 0.26), 1.15),
+    ):
+        x, y, size = across * cell, down * cell, size * cell * chance.uniform(0.7, 1.05)
+        peak = (x + size * chance.uniform(-0.08, 0.08), y - size * 0.66)
         left, right, foot = (x - size * 0.46, y), (x + size * 0.46, y), (x + size * 0.06, y + size * 0.12)
         bend = (peak[0] + size * chance.uniform(-0.12, 0.02), y - size * 0.32)
         shoulders = [
@@ -110,9 +123,14 @@ def _crag(pen: Pen, chance: Chance, cell: int, land: Land, _: Colour) -> None:
 
 
 def _billows(pen: Pen, chance: Chance, cell: int, _: Land, colour: Colour) -> None:
-    lumps = [((x, y * 0.85), cell * chance.uniform(0.22, 0.31)) for x, y in _scattered(chance, 5, cell * 0.3)]
-    lumps.append(((0, -cell * 0.05), cell * 0.36))
-    _lumps(pen, lumps, (mix(colour, palette.DEEPS, 0.3), colour, mix(colour, WHITE, 0.2 if sum(colour) < 600 else 1)))
+    under, lit = mix(colour, palette.DEEPS, 0.2), mix(colour, WHITE, 0.22 if sum(colour) < 600 else 1)
+    for down, count in (-0.26, 3), (0.02, 2), (0.27, 3):
+        spots = [
+            ((n - (count - 1) / 2) * 0.34 + chance.uniform(-0.1, 0.1), down + chance.uniform(-0.08, 0.08))
+            for n in range(count)
+        ]
+        lumps = [((x * cell, y * cell), cell * chance.uniform(0.2, 0.34)) for x, y in spots]
+        _lumps(pen, lumps, (under, colour, lit), (1, 0.9, 0.66))
 
 
 _PAINTERS: Mapping[Material, Callable[[Pen, Chance, int, Land, Colour], None]] = {

@@ -36,7 +36,7 @@ def colour_of(stuff: Stuff, surface: Surface) -> Colour:
     land, topless = LANDS[surface], stuff.level == TOPLESS
     match stuff.material:
         case "rock":
-            return mix(land.rock, INK, 0.42) if topless else mix(land.upland, WHITE, 0.12 * stuff.level)
+            return mix(land.rock, INK, 0.3) if topless else mix(land.upland, WHITE, 0.12 * stuff.level)
         case "masonry":
             return palette.WALL if topless else mix(palette.RISE, WHITE, 0.14 * stuff.level)
         case "building":
@@ -45,8 +45,10 @@ def colour_of(stuff: Stuff, surface: Surface) -> Colour:
             return palette.STORM if topless else palette.CLOUD
         case "rubble":
             return mix(land.colour, palette.MUD, 0.36)
+        case "pit":
+            return mix(palette.PIT, INK, 0.3 * stuff.level)
         case flat:
-            return {"forest": palette.FOREST, "mud": palette.MUD, "pit": palette.PIT}.get(flat, palette.WATER)
+            return {"forest": palette.FOREST, "mud": palette.MUD}.get(flat, palette.WATER)
 
 
 @terrain_tile
@@ -94,16 +96,18 @@ def _deeps(tile: Tile, *_: object) -> None:
 
 def _pit(tile: Tile, land: Land, colour: Colour, level: int) -> None:
     """Its far side shows, fading into the dark."""
-    depth, side = tile.depth(), mix(land.rock, palette.MUD, 0.5)
-    hole = tile.over(depth, 0.01)
+    depth, side = tile.depth(), mix(mix(land.rock, palette.MUD, 0.4), WHITE, 0.12)
+    hole, drop = tile.over(depth, 0.01), 0.2 + 0.045 * level
     tile.lay(mix(land.colour, WHITE, 0.4), 0.8 * tile.over(depth, -0.05))
     tile.lay(side, hole)
-    tile.lay(INK, 0.22 * hole * (tile.grain(9, 2) > 0.1))
-    drop = _FACES[level] + 0.03
-    for share in (0.34, 0.67, 1):
-        below = tile.over(tile.along(-0.3 * drop * share, -drop * share).min(axis=0), 0.03 + 0.03 * share)
-        tile.lay(mix(colour, INK, 0.2 * level), below * (1 if share == 1 else 0.4))
-    _mottle(tile, INK, 0.25 * below, 5)
+    if land.built:
+        _lay_courses(tile, hole, 8, 4, 0.4)
+    else:
+        tile.lay(INK, 0.25 * hole * (tile.grain(9, 2) > 0.2))
+    for share, opacity in (0.5, 0.3), (0.78, 0.45), (1, 1):
+        below = tile.over(tile.along(-0.4 * drop * share, -drop * share).min(axis=0), 0.02 + 0.06 * share)
+        tile.lay(colour, below * opacity)
+    _mottle(tile, side, 0.16 * below, 9, 0.7)
     tile.lay(INK, 0.8 * _band(tile, depth, -0.005, 0.025))
     tile.lay(WHITE, 0.1 * hole * tile.borders())
 
@@ -155,8 +159,8 @@ def _courses(tile: Tile, rows: int, across: int) -> tuple[Values, Values]:
 
 def _lay_courses(tile: Tile, cover: Values, rows: int, across: int, mortar: float) -> None:
     joints, tones = _courses(tile, rows, across)
-    tile.lay(WHITE, 0.11 * cover * (tones > 0.35))
-    tile.lay(INK, cover * np.maximum(0.11 * (tones < -0.35), mortar * joints))
+    tile.lay(WHITE, min(0.11, mortar / 3) * cover * (tones > 0.35))
+    tile.lay(INK, cover * np.maximum(min(0.11, mortar / 3) * (tones < -0.35), mortar * joints))
 
 
 def _masonry(tile: Tile, _: Land, colour: Colour, level: int) -> None:
@@ -178,14 +182,14 @@ def _building(tile: Tile, _: Land, colour: Colour, level: int) -> None:
     tile.lay(WHITE, 0.24 * slope * np.clip(across + down, 0, 1))
     tile.lay(INK, 0.26 * slope * np.clip(-across - down, 0, 1))
     tile.lay(INK, 0.55 * _band(tile, summit, -0.02, 0.015) + 0.25 * _band(tile, summit, 0.185, 0.21))
-    tile.lay(INK, 0.25 * roof * tile.borders() * (level != TOPLESS))
+    tile.lay(INK, 0.4 * roof * tile.borders() * (level != TOPLESS))
 
 
 def _cloud(tile: Tile, _: Land, colour: Colour, level: int) -> None:
     """Its shadow and its underside. The billows stand on it."""
     shadow = _SHADOWS[level]
     tile.lay(INK, 0.22 * np.clip(tile.depth(-shadow, -shadow) * 8 + 0.5, 0, 1))
-    tile.lay(mix(colour, palette.DEEPS, 0.3), tile.over(tile.depth(), 0.06))
+    tile.lay(mix(colour, palette.DEEPS, 0.14), tile.over(tile.depth(), 0.1))
 
 
 _PAINTERS: Mapping[Material, tuple[Callable[[Tile, Land, Colour, int], None], float]] = {

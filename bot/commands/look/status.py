@@ -46,7 +46,7 @@ async def show_map(
         )
         view = view_of(past, view.viewer)
     text = f"{bold(view.name)} · {plain(title)}"
-    picture = await table.picture(Shot(focus=focus, title="" if round is None else title), view)
+    picture = await table.picture(Shot(focus=focus, title="" if round is None else title, overview=True), view)
     if public:
         table.publish(text, picture)
     return Reply(text, picture, facts={"units": [wording.unit_facts(view, unit) for unit in view.units]})

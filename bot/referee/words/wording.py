@@ -200,7 +200,7 @@ def unit_line(view: View, unit: Unit) -> str:
 def patch(patch: Patch) -> str:
     cells = cell_name(patch.first) + ("" if patch.first == patch.last else f":{cell_name(patch.last)}")
     size = "" if patch.height is None else f" ({patch.height} {'high' if patch.kind == 'wall' else 'deep'})"
-    return f"{patch.kind} at {cells}{size}"
+    return f"{patch.name} at {cells}{size}"
 
 
 def by(deadline: datetime) -> str:

@@ -115,7 +115,7 @@ async def test_a_move_is_framed_with_its_trail_and_the_units_near_it(game):
     assert "Round 1. Wyvern and Roc to move" in alt
     assert "Hawk (Ha, blue) at M12, facing SE, altitude 5." in alt
     assert "at CA90, facing N, altitude 5, outside the picture" in alt
-    assert staged(view).frame.holds(tokens(scene)["Roc"].point)
+    assert staged(view, overview=True).frame.holds(tokens(scene)["Roc"].point)
 
 
 @pytest.mark.parametrize(
