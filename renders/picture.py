@@ -9,7 +9,7 @@ from renders.drawing.room import NAMED, Room
 from renders.files.encoding import Picture, encode
 from renders.layers import reach
 from renders.layers.arcs import draw_arcs
-from renders.layers.coordinates import draw_rulers, name_box
+from renders.layers.coordinates import draw_rulers, name_box, name_over_wash
 from renders.layers.fog import dim
 from renders.layers.ground import base, finish
 from renders.layers.header import header_band
@@ -62,6 +62,8 @@ def draw_map(scene: Scene, layout: Layout, *, tags: bool = True) -> tuple[Image.
         finish(sheet, layout, ground)
     if scene.reach:
         reach.mark_reach(sheet, layout, scene.reach)
+    if ground.close and not (scene.reach and layout.cell >= reach.ALTITUDES_FROM):
+        name_over_wash(sheet, layout, ground)
     draw_paths(sheet, layout, scene.paths, room, in_zones=bool(ground.areas))
     if not all(scene.frame.holds(point) for path in scene.paths for point in path.points):
         draw_rulers(sheet, layout)

@@ -24,9 +24,10 @@ _SAMPLE = 28  # pixels to a cell
 def map_colours(surface: Surface) -> Image.Image:
     """The palette's and the ground's own colours, then whichever other is worst served, until there is no more room."""
     land = LANDS[surface]
-    marks = [*palette.WASHES, mix(land.colour, palette.SAFE, palette.WASH), *palette.MARKS, *palette.SIDES.values()]
+    washed = [mix(land.colour, each, palette.WASH) for each in palette.WASHES]
+    marks = [*palette.WASHES, palette.PAPER, palette.SKY, *palette.MARKS, *palette.SIDES.values()]
     pits = [colour_of(Stuff("pit", level), surface) for level in range(TOPLESS)]
-    chosen = list(dict.fromkeys([*marks, *land.tones, *palette.TERRAINS, *pits]))
+    chosen = list(dict.fromkeys([*marks, *washed, *land.tones, *palette.TERRAINS, *pits]))
     wanted = np.concatenate([_blends(surface, marks), *_terrain(surface)]).T.copy()
     others, weights, errors = wanted[:3], wanted[3] ** 2, np.full(wanted.shape[1], np.inf, np.float32)
     for index in range(_COLOURS):
@@ -44,14 +45,12 @@ def _blends(surface: Surface, marks: Sequence[Colour]) -> Values:
     """Rows of a colour and how much it matters. A wrong one shows more in a shadow or a wash than along an edge."""
     land = LANDS[surface]
     pairs = [(each, INK, 3.0) for each in (*land.shades, WHITE, palette.SLATE)]
-    pairs += [
-        (each, other, 2.2) for each in land.shades for other in (land.line, *palette.WASHES[2:], palette.THREATENED)
-    ]
+    pairs += [(each, other, 2.2) for each in land.shades for other in (land.line, *palette.WASHES, palette.THREATENED)]
     pairs += [(tone, each, 4) for each in palette.ZONES for tone in land.tones[6:11:2] if surface == "parchment"]
     pairs += [(each, INK, 1.7) for each in (palette.WATER, palette.SAFE, palette.GOLD)]
     pairs += [(each, other, 1) for each in marks for other in (INK, WHITE, land.colour)]
-    ones, others = (np.array([(*pair[end], pair[2]) for pair in pairs], np.float32) for end in (0, 1))
-    return np.linspace(ones, others, _STEPS + 1, dtype=np.float32).reshape(-1, 4)
+    ends = np.array([((*one, weight), (*other, weight)) for one, other, weight in pairs])
+    return np.linspace(ends[:, 0], ends[:, 1], _STEPS + 1, dtype=np.float32).reshape(-1, 4)
 
 
 def _terrain(surface: Surface) -> Iterator[Values]:

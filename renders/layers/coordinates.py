@@ -11,8 +11,8 @@ from renders.drawing.cache import sprite
 from renders.drawing.layout import Layout, column_name
 from renders.drawing.palette import INK, WHITE, Paint, contrast, faded, mix
 from renders.drawing.pen import Rect, around, stamp
-from renders.layers.terrain import Survey
-from renders.scene import Colour, Scenery
+from renders.layers.terrain import Survey, Whole
+from renders.scene import Colour, Frame, Scenery
 from renders.textures.props import has_props
 from renders.textures.surfaces import LANDS
 from renders.textures.tiles import TOPLESS, Stuff, colour_of
@@ -23,7 +23,7 @@ _RULER_INK = mix(palette.MUTED, WHITE, 0.4)
 _LETTER = 0.62  # of its size, a letter's or a figure's usual width
 _ROOMY = 1.8  # times its width, the room that a name needs if it is not to crowd the ground
 _TIGHT = 1.2  # is put up with, so that every cell still touches a name
-_CONTRAST = 3.6  # with the ground's own colour, which leaves 3 for its darker patches
+_CONTRAST = 4  # with the ground's own colour, which leaves 3 for its darker patches
 
 Ink = tuple[Paint, Paint | None]  # and its halo
 
@@ -59,27 +59,40 @@ def name_box(ground: Scenery, layout: Layout) -> tuple[Rect, int] | None:
 
 
 def draw_names(sheet: Image.Image, layout: Layout, ground: Scenery, plan: Survey, *, over_art: bool) -> None:
-    """A wall with no top has none."""
-    if ground.areas or ground.close:
-        return
+    """A wall with no top has none. One that lies across several kinds of ground has a halo."""
     frame, every = layout.frame, named_every(layout)
     aside, below = int(_name_width(layout) / 2 / layout.pitch + 0.4), int(layout.legible / 2 / layout.cell + 0.4)
     columns = _named(frame.left + aside, frame.right - aside, every)  # so that none is cut by a ruler
     rows = _named(frame.top + below, frame.bottom - below, every)
-    inks = [_HALOED if over_art else _ink_on(LANDS[ground.surface].colour, LANDS[ground.surface].line)]
+    inks, which = _inks(ground, plan, frame, over_art=over_art)
+    xs, ys = np.array(columns, int) - frame.left + 2, np.array(rows, int) - frame.top + 2
+    spread = int(_name_width(layout) / 2 / layout.pitch)
+    under = which[(xs[:, None] + np.arange(-spread, spread + 1)).clip(0, len(which) - 1)][..., ys]
+    which = np.where((under == under[:, :1]).all(axis=1), under[:, 0], inks.index(_HALOED))
+    for number, ink in enumerate(inks):
+        if found := np.argwhere(which == number).tolist():
+            _write_names(sheet, layout, [(columns[x], rows[y]) for x, y in found], ink)
+
+
+def name_over_wash(sheet: Image.Image, layout: Layout, ground: Scenery) -> None:
+    """For a close picture, whose base layer has no names, when what lies over it gives none either."""
+    draw_names(sheet, layout, ground, Survey(), over_art=True)
+
+
+def _inks(ground: Scenery, plan: Survey, frame: Frame, *, over_art: bool) -> tuple[list[Ink], Whole]:
+    """Some inks, and the number of the one for each cell of the survey, or -1."""
+    land = LANDS[ground.surface]
+    inks = [_HALOED if over_art else _ink_on(land.colour, land.line), _HALOED]
     which = np.zeros((frame.columns + 4, frame.rows + 4), int)
     for stuff, cells in (*((each.stuff, each.own) for each in plan.strata), *plan.strewn):
         inks.append(_HALOED if over_art else _ink_for(stuff, ground.surface))
         which[cells] = -1 if stuff.level == TOPLESS else inks.index(inks[-1])
-    which = which[columns.start - frame.left + 2 :: every, rows.start - frame.top + 2 :: every]
-    for number, ink in enumerate(inks):
-        if found := np.argwhere(which[: len(columns), : len(rows)] == number).tolist():
-            _write_names(sheet, layout, [(columns[x], rows[y]) for x, y in found], ink)
+    return inks, which
 
 
 @cache
 def _ink_for(stuff: Stuff, surface: Surface) -> Ink:
-    if has_props(stuff) or stuff.material in ("building", "water", "deeps"):
+    if has_props(stuff) or stuff.material in ("building", "water", "deeps", "pit"):
         return _HALOED
     return _ink_on(colour_of(stuff, surface), LANDS[surface].line)
 

@@ -42,7 +42,8 @@ def _drawn(ground: Scenery, layout: Layout) -> Image.Image:
     draw_terrain(sheet, layout, plan, ground.surface, over_art=over_art)
     if ground.grid == "hex":
         _trim(sheet, layout)
-    draw_names(sheet, layout, ground, plan, over_art=over_art)
+    if not (ground.areas or ground.close):
+        draw_names(sheet, layout, ground, plan, over_art=over_art)
     if ground.explored:
         darken(sheet, layout, ground.explored)
     draw_areas(sheet, layout, ground.areas, over_art=over_art)

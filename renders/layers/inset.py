@@ -37,9 +37,7 @@ def inset_of(scene: Scene, layout: Layout) -> Image.Image | None:
         for each in ((frame.left - 0.5, frame.top - 0.5), (frame.right + 0.5, frame.bottom + 0.5))
     ]
     rim = palette.GOLD if ground.explored else INK
-    ImageDraw.Draw(board, "RGBA").rectangle(
-        window, faded(WHITE, 0.25 if ground.backdrop or ground.explored else 0.55), rim, 2
-    )
+    ImageDraw.Draw(board, "RGBA").rectangle(window, faded(WHITE, 0.2), rim, 2)
     radius = layout.px(4 if len(scene.tokens) < 40 else 2)
     for token in (token for token in scene.tokens if not (token.ghost or token.last_seen)):
         stamp(board, dot(radius, token.livery.colour, WHITE, 1), _on(board, ground, token.point))

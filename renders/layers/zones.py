@@ -23,7 +23,7 @@ from rules.answers import Border, ZoneOutline
 
 _FEWEST_LETTERS = 6
 _SEPIA = (84, 58, 38)
-_POOLING = ((0, 150), (5, 118), (11, 92), (20, 72))  # pixels in from the side, and the opacity from there on
+_POOLING = ((0, 140), (5, 108), (11, 80), (20, 58))  # pixels in from the side, and the opacity from there on
 
 
 def draw_areas(sheet: Image.Image, layout: Layout, areas: Sequence[ZoneOutline], *, over_art: bool) -> None:

@@ -72,10 +72,14 @@ def _trees(pen: Pen, chance: Chance, cell: int, land: Land, _: Colour) -> None:
 def _stones(pen: Pen, chance: Chance, cell: int, land: Land, _: Colour) -> None:
     stones = [(at, cell * chance.uniform(0.035, 0.06)) for at in _scattered(chance, 5, cell * 0.36)]
     stones += [(at, cell * chance.uniform(0.09, 0.17)) for at in _scattered(chance, 3, cell * 0.22)]
+    _heap(pen, chance, cell, land.rock, stones)
+
+
+def _heap(pen: Pen, chance: Chance, cell: int, rock: Colour, stones: Sequence[tuple[XY, float]]) -> None:
     for (x, y), radius in stones:
         pen.disc((x + radius * 0.35, y + radius * 0.4), radius, _SHADOW)
     for at, radius in stones:
-        colour, first = mix(land.rock, WHITE, chance.uniform(0.05, 0.35)), chance.uniform(0, 72)
+        colour, first = mix(rock, WHITE, chance.uniform(0.05, 0.35)), chance.uniform(0, 72)
         corners = [toward(first + angle, radius * chance.uniform(0.8, 1.2), at) for angle in range(0, 360, 72)]
         pen.polygon(corners, mix(colour, INK, 0.2), mix(colour, INK, 0.65), cell / 70)
         pen.polygon([between(each, toward(320, radius, at), 0.3) for each in corners], mix(colour, WHITE, 0.25))
@@ -98,7 +102,14 @@ def _puddles(pen: Pen, chance: Chance, cell: int, _: Land, colour: Colour) -> No
         pen.line([(x, y + cell * 0.08), toward(lean, cell * 0.2, (x, y + cell * 0.08))], palette.LEAVES[0], cell / 30)
 
 
-def _crag(pen: Pen, chance: Chance, cell: int, land: Land, _: Colour) -> None:
+def _crag(pen: Pen, chance: Chance, cell: int, land: Land, colour: Colour) -> None:
+    """Peaks, or in a built place boulders."""
+    if land.built:
+        boulders = [
+            ((x, y - cell * 0.1), cell * chance.uniform(0.17, 0.29)) for x, y in _scattered(chance, 3, cell * 0.24)
+        ]
+        _heap(pen, chance, cell, mix(colour, INK, 0.25), boulders)
+        return
     lit, shaded, side = mix(land.rock, WHITE, 0.24), mix(land.rock, INK, 0.42), chance.choice((-1, 1))
     for across, down, size in (
         (side * 0.28, -0.1, 0.75),
@@ -123,14 +134,10 @@ def _crag(pen: Pen, chance: Chance, cell: int, land: Land, _: Colour) -> None:
 
 
 def _billows(pen: Pen, chance: Chance, cell: int, _: Land, colour: Colour) -> None:
-    under, lit = mix(colour, palette.DEEPS, 0.2), mix(colour, WHITE, 0.22 if sum(colour) < 600 else 1)
-    for down, count in (-0.26, 3), (0.02, 2), (0.27, 3):
-        spots = [
-            ((n - (count - 1) / 2) * 0.34 + chance.uniform(-0.1, 0.1), down + chance.uniform(-0.08, 0.08))
-            for n in range(count)
-        ]
-        lumps = [((x * cell, y * cell), cell * chance.uniform(0.2, 0.34)) for x, y in spots]
-        _lumps(pen, lumps, (under, colour, lit), (1, 0.9, 0.66))
+    under, lit = mix(colour, palette.WALL, 0.3), mix(colour, WHITE, 0.3 if sum(colour) < 600 else 1)
+    for spots, radius in (_scattered(chance, 4, cell * 0.36), 0.27), (_scattered(chance, 2, cell * 0.16), 0.4):
+        lumps = [(at, cell * radius * chance.uniform(0.8, 1.25)) for at in spots]
+        _lumps(pen, lumps, (mix(colour, under, 0.8), colour, mix(colour, lit, 0.6), lit), (1, 0.92, 0.76, 0.52))
 
 
 _PAINTERS: Mapping[Material, Callable[[Pen, Chance, int, Land, Colour], None]] = {

@@ -26,6 +26,7 @@ class Land:
     wall: TerrainLook = "rock"
     high: TerrainLook = "rock"
     rough: TerrainLook = "rubble"
+    stone: Colour = (214, 204, 184)
     roof: Colour = (186, 104, 76)
     built: bool = False
     snowy: bool = False
@@ -67,10 +68,11 @@ LANDS: Mapping[Surface, Land] = {
         bank=(146, 140, 132),
         wall="masonry",
         high="masonry",
+        stone=(152, 154, 160),
         built=True,
     ),
     "road": Land(
-        ((136, 140, 150), (158, 162, 170), (176, 178, 182), (204, 194, 172), (244, 238, 214)),
+        ((136, 140, 150), (158, 162, 170), (176, 178, 182), (196, 192, 180), (244, 238, 214)),
         line=(52, 54, 62),
         rock=(146, 132, 116),
         upland=(198, 184, 156),

@@ -38,7 +38,7 @@ def colour_of(stuff: Stuff, surface: Surface) -> Colour:
         case "rock":
             return mix(land.rock, INK, 0.3) if topless else mix(land.upland, WHITE, 0.12 * stuff.level)
         case "masonry":
-            return palette.WALL if topless else mix(palette.RISE, WHITE, 0.14 * stuff.level)
+            return palette.WALL if topless else mix(land.stone, WHITE, 0.1 * stuff.level)
         case "building":
             return palette.WALL if topless else mix(land.roof, WHITE, 0.06 * stuff.level)
         case "cloud":
@@ -193,7 +193,7 @@ def _cloud(tile: Tile, _: Land, colour: Colour, level: int) -> None:
 
 
 _PAINTERS: Mapping[Material, tuple[Callable[[Tile, Land, Colour, int], None], float]] = {
-    "water": (_water, 0.05),
+    "water": (_water, 0.065),
     "deeps": (_deeps, 0.05),
     "pit": (_pit, 0.05),
     "forest": (_flat, 0.06),

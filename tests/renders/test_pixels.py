@@ -221,7 +221,7 @@ def test_a_legend_full_of_areas_still_explains_the_terrain():
     clouds = tuple(Marking(name, "", RED.colour, "dots", frozenset({(x, 6)})) for x, name in enumerate(names))
     seen = Seen(scene(ground, markings=clouds))
     legend = np.asarray(seen.image, int)[seen.top + seen.layout.size[1] :]
-    for colour in (palette.PIT, palette.WATER):
+    for colour in (colour_of(Stuff("pit", 1), "parchment"), palette.WATER):
         assert (np.abs(legend - colour).max(axis=2) < 12).sum() > 50
 
 
