@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import Any
 
@@ -21,6 +22,7 @@ _PITCHES = {"up": 1, "down": -1}
 _MOST_PAST_TRAILS = 24  # beyond this they hide more than they tell
 
 
+@lru_cache(maxsize=128)
 def angle_of(facing: str | None, grid: Grid) -> int | None:
     """None for no facing, any facing, and straight up or down."""
     lattice, level = lattice_of(grid), (facing or "").partition("+")[0]
@@ -32,9 +34,11 @@ def centre(point: Point, space: int) -> Point:
 
 
 def _trail(kind: TrailKind, colour: Colour, space: int, waypoints: Sequence[Waypoint]) -> Trail:
-    points = tuple(centre(point, space) for point, _ in groupby(each.point for each in waypoints))
-    bends = (was for was, now in pairwise(waypoints) if now.turn or now.facing != was.facing)
-    return Trail(kind, colour, points, tuple(dict.fromkeys(centre(each.point, space) for each in bends)))
+    points = [point for point, _ in groupby([each.point for each in waypoints])]
+    bends = dict.fromkeys([was.point for was, now in pairwise(waypoints) if now.turn or now.facing != was.facing])
+    if space == 1:
+        return Trail(kind, colour, tuple(points), tuple(bends))
+    return Trail(kind, colour, *(tuple(centre(point, space) for point in each) for each in (points, bends)))
 
 
 def icon_of(view: View, unit: Unit) -> str:

@@ -35,7 +35,7 @@ class Icon:
 
 _CATALOGUE = tomllib.loads((_FOLDER / "icons.toml").read_text("utf-8"))
 ICONS = {name: Icon(**each) for name, each in _CATALOGUE["icons"].items()}
-MEANINGS = {fold(word): name for name, icon in ICONS.items() for word in (name, *icon.words)}
+MEANINGS: dict[str, str] = {fold(word): name for name, icon in ICONS.items() for word in (name, *icon.words)}
 
 
 def _words(text: str) -> tuple[str, ...]:

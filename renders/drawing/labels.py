@@ -36,6 +36,8 @@ def names_of(tokens: Iterable[Token]) -> dict[str, str]:
 def briefs(names: Iterable[str], most: int) -> dict[str, str]:
     """Each name in `most` characters. Those that would read alike lose their middle, or else stay whole."""
     short = {name: brief(name, most) for name in names}
+    if all(map(eq, short, short.values())):
+        return short
     alike: dict[str, list[str]] = {}
     for name, cut in short.items():
         alike.setdefault(cut, []).append(name)
@@ -77,9 +79,11 @@ def labels(names: Sequence[str]) -> list[str]:
             if all(_look(each + number) not in taken for _, number in members)
         )
         for index, number in members:
-            spellings = (prefix + number + (f".{again}" if again > 1 else "") for again in count(1))
-            chosen[index] = next(each for each in spellings if _look(each) not in taken)
-            taken.add(_look(chosen[index]))
+            label, again = prefix + number, count(2)
+            while _look(label) in taken:
+                label = f"{prefix}{number}.{next(again)}"
+            chosen[index] = label
+            taken.add(_look(label))
     return [chosen[index] for index in range(len(names))]
 
 
@@ -122,4 +126,4 @@ def _signs(word: str) -> Sequence[str]:
 
 @lru_cache(maxsize=2048)
 def _look(label: str) -> str:
-    return fold(label).translate(_LOOKALIKES)
+    return (label.lower() if label.isascii() and label.isalnum() else fold(label)).translate(_LOOKALIKES)

@@ -1,7 +1,8 @@
 """The one rule by which labels are placed, so that none hides a token or another label."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from math import ceil, dist, inf
 
@@ -30,7 +31,7 @@ class Label:
     """
 
     image: Image.Image
-    places: Sequence[XY]
+    places: Iterable[XY]
     about: XY | None = None
     most: float = inf
     shorter: "Label | None" = None
@@ -41,7 +42,7 @@ class Room:
 
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self._cost = np.full((layout.size[0] // _GRAIN + 1, layout.size[1] // _GRAIN + 1), SOLID, np.int32)
+        self._cost = np.full(_grains(layout), SOLID, np.int32)
         self._part(layout.inner)[:] = 0
 
     def take(self, box: Rect, cost: int = SOLID) -> None:
@@ -59,12 +60,7 @@ class Room:
 
     def take_in_cells(self, box: Rect, every: int, cost: int) -> None:
         """The same box about the centre of the cell in the last of `every` so many columns and rows."""
-        layout = self._layout
-        for column in range(every - 1, 2 * every, every):  # on hexes, every other one sags
-            x, y = layout.at((column, every - 1))
-            across = self._stripes(0, x + box[0], box[2] - box[0], 2 * every * layout.pitch)
-            down = self._stripes(1, y + box[1], box[3] - box[1], every * layout.cell)
-            self._cost[across] = np.maximum(self._cost[across], down * np.int32(cost))
+        np.maximum(self._cost, _in_cells(self._layout, box, every, cost), out=self._cost)
 
     def put(self, sheet: Image.Image, label: Label) -> bool:
         """In the free place where it covers least; the first of equals wins. False if it is left out."""
@@ -132,10 +128,6 @@ class Room:
         for each in clear[::2]:
             stamp(sheet, dot(1.6, INK, WHITE, 1), each)
 
-    def _stripes(self, axis: int, start: float, width: float, period: int) -> np.ndarray:
-        middles = (np.arange(self._cost.shape[axis]) + 0.5) * _GRAIN
-        return (middles - start) % period < width
-
     def _part(self, box: Rect) -> np.ndarray:
         """Every grain that the box touches."""
         left, top, right, bottom = box
@@ -143,6 +135,22 @@ class Room:
             int(left / _GRAIN) if left > 0 else 0 : ceil(right / _GRAIN) if right > 0 else 0,
             int(top / _GRAIN) if top > 0 else 0 : ceil(bottom / _GRAIN) if bottom > 0 else 0,
         ]
+
+
+def _grains(layout: Layout) -> tuple[int, int]:
+    return layout.size[0] // _GRAIN + 1, layout.size[1] // _GRAIN + 1
+
+
+@lru_cache(maxsize=8)
+def _in_cells(layout: Layout, box: Rect, every: int, cost: int) -> np.ndarray:
+    costs = np.zeros(_grains(layout), np.int16)
+    xs, ys = ((np.arange(length) + 0.5) * _GRAIN for length in costs.shape)
+    for column in range(every - 1, 2 * every, every):  # on hexes, every other one sags
+        x, y = layout.at((column, every - 1))
+        across = (xs - x - box[0]) % (2 * every * layout.pitch) < box[2] - box[0]
+        down = (ys - y - box[1]) % (every * layout.cell) < box[3] - box[1]
+        costs[np.ix_(across, down)] = cost
+    return costs
 
 
 def beside(centre: XY, width: float, size: XY) -> Iterator[XY]:

@@ -1,10 +1,11 @@
 """Where tokens stand, so that every one shows: stacks fan out, and units beyond the frame line its edge."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
-from itertools import repeat
+from itertools import compress, islice, repeat
 from math import dist
+from typing import NamedTuple
 
 import numpy as np
 from shapely import Polygon, contains_xy
@@ -17,13 +18,13 @@ from renders.scene import Token
 from rules.answers import ZoneOutline
 
 _SMALLEST = 26  # pixels, before zoom
+_FANNED = 36  # the least that leaves an icon showing between its badges
 _BEYOND = 36
 _MOST_BEYOND = 16  # the nearest; the inset has them all
 _RING = 6  # the most that fan out in a ring
 
 
-@dataclass(frozen=True)
-class Placed:
+class Placed(NamedTuple):
     """`home` is where the unit really is, if the token had to stand elsewhere. `bearing` points to one far off.
 
     One that is `alone` has room for its badges beside it.
@@ -57,22 +58,24 @@ def place(
     counter = counter_size(layout, areas)
     zones = [Polygon([layout.at(border.start) for border in area.borders]) for area in areas]
     stacks: dict[tuple[float, float], list[Token]] = {}
+    beyond: list[Token] = []
     for token in tokens:
         if layout.frame.holds(token.point):
             stacks.setdefault(token.point, []).append(token)
+        elif not token.ghost:
+            beyond.append(token)
     centres, least = [area.centre for area in areas], _least_sizes(stacks, layout)
     placed = [each for stack in stacks.values() for each in _fan(stack, layout, counter, centres, next(least))]
     inside = max(layout.px(_SMALLEST), 2 * round(layout.cell * 0.37))
     for index, each in enumerate(placed):
         if each.token.point in marked and each.token.space == 1 and not each.token.featured:
-            placed[index] = replace(each, size=min(each.size, inside))
+            placed[index] = each._replace(size=min(each.size, inside))
     frame = layout.frame
-    beyond = [each for each in tokens if not frame.holds(each.point) and not each.ghost]
     middle = ((frame.left + frame.right) / 2, (frame.top + frame.bottom) / 2)
     beyond.sort(key=lambda each: (not each.active, dist(each.point, middle)))
     placed += [_on_edge(each, layout) for each in beyond[:_MOST_BEYOND]]
     placed.sort(key=lambda each: (each.bearing is not None, each.home is not None, not each.token.featured))
-    placed = _with_elbow_room(_spread(placed, layout, zones))
+    placed = _settled(placed, layout, zones)
     placed.sort(key=lambda each: (not each.token.down, -each.size, each.token.altitude))
     for mount in [each for each in placed if each.token.riders]:
         for rider in mount.token.riders:
@@ -90,7 +93,7 @@ def _least_sizes(stacks: Mapping[XY, Sequence[Token]], layout: Layout) -> Iterat
     for index, stack in enumerate(stacks.values()):
         if any(token.featured for token in stack):
             sizes[index] = largest
-    return iter(sizes.tolist())
+    return map(int, sizes)
 
 
 def _fan(stack: Sequence[Token], layout: Layout, counter: int, centres: Collection[XY], smallest: int) -> list[Placed]:
@@ -102,9 +105,9 @@ def _fan(stack: Sequence[Token], layout: Layout, counter: int, centres: Collecti
     if counter:
         sizes = [max(_SMALLEST, 2 * round(counter * min(0.5, 1.05 / len(stack) ** 0.5)))] * len(stack)
     else:
-        sizes = [max(smallest, 2 * round(size * (0.38 if len(stack) == 2 else 0.32))) for size in sizes]
+        sizes = [max(smallest, min(size, _FANNED), 2 * round(size * 0.38)) for size in sizes]
     if len(stack) > _RING or (counter and stack[0].point not in centres):
-        return [Placed(token, centre, size) for token, size in zip(stack, sizes, strict=True)]
+        return [Placed(token, centre, size, centre) for token, size in zip(stack, sizes, strict=True)]
     first = -70 if len(stack) == 2 else 180 / len(stack) * (len(stack) % 2 - 1)
     ring = [complex(*toward(first + 360 * index / len(stack), 1)) for index in range(len(stack))]
     spots = np.array(ring) * max(sizes) / _apart(np.roll(ring, 1) - ring, layout).min() + complex(*centre)
@@ -172,6 +175,32 @@ def _on_edge(token: Token, layout: Layout) -> Placed:
     )
 
 
+def _settled(placed: Sequence[Placed], layout: Layout, zones: Sequence[Polygon]) -> list[Placed]:
+    """Spread out if any are too close, and each knowing whether it is `alone`."""
+    close = _close(placed)
+    if not all(_fills_one_cell(each, layout) for each in compress(placed, close)):
+        close = _close(placed := _spread(placed, layout, zones))
+    return [each if near else each._replace(alone=True) for each, near in zip(placed, close, strict=True)]
+
+
+def _fills_one_cell(placed: Placed, layout: Layout) -> bool:
+    x, y = placed.token.point
+    return placed.size == layout.cell and placed.home is None and placed.bearing is None and x % 1 == y % 1 == 0
+
+
+def _close(placed: Sequence[Placed]) -> list[bool]:
+    """Whether each has another where its badges would stick out."""
+    close, widest = [False] * len(placed), max((each.size for each in placed), default=0)
+    downwards = sorted((each.centre[1], each.centre[0], each.size, index) for index, each in enumerate(placed))
+    for rank, (y, x, size, index) in enumerate(downwards, 1):
+        for below, across, its_size, other in islice(downwards, rank, None):
+            if below - y >= (size + widest) / 2:
+                break
+            if below - y < (size + its_size) / 2 > abs(across - x) - 2 * ELBOW:
+                close[index] = close[other] = True
+    return close
+
+
 def _spread(placed: Sequence[Placed], layout: Layout, zones: Sequence[Polygon]) -> list[Placed]:
     """A token that would cover an earlier one takes the nearest free spot. A small one may stand on a large one."""
     centres = np.array([complex(*each.centre) for each in placed])
@@ -191,16 +220,6 @@ def _spread(placed: Sequence[Placed], layout: Layout, zones: Sequence[Polygon]) 
             done[index] = Placed(each.token, (spot.real, spot.imag), each.size, home, each.bearing)
         settled[index] = True
     return done
-
-
-def _with_elbow_room(placed: Sequence[Placed]) -> list[Placed]:
-    xs, ys, sizes = np.array([(*each.centre, each.size) for each in placed]).reshape(-1, 3).T
-    touching = np.add.outer(sizes, sizes) / 2
-    close = (abs(xs[:, None] - xs) < touching + 2 * ELBOW) & (abs(ys[:, None] - ys) < touching)
-    return [
-        Placed(each.token, each.centre, each.size, each.home, each.bearing, alone=True) if alone else each
-        for each, alone in zip(placed, (close.sum(axis=1) == 1).tolist(), strict=True)
-    ]
 
 
 def _free_spot(

@@ -1,6 +1,7 @@
 """Units' names, wherever there is room beside them."""
 
 from collections.abc import Sequence
+from math import dist
 
 from PIL import Image
 
@@ -9,7 +10,7 @@ from renders.drawing.cache import wording
 from renders.drawing.labels import briefs, names_of, series
 from renders.drawing.layout import Layout
 from renders.drawing.palette import INK, WHITE, mix
-from renders.drawing.pen import plate, write
+from renders.drawing.pen import XY, plate, write
 from renders.drawing.room import MARKED, Label, Room, beside
 from renders.layers.placing import Placed
 from renders.layers.reach import ALTITUDES_FROM
@@ -36,13 +37,15 @@ def draw_tags(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], room
         if each.bearing is not None:
             unnamed.append(token)
             if places.pop(token.at, False):
-                room.put(sheet, _tag(each, layout, _tag_image(place_names[token.at], "", layout.px(17))))
-        elif (crowded and not leading) or not _name(sheet, layout, each, names[token.name], room, leading=leading):
+                room.put(sheet, _tag(each, units, _tag_image(place_names[token.at], "", layout.px(17))))
+        elif (crowded and not leading) or not _name(sheet, layout, each, units, names[token.name], room, leading):
             unnamed.append(token)
     return unnamed
 
 
-def _name(sheet: Image.Image, layout: Layout, placed: Placed, name: str, room: Room, *, leading: bool) -> bool:
+def _name(
+    sheet: Image.Image, layout: Layout, placed: Placed, units: Sequence[Placed], name: str, room: Room, leading: bool
+) -> bool:
     """False if the legend must tell its name or its notes."""
     token, size = placed.token, layout.px(19)
     notes = fonts.brief(" · ".join(token.notes), 30)
@@ -52,13 +55,21 @@ def _name(sheet: Image.Image, layout: Layout, placed: Placed, name: str, room: R
         return False  # its number says it already
     most = MARKED * 1.4 if leading and layout.cell < ALTITUDES_FROM else _TOLERATED  # easily lost, as in a wide reach
     for line in [notes] * bool(notes) + [""]:
-        if room.put(sheet, _tag(placed, layout, _tag_image(name, line, size, active=token.active), most)):
+        if room.put(sheet, _tag(placed, units, _tag_image(name, line, size, active=token.active), most)):
             return line == notes
     return False
 
 
-def _tag(placed: Placed, layout: Layout, image: Image.Image, most: float = _TOLERATED) -> Label:
-    return Label(image, list(beside(placed.centre, placed.size, image.size)), most=most)
+def _tag(unit: Placed, all_units: Sequence[Placed], image: Image.Image, most: float = _TOLERATED) -> Label:
+    """Only where it is nearer to its own token than to any other."""
+
+    def off(each: Placed, place: XY) -> float:
+        return dist(each.centre, place) - each.size / 2
+
+    others = [each for each in all_units if each is not unit and off(each, unit.centre) < image.width + 2 * unit.size]
+    places = beside(unit.centre, unit.size, image.size)
+    own = (place for place in places if all(off(each, place) > off(unit, place) for each in others))
+    return Label(image, own, most=most)
 
 
 @wording

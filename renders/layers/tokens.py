@@ -13,7 +13,7 @@ from renders.drawing.cache import sprite
 from renders.drawing.icons import silhouette
 from renders.drawing.layout import outline
 from renders.drawing.palette import INK, WHITE, faded, ink_on, mix
-from renders.drawing.pen import XY, Pen, stamp, toward
+from renders.drawing.pen import XY, Pen, between, stamp, toward
 from renders.files.art import decoded
 from renders.scene import Art, Livery, Shape, Token
 from rules.field import Grid
@@ -195,16 +195,22 @@ def needle(angle: int, size: int) -> Image.Image:
 
 @sprite
 def spotlight(grid: Grid | None, size: int) -> Image.Image:
-    """Under a unit that may move: its cell in gold, in a heavy frame. Off a grid it is a disc."""
-    band = max(3.2, min(5.5, size / 14))
+    """Under a unit that may move: its cell in gold, with heavy corners. Off a grid it is a disc in a heavy ring.
 
-    def edge(out: float) -> list[XY]:
-        side = size + 2 * out
-        return outline(grid, side * (1.155 if grid == "hex" else 1), side) if grid else shape("circle", side * 0.54)
-
-    pen = Pen(size * 1.16 + 5 * band)
-    pen.polygon(edge(0), INK, palette.GOLD, band * 1.6)
-    pen.polygon(edge(0), palette.GOLD, INK, band)
+    The middle of each side is left bare, for a wall or a door.
+    """
+    band = max(4, min(7, size / 11))
+    pen = Pen(size * 1.16 + 3 * band)
+    if grid is None:
+        for radius, paint in ((band * 0.9 + 1.5, palette.GOLD), (band * 0.9, INK), (band * 0.2, palette.GOLD)):
+            pen.disc((0, 0), size / 2 + radius, paint)
+        return pen.done()
+    corners = outline(grid, size * (1.155 if grid == "hex" else 1), size)
+    pen.polygon([between((0, 0), corner, 1 - 5 / size) for corner in corners], palette.GOLD)
+    for paint, width in ((palette.GOLD, band + 3), (INK, band)):
+        for index, corner in enumerate(corners):
+            before, after = (between(corner, corners[(index + way) % len(corners)], 0.22) for way in (-1, 1))
+            pen.line([before, corner, after], paint, width)
     return pen.done()
 
 
