@@ -254,6 +254,7 @@ class Header:
     subtitle: str = ""
     livery: Livery | None = None
     wind: Rose | None = None
+    icon: str = ""
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,9 @@ def header_of(cast: Cast) -> Header:
     source = view.wind.source
     wind = Rose(30 * _WINDS.index(source), view.wind.strength, f"Wind from {source}") if view.system.has_wind else None
     subtitle = " · ".join(filter(None, [view.system.scale, *lines[1:]]))
-    return Header(_stage(view), lines[0], subtitle, cast.liveries[side] if side else None, wind)
+    about = [cast.shot.subject] if title else view.waiting
+    icon = cast.tokens[about[0]].icon if len(about) == 1 and about[0] in cast.tokens else ""
+    return Header(_stage(view), lines[0], subtitle, cast.liveries[side] if side else None, wind, icon)
 
 
 def _purpose(cast: Cast) -> str:

@@ -41,15 +41,15 @@ def draw_badges(sheet: Image.Image, token: Token, centre: XY, size: int, grid: G
 
 
 def _badges(token: Token, size: int) -> Iterator[tuple[Image.Image, XY]]:
-    letters, widest = max(13, min(24, round(size * 0.25 + 5))), round(size * 0.62)
+    letters, widest = min(24, round(size * 0.25 + 5)), round(size * 0.62)
     if token.tab:
         yield tab_badge(token.tab, letters, widest), _NUMBER
     if token.altitude or token.pitch:
         yield altitude_badge(token.altitude, letters, token.pitch, widest), _ALTITUDE
     if token.last_seen or token.asleep:
-        yield fog_badge(letters - 2, asleep=token.asleep), _STATE
+        yield fog_badge(max(11, letters - 2), asleep=token.asleep), _STATE
     if token.conditions and not token.down:
-        yield condition_badge(token.conditions, letters - 2), _STATE
+        yield condition_badge(token.conditions, max(11, letters - 2)), _STATE
 
 
 @wording

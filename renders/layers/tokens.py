@@ -195,9 +195,9 @@ def needle(angle: int, size: int) -> Image.Image:
 
 @sprite
 def spotlight(grid: Grid | None, size: int) -> Image.Image:
-    """Under a unit that may move: its cell in gold, with heavy corners. Off a grid it is a disc in a heavy ring.
+    """Under a unit that may move: its cell in gold, in a heavy frame. Off a grid it is a disc.
 
-    The middle of each side is left bare, for a wall or a door.
+    The middle of a square's side is left bare, for a wall or a door.
     """
     band = max(4, min(7, size / 11))
     pen = Pen(size * 1.16 + 3 * band)
@@ -206,10 +206,14 @@ def spotlight(grid: Grid | None, size: int) -> Image.Image:
             pen.disc((0, 0), size / 2 + radius, paint)
         return pen.done()
     corners = outline(grid, size * (1.155 if grid == "hex" else 1), size)
+    if grid == "hex":
+        pen.polygon(corners, INK, palette.GOLD, band * 0.7 + 1.5)
+        pen.polygon(corners, palette.GOLD, INK, band * 0.7)
+        return pen.done()
     pen.polygon([between((0, 0), corner, 1 - 5 / size) for corner in corners], palette.GOLD)
     for paint, width in ((palette.GOLD, band + 3), (INK, band)):
         for index, corner in enumerate(corners):
-            before, after = (between(corner, corners[(index + way) % len(corners)], 0.22) for way in (-1, 1))
+            before, after = (between(corner, corners[(index + way) % len(corners)], 0.26) for way in (-1, 1))
             pen.line([before, corner, after], paint, width)
     return pen.done()
 
