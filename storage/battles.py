@@ -9,8 +9,11 @@ from sqlalchemy.exc import IntegrityError
 from storage.database import Database
 from storage.errors import Conflict
 from storage.outbox import redirect
+from storage.packed import PackedLog
 from storage.records import EVERY_SHARD, Entry, Shards, StoredBattle
 from storage.schema import battles, entries, images, next_place, people, served
+
+BATCH = 200  # entries of a long log that are read or written at once
 
 _BATTLE = [battles.c[name] for name in StoredBattle.__dataclass_fields__]
 _ENTRY = [entries.c[name] for name in Entry.__dataclass_fields__]
@@ -89,6 +92,13 @@ class Battles:
         order = entries.c.number if first_round is None else entries.c.number + 0
         query = query.order_by(order.desc() if newest_first else order).limit(limit)
         return [Entry(*row) for row in await self._database.read(query)]
+
+    async def log(self, battle: int, last: int) -> PackedLog[Entry]:
+        """The whole of a log, up to that entry."""
+        log: PackedLog[Entry] = PackedLog()
+        for first in range(1, last + 1, BATCH):
+            log.extend(await self.entries(battle, first=first, last=last, limit=BATCH))
+        return log
 
     async def image(self, battle: int, image: str) -> bytes | None:
         rows = await self._database.read(select(images.c.data).where(images.c.battle == battle, images.c.id == image))

@@ -2,10 +2,12 @@
 
 from collections.abc import Collection
 from hashlib import sha256
+from itertools import chain, islice
 
 from sqlalchemy import BigInteger, Connection, bindparam, insert, literal, select, update
 from sqlalchemy.exc import IntegrityError
 
+from storage.battles import BATCH
 from storage.database import upsert
 from storage.errors import Conflict, Repeated
 from storage.outbox import enqueue
@@ -52,7 +54,7 @@ def _apply_once(connection: Connection, change: Change) -> None:
 def _save_state(connection: Connection, change: Change, state: str) -> StoredBattle:
     old = change.battle
     sequence = old.sequence + 1 if old else 1
-    count = (old.entries if old else 0) + len(change.entries)
+    count = (old.entries if old else 0) + len(change.past) + len(change.entries)
     row = {"sequence": sequence, "state": state, "open": change.open, "entries": count, "wake": change.wake}
     place = {"channel": change.channel, "in_channel": change.channel, "server": change.server}
     which = {"battle": old.id, "expected": old.sequence} if old else place
@@ -66,12 +68,13 @@ def _save_state(connection: Connection, change: Change, state: str) -> StoredBat
 
 
 def _save_entries(connection: Connection, change: Change, battle: StoredBattle) -> None:
-    rows = [
+    first = battle.entries - len(change.past) - len(change.entries) + 1
+    rows = (
         {"battle": battle.id, "number": number, "round": new.round, "at": new.at or change.at, "document": new.document}
-        for number, new in enumerate(change.entries, battle.entries - len(change.entries) + 1)
-    ]
-    if rows:
-        connection.execute(_LOG, rows)
+        for number, new in enumerate(chain(change.past, change.entries), first)
+    )
+    while batch := list(islice(rows, BATCH)):
+        connection.execute(_LOG, batch)
 
 
 def _save_images(connection: Connection, change: Change, battle: int) -> None:

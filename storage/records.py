@@ -4,6 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from storage.packed import PackedLog
+
 
 @dataclass(frozen=True)
 class StoredBattle:
@@ -49,7 +51,8 @@ class Change:
 
     With `state`, it replaces `battle` as it was read, or starts a battle if there is none; `open` and `wake` are then
     replaced too, and so are `people` unless None. Without `state` only the posts and the interaction are saved.
-    `images` are by `image_id`, and `copy_images` maps a battle's id to the images to take from it.
+    `images` are by `image_id`, and `copy_images` maps a battle's id to the images to take from it. An import's
+    `past` goes in the log before the `entries`.
     """
 
     channel: int
@@ -65,6 +68,7 @@ class Change:
     images: Mapping[str, bytes] = field(default_factory=dict)
     copy_images: Mapping[int, Collection[str]] = field(default_factory=dict)
     interaction: int | None = None
+    past: PackedLog[NewEntry] = field(default_factory=PackedLog)
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,11 @@
 import json
 import re
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from io import BytesIO
-from typing import Annotated, Literal, TypeVar
+from typing import IO, Annotated, Literal, TypeVar
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
@@ -18,6 +19,7 @@ from rules.battle.state import Battle
 from rules.names import quoted
 from rules.refusal import Refusal
 from storage.commit import image_id
+from storage.packed import PackedLog
 from storage.records import Entry, NewEntry
 
 M = TypeVar("M", bound=BaseModel)
@@ -62,7 +64,7 @@ class Logged(_Checked):
 @dataclass(frozen=True)
 class Contents:
     battle: Battle
-    log: Sequence[Entry] = ()
+    log: PackedLog[Entry] = field(default_factory=PackedLog)
     art: Mapping[str, bytes] = field(default_factory=dict)
 
 
@@ -79,18 +81,22 @@ def require_size(size: int, when: str = "") -> None:
 def write(contents: Contents) -> bytes | None:
     """The same contents always give the same bytes. None if they are more than an import may be."""
     head = {"format": FORMAT, "version": VERSION, "entries": len(contents.log), "art": sorted(contents.art)}
-    files = {
-        MANIFEST: json.dumps({**head, "battle": json.loads(BATTLE.write(contents.battle))}, indent=1).encode(),
-        LOG: b"".join(map(_line, contents.log)),
-        **{ART + id: data for id, data in sorted(contents.art.items())},
+    files: dict[str, Iterable[bytes]] = {
+        MANIFEST: [json.dumps({**head, "battle": json.loads(BATTLE.write(contents.battle))}, indent=1).encode()],
+        LOG: map(_line, contents.log),
+        **{ART + id: [data] for id, data in sorted(contents.art.items())},
     }
-    too_many = len(contents.log) > limits.IMPORT_ENTRIES or len(files) > _MOST_FILES
-    if too_many or sum(map(len, files.values())) > limits.IMPORT_BYTES:
+    if len(contents.log) > limits.IMPORT_ENTRIES or len(files) > _MOST_FILES:
         return None
-    packed = BytesIO()
+    packed, size = BytesIO(), 0
     with ZipFile(packed, "w") as archive:
-        for name, data in files.items():
-            archive.writestr(ZipInfo(name), data, ZIP_STORED if name.startswith(ART) else ZIP_DEFLATED)
+        for name, parts in files.items():
+            member = ZipInfo(name)
+            member.compress_type = ZIP_STORED if name.startswith(ART) else ZIP_DEFLATED
+            with archive.open(member, "w") as file:
+                for part in parts:
+                    if (size := size + file.write(part)) > limits.IMPORT_BYTES:
+                        return None
     return packed.getvalue()
 
 
@@ -119,7 +125,7 @@ class ExportReader:
 
     def log(self) -> Iterator[Logged]:
         number = 0
-        for number, line in enumerate(filter(bytes.strip, BytesIO(self._read(LOG, limits.IMPORT_BYTES))), 1):
+        for number, line in enumerate(filter(bytes.strip, self._lines(LOG, limits.IMPORT_BYTES)), 1):
             if number > self._manifest.entries or len(line) > _LONGEST_DOCUMENT:
                 raise damaged(f"the log is longer than it should be, at entry {number}")
             yield _parsed(Logged, line, f"log entry {number}")
@@ -134,6 +140,15 @@ class ExportReader:
         return art
 
     def _read(self, name: str, most: int) -> bytes:
+        with self._open(name, most) as file:
+            return file.read(most + 1)  # never more, whatever the packed data holds
+
+    def _lines(self, name: str, most: int) -> Iterator[bytes]:
+        with self._open(name, most) as file:
+            yield from iter(lambda: file.readline(_LONGEST_DOCUMENT + 1), b"")
+
+    @contextmanager
+    def _open(self, name: str, most: int) -> Iterator[IO[bytes]]:
         if (member := self._members.get(name)) is None:
             raise damaged(f"{name} is missing")
         if member.file_size > most:
@@ -142,7 +157,7 @@ class ExportReader:
             raise damaged(f"{name} is packed by a method other than Deflate")
         try:
             with self._archive.open(member) as file:
-                return file.read(member.file_size + 1)  # never more, whatever the packed data holds
+                yield file
         except _UNZIP_ERRORS:
             raise damaged(f"{name} cannot be unpacked") from None
 

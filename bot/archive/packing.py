@@ -10,7 +10,8 @@ from bot.archive.soundness import Inspector
 from bot.referee.documents import BATTLE
 from rules.battle.state import Battle
 from rules.refusal import Refusal
-from storage.records import NewEntry
+from storage.packed import PackedLog
+from storage.records import Entry, NewEntry
 
 _ART = re.compile(rf'"(?:art|image)":"({file.ART_ID.pattern})"')
 
@@ -18,7 +19,7 @@ _ART = re.compile(rf'"(?:art|image)":"({file.ART_ID.pattern})"')
 @dataclass(frozen=True)
 class Unpacked:
     battle: Battle
-    log: list[NewEntry]
+    log: PackedLog[NewEntry]
     art: dict[str, bytes]
     people: Collection[int]
 
@@ -49,7 +50,7 @@ def _ever_smaller(whole: Contents) -> Iterator[tuple[Contents, str]]:
         (tokens, "the background"),
         ({}, "the token art"),
     ]
-    for log in whole.log, ():
+    for log in whole.log, PackedLog[Entry]():
         gone = [] if log is whole.log else ["the log"]
         before = None
         for kept, name in choices:
@@ -60,9 +61,9 @@ def _ever_smaller(whole: Contents) -> Iterator[tuple[Contents, str]]:
 
 
 def unpack(data: bytes) -> Unpacked:
-    reader, inspector, log = file.ExportReader(data), Inspector(), []
+    reader, inspector, log = file.ExportReader(data), Inspector(), PackedLog[NewEntry]()
     for logged in reader.log():
         inspector.entry(logged)
-        log.append(logged.entry())
+        log.extend([logged.entry()])
     inspector.battle(reader.battle)
     return Unpacked(reader.battle, log, reader.art(), inspector.people)

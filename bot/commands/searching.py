@@ -1,4 +1,6 @@
-"""Asking for a unit's reach: in line if it is light, and otherwise in a worker."""
+"""Asking for a unit's reach, and reading it: in line if it is light, and otherwise in a worker."""
+
+from collections.abc import Iterable
 
 from bot.referee.table import Table
 from rules import limits
@@ -6,6 +8,13 @@ from rules.answers import Reach
 from rules.battle.units import Unit
 from rules.battle.view import View
 from rules.refusal import Refusal
+from rules.system import Effort
+
+
+def effort_to_read(view: View, units: Iterable[Unit], *, double: bool = False) -> Effort:
+    """Putting these units' reaches into words or a picture is about as much work as finding them."""
+    efforts = [view.system.effort(view.field_ahead, unit.piece, double=double) for unit in units]
+    return "slow" if "slow" in efforts else "light" if efforts in ([], ["light"]) else "heavy"
 
 
 async def reach_of(

@@ -1,7 +1,7 @@
 """Which states of a battle's past a replay shows."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
@@ -22,12 +22,12 @@ LARGEST = 4 * 1024 * 1024  # well under Discord's limit, since phones load it on
 
 async def for_the_channel(store: Store, battle: int, last: int, round: int) -> File | None:
     """As many rounds as a replay may have, up to that entry and round. None if nothing moved in them."""
-    entries = list(await store.battles.entries(battle, last=last))
+    entries = await store.battles.log(battle, last)
     views = await asyncio.to_thread(views_of, entries, SPECTATOR, round, limits.REPLAY_ROUNDS, MOST_BEATS)
     return await replay(views, partial(store.battles.image, battle), LARGEST) if views[1:] else None
 
 
-def views_of(entries: Sequence[Entry], viewer: Viewer, now: int, rounds: int, most: int) -> list[View]:
+def views_of(entries: Iterable[Entry], viewer: Viewer, now: int, rounds: int, most: int) -> list[View]:
     """The last rounds with a move in them up to round `now`, as the viewer saw them. Empty if nothing has moved.
 
     The start, then a view for each change of position, or for `most` of them, evenly spread.

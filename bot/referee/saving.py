@@ -96,7 +96,7 @@ async def save(sitting: Sitting, command: str, by: Person | None = None) -> None
     if isinstance(sitting, Table):
         change = replace(
             change,
-            entries=[*sitting.enclosures.earlier_entries, *change.entries],
+            past=sitting.enclosures.earlier_entries,
             people=change.people and {*change.people, *sitting.enclosures.earlier_people},
             images=sitting.enclosures.images,
             copy_images=sitting.enclosures.copy_images,

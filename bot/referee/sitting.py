@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractAsyncContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
@@ -237,10 +237,17 @@ class Sitting:
         if self.services.workers is None or effort in ("light", "too big"):
             await self.breathe()
             return function(*arguments, **options)
-        person = self.asker.id if self.asker else None
-        async with self.services.rota.turn(self.channel, person, slow=effort == "slow"):
+        async with self._turn(slow=effort == "slow"):
             result: T = await self.services.workers(partial(function, *arguments, **options))
         return result
+
+    async def labour(self, function: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
+        """Work on a whole file, in a thread. It may take as much memory as a slow search, so it waits as one does."""
+        async with self._turn(slow=True):
+            return await asyncio.to_thread(function, *arguments, **options)
+
+    def _turn(self, *, slow: bool) -> AbstractAsyncContextManager[None]:
+        return self.services.rota.turn(self.channel, self.asker.id if self.asker else None, slow=slow)
 
     async def breathe(self) -> None:
         """Let other tables in. An order to 200 units would otherwise hold the event loop for seconds."""

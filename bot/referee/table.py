@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from bot.files import File
@@ -18,7 +19,9 @@ from rules.battle.state import Battle
 from rules.battle.units import Person, Unit
 from rules.battle.view import View
 from rules.refusal import Refusal
+from rules.system import Effort
 from storage.commit import image_id
+from storage.packed import PackedLog
 from storage.records import NewEntry, StoredBattle
 
 SHUT_OUT = "I cannot post in this private thread until I am added. To add me, @mention me in a message here."
@@ -30,7 +33,7 @@ class Enclosures:
 
     images: dict[str, bytes] = field(default_factory=dict)
     copy_images: dict[int, Collection[str]] = field(default_factory=dict)
-    earlier_entries: Sequence[NewEntry] = ()
+    earlier_entries: PackedLog[NewEntry] = field(default_factory=PackedLog)
     earlier_people: Collection[int] = ()
 
 
@@ -63,12 +66,12 @@ class Table(Sitting):
         return self.view_for(self.viewer)
 
     def start(
-        self, battle: Battle, earlier_entries: Sequence[NewEntry] = (), earlier_people: Collection[int] = ()
+        self, battle: Battle, earlier_entries: PackedLog[NewEntry] | None = None, earlier_people: Collection[int] = ()
     ) -> None:
         """Make this the channel's battle. An import brings its earlier log, and the people named there."""
         self.require_free_channel()
         self.stored, self._battle, self.at_start, self.people_saved = None, None, battle, set()
-        self.enclosures.earlier_entries, self.enclosures.earlier_people = earlier_entries, earlier_people
+        self.enclosures.earlier_entries, self.enclosures.earlier_people = earlier_entries or PackedLog(), earlier_people
         self.emit(Restored(battle))
 
     def require_free_channel(self) -> None:
@@ -98,10 +101,12 @@ class Table(Sitting):
             return self.enclosures.images.get(id)
         return await self.store.battles.image(self.stored.id, id)
 
-    async def picture(self, shot: Shot, view: View | None = None) -> File | None:
+    async def picture(self, shot: Shot, view: View | None = None, effort: Effort = "light") -> File | None:
+        """The painter draws every table's maps, so a reach that takes `effort` to read is staged by a search worker."""
         if not self.services.pictures:
             return None
-        return await pictures.picture(view or self.view, shot, self.image, self.services.painter)
+        stager = None if effort == "light" else partial(self.search, effort)
+        return await pictures.picture(view or self.view, shot, self.image, self.services.painter, stager)
 
     def announce(self, text: str, *about: Unit, secret: Secret | None = None) -> None:
         """Tell an edit, which a GM can then `/undo`. Once the battle has begun, it says who made it."""

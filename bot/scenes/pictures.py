@@ -12,27 +12,37 @@ from bot.scenes.shot import Shot
 from bot.scenes.staging import stage
 from renders.files.art import check_upload_size, read_token
 from renders.picture import render
-from renders.scene import Art
+from renders.scene import Art, Scene
 from rules.battle.view import View
 
 ImageSource = Callable[[str], Awaitable[bytes | None]]
 Painter = Callable[[Callable[[], File]], Awaitable[File]]
+Stager = Callable[[Callable[[], tuple[Scene, str]]], Awaitable[tuple[Scene, str]]]
 
 _KEPT_BYTES = 16 * 1024 * 1024
 _kept: LRUCache[str, Art] = LRUCache(_KEPT_BYTES, lambda art: len(art.data))
 
 
-async def picture(view: View, shot: Shot, images: ImageSource, painter: Painter = asyncio.to_thread) -> File:
+async def picture(
+    view: View, shot: Shot, images: ImageSource, painter: Painter = asyncio.to_thread, stager: Stager | None = None
+) -> File:
     """The same view and shot always give the same bytes. Refuses a focus that names nothing in the view.
 
     A busy bot's `painter` is a worker process. A map is hundreds of small steps that each take the GIL back, so many
     at once in threads spend their time handing it to and from the database's threads, and posts fall behind.
+    It makes the scene too, unless there is a `stager`.
     """
-    return await painter(partial(_paint, view, shot, await art_of([view], images)))
+    art = await art_of([view], images)
+    if stager is None:
+        return await painter(partial(_paint, view, shot, art))
+    return await painter(partial(_draw, *await stager(partial(stage, view, shot, art))))
 
 
 def _paint(view: View, shot: Shot, art: Mapping[str, Art]) -> File:
-    scene, alt = stage(view, shot, art)
+    return _draw(*stage(view, shot, art))
+
+
+def _draw(scene: Scene, alt: str) -> File:
     drawn = render(scene)
     return File(f"map.{drawn.extension}", drawn.data, alt)
 

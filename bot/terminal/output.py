@@ -1,5 +1,6 @@
 """An outcome for programs, as JSON, and for people, as plain text."""
 
+import json
 import re
 import shutil
 import sys
@@ -71,6 +72,20 @@ def as_json(outcome: Response, line: int, folder: Folder, stem: str) -> dict[str
         **{key: value for key, value in extras.items() if value},
         "ms": round(outcome.ms, 1),
     }
+
+
+def json_pieces(value: object) -> Iterator[str]:
+    """The text of `json.dumps`, a key at a time, since a long flight's reach runs to hundreds of MB."""
+    if not isinstance(value, Mapping) or (
+        isinstance(value, dict) and not any(isinstance(each, Mapping) for each in value.values())
+    ):
+        yield json.dumps(value, default=dict)
+        return
+    yield "{"
+    for number, (key, each) in enumerate(value.items()):
+        yield f"{', ' * bool(number)}{json.dumps(str(key))}: "
+        yield from json_pieces(each)
+    yield "}"
 
 
 def readable(result: Mapping[str, Any], outcome: Response, *, buttons: bool = True) -> str:

@@ -1,6 +1,5 @@
 """`wingover play` and `wingover demo`."""
 
-import json
 import sys
 import tempfile
 from collections.abc import AsyncIterator, Iterable
@@ -11,7 +10,7 @@ import click
 
 from bot.terminal import ids
 from bot.terminal.console import Console
-from bot.terminal.output import Folder, as_json, readable
+from bot.terminal.output import Folder, as_json, json_pieces, readable
 from bot.terminal.prompt import typed_lines
 from bot.terminal.props import FixedDice, ScriptClock
 from bot.terminal.script import is_comment
@@ -99,4 +98,6 @@ async def _play(
         if not is_comment(line):
             outcome = await session.play(line, home)
             result = as_json(outcome, number, folder, stem)
-            click.echo(json.dumps(result, default=dict) if as_objects else readable(result, outcome))
+            if as_objects:
+                sys.stdout.writelines(json_pieces(result))
+            click.echo("" if as_objects else readable(result, outcome))

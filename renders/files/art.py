@@ -1,12 +1,14 @@
 """The GM's pictures: read as phones and map tools save them, and stored small, upright and in sRGB."""
 
 import logging
+from collections.abc import Iterator
 from dataclasses import dataclass
 from io import BytesIO
 from math import sqrt
 from threading import Lock
 
 from PIL import Image, ImageOps
+from PIL.JpegImagePlugin import JpegImageFile
 
 from renders.drawing import palette
 from renders.scene import Art
@@ -17,6 +19,7 @@ _FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "GIF")
 _BACKGROUND_PIXELS = 8_000_000
 _BACKGROUND_SIDE = 4096
 _TOKEN_SIDE = 256
+_PNG_DEPTH = 24  # where its header gives the bits in a sample
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError)  # what Pillow's decoders raise
 _ONE_AT_A_TIME = Lock()  # a progressive or interlaced file must still be decoded whole
 
@@ -100,6 +103,7 @@ def _read(data: bytes, side: int) -> Image.Image:
 
     check_upload_size(len(data))
     image = _opened(data)
+    _require_room(image, data)
     width, height = image.size
     longest = min(side, int(max(width, height) * sqrt(_BACKGROUND_PIXELS / (width * height))))
     pyvips.cache_set_max(0)
@@ -114,6 +118,36 @@ def _read(data: bytes, side: int) -> Image.Image:
     except (pyvips.Error, *_DAMAGE):
         raise Refusal("unreadable", "That picture is damaged or cut short. Save it again and upload that.") from None
     return Image.frombytes("RGBA" if small.hasalpha() else "RGB", (small.width, small.height), pixels)
+
+
+def _require_room(image: Image.Image, data: bytes) -> None:
+    kind, each = _held_whole(image, data)
+    if image.width * image.height * each > limits.DECODED_BYTES:
+        raise Refusal(
+            "limit",
+            f"That picture is {kind}, and I can read one like it up to {limits.DECODED_BYTES / each // 10**6:.0f} "
+            f"megapixels; this one is {image.width:,} × {image.height:,}. Save it smaller, or as a plain JPEG or PNG.",
+        )
+
+
+def _held_whole(image: Image.Image, data: bytes) -> tuple[str, float]:
+    """What kind of file it is, and the bytes that each of its pixels takes at once as it is decoded, if any do."""
+    if isinstance(image, JpegImageFile) and image.info.get("progressive"):
+        samples = [across * down for _, across, down, _ in image.layer]
+        return "a progressive JPEG", 2 * sum(samples) / max(1, *samples)
+    if image.format == "PNG" and image.info.get("interlace"):
+        return "an interlaced PNG", (4 if image.has_transparency_data else 3) * (2 if data[_PNG_DEPTH] == 16 else 1)
+    if image.format == "WEBP" and b"VP8L" in _chunks(data):
+        return "a lossless WebP", 4
+    return {"GIF": ("a GIF", 6), "AVIF": ("an AVIF", 12.5)}.get(image.format or "", ("", 0))
+
+
+def _chunks(webp: bytes) -> Iterator[bytes]:
+    """The name of each. Pillow does not say whether a WebP is lossless."""
+    at = 12
+    while (name := webp[at : at + 4]).strip(b"\0"):
+        yield name
+        at += 8 + (int.from_bytes(webp[at + 4 : at + 8], "little") + 1) // 2 * 2
 
 
 def _as_on_screen(cmyk: Image.Image, longest: int) -> bytes:

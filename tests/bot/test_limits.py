@@ -124,6 +124,12 @@ async def pixels(game):
     return await picture(game), 100 * 100
 
 
+async def decoded(game):
+    """A progressive JPEG is held as two bytes for each sample, and this one has three samples to a pixel."""
+    Image.new("RGB", (160, 80)).save(game.folder / "map.jpg", progressive=True, subsampling=0)
+    return "/battle background file:map.jpg", 160 * 80 * 6
+
+
 async def walls(game):
     (game.folder / "map.dd2vtt").write_bytes(vtt(line_of_sight=[line((11, 20), (11, 21), (12, 21), (12, 20))]))
     await game("!channel another\n/battle new system:cubes")
@@ -154,6 +160,7 @@ async def cubes(game):
 SIZES = {
     "UPLOAD_BYTES": weight,
     "IMAGE_PIXELS": pixels,
+    "DECODED_BYTES": decoded,
     "THIN_WALLS": walls,
     "IMPORT_BYTES": unpacked,
     "IMPORT_ENTRIES": entries,

@@ -45,6 +45,7 @@ STATED = {
     "Push, pull or slide": ["{SHOVE} cells"],
     "Dice": ["{DICE} in a roll", "{DIE_SIDES} sides", "{DICE_LENGTH} characters", "{DICE_THROWN} thrown"],
     "Uploaded picture or map": ["{UPLOAD_BYTES} MB, and {IMAGE_PIXELS} megapixels"],
+    "A picture that must be unpacked whole": ["{DECODED_BYTES} MB"],
     "Import": ["{IMPORT_BYTES} MB", "{IMPORT_ENTRIES} log entries"],
     "Commands and presses": ["{COMMANDS_A_MINUTE} a minute"],
     "`/route`": ["{ROUTE_ROUNDS} rounds"],

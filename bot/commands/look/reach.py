@@ -1,22 +1,20 @@
 """The navigator's questions: /reach, /threats and /route."""
 
-import asyncio
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated
 
 from bot.commands import choosing
-from bot.commands.look import reach_words
 from bot.commands.options import AnyUnit, Focus, Public, one_unit, units_and_places
-from bot.commands.searching import reach_of
+from bot.commands.searching import effort_to_read, reach_of
 from bot.reading.sizes import read_height
 from bot.referee.answering.perform import Shortcut, WhichUnit, exactly, moves_of, shortcuts
 from bot.referee.declaring.asking import Asking, Suggestions
 from bot.referee.declaring.declare import About, command
 from bot.referee.messages import Buttons, Reply
 from bot.referee.table import Table
-from bot.referee.words import wording
+from bot.referee.words import reach_words, wording
 from bot.referee.words.text import bold, code, plain
 from bot.scenes.shot import Shot
 from rules import limits
@@ -61,17 +59,27 @@ async def reach(
     level = None if altitude is None else read_height(view.system, altitude, "altitude", -limits.LEVELS)
     quarry = _target(view, units, target) if target else None
     found = await _reach_of_all(table, view, units, double=double)
-    text = await asyncio.to_thread(reach_words.describe, view, units, found, level)
+    effort = effort_to_read(view, units, double=double)
+    text = await table.search(effort, reach_words.describe, view, units, found, level)
+    levels = await table.search(effort, reach_words.levels, found)
     shot = Shot(unit=units[0].id, reach=found, altitude=level, side_view=side_view, focus=focus)
     facts = {**wording.facts_of(view, units), "reach": reach_words.ReachJson(found, level)}
     if isinstance(found, Layered):
         facts["provoking"] = [cell_name(cell) for cell in sorted(found.provoking_at(level))]
     if quarry:
-        by_attack = await table.think(vantages, view.system, view.field, units[0].piece, quarry.piece, found)
-        text += "\n" + reach_words.describe_vantages(view, quarry, by_attack, level)
+        by_attack = await table.search(
+            "slow" if effort == "slow" else "heavy",
+            vantages,
+            view.system,
+            view.field,
+            units[0].piece,
+            quarry.piece,
+            found,
+        )
+        text += "\n" + await table.search(effort, reach_words.describe_vantages, view, quarry, by_attack, level)
         shot = replace(shot, target=(quarry.id, Combined(tuple(by_attack.values()))))
         facts["bears_from"] = {name: reach_words.ReachJson(each, level) for name, each in by_attack.items()}
-    picture = await table.picture(shot, view)
+    picture = await table.picture(shot, view, effort)
     if public:
         table.publish(text, picture)
     values: dict[str, str | int | bool] = {
@@ -80,7 +88,7 @@ async def reach(
         **({"focus": focus} if focus else {}),
         **({"target": quarry.name} if quarry else {}),
     }
-    return Reply(text, picture, buttons=await _reach_buttons(table, units, shot, found, values), facts=facts)
+    return Reply(text, picture, buttons=await _reach_buttons(table, units, shot, levels, values), facts=facts)
 
 
 def _target(view: View, units: list[Unit], text: str) -> Unit:
@@ -94,9 +102,9 @@ def _target(view: View, units: list[Unit], text: str) -> Unit:
 
 
 async def _reach_buttons(
-    table: Table, units: list[Unit], shot: Shot, found: Reach, values: dict[str, str | int | bool]
+    table: Table, units: list[Unit], shot: Shot, levels: list[int], values: dict[str, str | int | bool]
 ) -> Buttons:
-    levels, choices = await asyncio.to_thread(reach_words.levels, found), []
+    choices = []
     if len(levels) > 1:
         side = {**values, "side_view": shot.side_view}
         at = units[0].pose.altitude if shot.altitude is None else shot.altitude
@@ -131,12 +139,13 @@ async def threats(table: Table, unit: AnyUnit = None, focus: Focus = None) -> Re
             found.append((enemy, await reach_of(table, view, free, risky=False)))
         except Refusal:
             unsearched.append(enemy)
-    text = await asyncio.to_thread(reach_words.describe_threats, view, units, own, found)
+    effort = effort_to_read(view, [*searchable, *(enemy for enemy, _ in found)])
+    text = await table.search(effort, reach_words.describe_threats, view, units, own, found)
     if unsearched:
         text += f"\nNot shown, as the search would be too big: {wording.names(unsearched)}."
     shot = Shot(unit=units[0].id, reach=own, threats=tuple((enemy.id, each) for enemy, each in found), focus=focus)
     facts = {"threats": {enemy.name: reach_words.ReachJson(each, None) for enemy, each in found}}
-    return Reply(text, await table.picture(shot), facts={**wording.facts_of(view, units), **facts})
+    return Reply(text, await table.picture(shot, view, effort), facts={**wording.facts_of(view, units), **facts})
 
 
 def _apart(view: View, one: Unit, other: Unit) -> float:

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from dataclasses import replace
+from itertools import chain
 from typing import Annotated
 
 from bot.archive import file, known, packing
@@ -15,20 +16,21 @@ from bot.referee.words.text import bold, named
 from rules import limits
 from rules.battle.state import Battle
 from rules.names import counted, fold
+from storage.packed import PackedLog
 
 
 @command("battle export", "", needs=Needs.ANY_BATTLE)
 async def export(table: Table) -> Reply:
     """Save this battle as a file, with its art and history."""
     assert table.stored is not None
-    battle, log = table.battle, await table.store.battles.entries(table.stored.id, last=table.stored.entries)
+    battle, log = table.battle, await table.store.battles.log(table.stored.id, table.stored.entries)
     if not table.is_gm:
         battle = known.known_battle(battle, table.viewer)
-        log = await asyncio.to_thread(list, known.known_log(log, table.view))
-    used = await asyncio.to_thread(packing.art_in, [BATTLE.write(battle), *(entry.document for entry in log)])
+        log = await asyncio.to_thread(PackedLog, known.known_log(log, table.view))
+    used = await asyncio.to_thread(packing.art_in, chain([BATTLE.write(battle)], (entry.document for entry in log)))
     art = {id: data for id in used if (data := await table.image(id))}
     most = min(table.caller.attachment_limit, limits.IMPORT_BYTES)
-    data, left_out = await asyncio.to_thread(packing.pack, file.Contents(battle, log, art), most)
+    data, left_out = await table.labour(packing.pack, file.Contents(battle, log, art), most)
     lines = [
         f"Here is {bold(battle.name)}. To play on from it, use /battle import in a channel with no battle.",
         "It holds every secret, hidden units and orders included, so keep it from the players."
@@ -50,7 +52,7 @@ async def import_(table: Table, file_: Annotated[Upload, About("A file from /bat
     """Play on from an exported battle, with you as a GM."""
     table.require_free_channel()
     file.require_size(file_.size)
-    unpacked = await asyncio.to_thread(packing.unpack, await file_.read())
+    unpacked = await table.labour(packing.unpack, await file_.read())
     table.start(_at_this_table(table, unpacked.battle), unpacked.log, unpacked.people)
     table.enclosures.images.update(unpacked.art)
     table.tell(f"{named(table.person)} imported {bold(table.battle.name)}.")

@@ -1,7 +1,7 @@
 """The battle's past, read back from its log. Folding a long log takes a while, so it runs off the event loop."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Hashable, Iterator
+from collections.abc import AsyncIterator, Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import TypeVar
@@ -31,13 +31,13 @@ class Told:
     lines: tuple[Line, ...]
 
 
-async def _entries(table: Table, last: int | None = None) -> list[Entry]:
+async def _entries(table: Table, last: int | None = None) -> Iterable[Entry]:
     if table.stored is None:
         return []
-    return list(await table.store.battles.entries(table.stored.id, last=last or table.stored.entries))
+    return await table.store.battles.log(table.stored.id, last or table.stored.entries)
 
 
-def _states(entries: list[Entry]) -> Iterator[tuple[int, Battle]]:
+def _states(entries: Iterable[Entry]) -> Iterator[tuple[int, Battle]]:
     records: Iterator[Record] = (RECORD.read(entry.document) for entry in entries)
     return replay(records)
 

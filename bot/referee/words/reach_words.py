@@ -1,6 +1,6 @@
 """A reach in words, so that the game can be played without seeing the map."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import ItemsView, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby, islice
 from typing import Any
@@ -34,10 +34,17 @@ class ReachJson(Mapping[str, Any]):
 
     @cached_property
     def _listed(self) -> Mapping[str, Any]:
-        if self._altitude is None:
+        return self._list()
+
+    def _list(self) -> Mapping[str, Any]:
+        """Cells share their lists of altitudes. A copy for each would take a gigabyte."""
+        if self._altitude is None and self._reach.spots():
             return self._reach.as_json()
-        cells = self._reach.cells(altitude=self._altitude)
-        return {cell_name(cell): {way: list(each) for way, each in ways.items()} for cell, ways in cells.items()}
+        return {cell_name(cell): ways for cell, ways in self._reach.cells(altitude=self._altitude).items()}
+
+    def items(self) -> ItemsView[str, Any]:
+        """They are not kept, so that only one of many threats is listed at a time."""
+        return self._list().items()
 
     def __getitem__(self, key: str) -> Any:
         return self._listed[key]
@@ -54,7 +61,8 @@ def levels(reach: Reach) -> list[int]:
 
 
 def _levels(cells: Cells) -> list[int]:
-    return sorted(set[int]().union(*(each for facings in cells.values() for each in facings.values())))
+    lists = {id(each): each for facings in cells.values() for each in facings.values()}  # most are shared
+    return sorted(set[int]().union(*lists.values()))
 
 
 def describe(view: View, units: Sequence[Unit], reach: Reach, altitude: int | None) -> str:

@@ -1,0 +1,179 @@
+"""Peak memory at the limits: python -m benchmarks.memory [CASE]...
+
+Each case is played by a bot whose painter and search workers have all started, and by `wingover play --json`. The
+figure is the resident memory of all its processes, taken every 10 ms. A plain sum counts shared libraries in each.
+"""
+
+import asyncio
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import psutil
+
+MOST = 500e6
+_BOT = "import sys, benchmarks.memory as it; it.play_as_the_bot(sys.argv[1])"
+_TERMINAL = "from bot.cli import main; main()"
+
+
+@dataclass(frozen=True)
+class Case:
+    """The bot is given the lines that are `together` at once, each by its own person in its own channel."""
+
+    script: str
+    files: dict[str, Callable[[Path], object]] = field(default_factory=dict)
+    together: tuple[str, ...] = ()
+
+
+def sky(system: str, stats: str, altitude: int, *places: str) -> str:
+    ceiling = 10_000 if system == "vehicles" else 2_000
+    units = (
+        f"/unit add name:{name} at:{at} side:{side} facing:NE altitude:{altitude} stats:{stats}"
+        for name, side, at in zip(("Roc", "Owl", "Imp"), ("blue", "red", "red"), places, strict=False)
+    )
+    return "\n".join([f"/battle new system:{system} size:200x200 ceiling:{ceiling}", *units, "/battle begin"])
+
+
+def army(system: str, stats: str, *settings: str) -> str:
+    corners = {"Ant": "T20", "Bee": "FX20", "Cat": "T180", "Dog": "FX180"}
+    units = (
+        f"/unit add name:{name} at:{at} side:blue owner:ann count:50 stats:{stats}" for name, at in corners.items()
+    )
+    return "\n".join([f"/battle new size:200x200 system:{system}", *settings, *units, "/battle begin"])
+
+
+def art(name: str, side: int, **saved: object) -> Case:
+    def save(path: Path) -> None:
+        import pyvips
+
+        small = pyvips.Image.gaussnoise(side // 100, side // 100).cast("uchar")
+        coloured = small.bandjoin([small.fliphor(), small.flipver()]).copy(interpretation="srgb")
+        coloured.zoom(100, 100).write_to_file(path, **saved)
+
+    return Case(f"/battle new system:5e size:200x200\n/battle background file:{name} size:200x200\n/map", {name: save})
+
+
+def long_export(path: Path) -> None:
+    """A short battle's export, with its last move logged again and again up to the size of an import."""
+    script = f"{sky('cubes', 'speed=6 maneuver=hover', 5, 'C9')}\n/move order:n 1\n/battle export"
+    command = [sys.executable, "-c", _TERMINAL, "play", "--json", "--out", path.parent, "-"]
+    played = subprocess.run(command, input=script.encode(), capture_output=True, check=True)
+    with ZipFile(json.loads(played.stdout.splitlines()[-1])["file"]) as short:
+        manifest, log = json.loads(short.read("battle.json")), short.read("log.jsonl").splitlines(keepends=True)
+    log += log[-1:] * (99 * 2**20 // len(log[-1]))
+    with ZipFile(path, "w", ZIP_DEFLATED) as long:
+        long.writestr("battle.json", json.dumps(manifest | {"entries": len(log)}))
+        long.writestr("log.jsonl", b"".join(log))
+
+
+_FLOCK = sky("cubes", "speed=60 maneuver=good", 1000, "CV100", "CA90", "DA120")
+_WINGS = sky("vehicles", "mode=fly speed=300 maneuver=average", 5000, "CV100")
+_SWARM = army("cubes", "speed=6 maneuver=hover")
+_PARTY = army("5e", "speed=30", "/battle option name:fog value:sight")
+CASES = {
+    "idle": Case("/battle new system:cubes"),
+    "reach": Case(f"{_FLOCK}\n/reach unit:Roc side_view:True"),
+    "group's reach": Case(f"{_FLOCK}\n/reach unit:red"),
+    "threats": Case(f"{_FLOCK}\n/threats unit:Roc"),
+    "route": Case(f"{_WINGS}\n/route to:GR1"),
+    "two searches": Case(_WINGS, together=("/reach", "/plan order:to DZ70")),
+    "replay": Case(_SWARM + "\n/move unit:blue order:up 1" * 10 + "\n/replay rounds:10"),
+    "fog": Case(f"{_PARTY}\n@ann /move unit:Ant order:n 3\n@ann /map focus:all"),
+    "import and export": Case("/battle import file:long.zip\n/battle export\n/map round:0", {"long.zip": long_export}),
+    "JPEG": art("map.jpg", 10_000),
+    "PNG": art("map.png", 10_000, compression=1),
+    "WebP": art("map.webp", 10_000, effort=0),
+    "progressive JPEG": art("map.jpg", 7_200, interlace=True),
+    "interlaced PNG": art("map.png", 7_200, compression=1, interlace=True),
+    "lossless WebP": art("map.webp", 6_200, effort=1, lossless=True),
+    "GIF": art("map.gif", 5_100, effort=1),
+    "AVIF": art("map.avif", 3_500, effort=0),
+}
+
+
+def play_as_the_bot(name: str) -> None:
+    """In the folder of the case's files."""
+    import bot.discord_app.client  # noqa: F401 - the real process has discord.py in memory too
+    from bot.loop import run_bot
+    from bot.terminal import ids
+    from bot.terminal.props import FixedDice, ScriptClock
+    from bot.terminal.script import Typed, read_line
+    from bot.terminal.session import Session, sitting
+    from bot.workers import Workers
+
+    async def play(session: Session, script: str) -> None:
+        for line in script.split("\n"):
+            reply = (await session.play(line, Path())).reply
+            assert not reply.refusal, f"{line}: {reply.text}"
+
+    async def at_once(session: Session, script: str, lines: tuple[str, ...]) -> None:
+        asked = []
+        for line in lines:
+            await play(session, f"!channel {len(asked)}-{len(script)}\n{script}")
+            _, typed = read_line(line, Path())
+            assert isinstance(typed, Typed)
+            caller = session.caller(ids.person(f"player {len(asked)}"))
+            asked.append(session.referee.run(caller, typed.name, {**typed.values, "unit": "Roc"}))
+        for reply in await asyncio.gather(*asked):
+            assert not reply.refusal or reply.refusal.code == "unreachable", reply.text
+
+    async def main(case: Case) -> None:
+        with Workers() as workers, Workers(1) as painter:
+            async with sitting(
+                "bot.db", ScriptClock(), FixedDice(), workers=workers.run, painter=painter.run
+            ) as session:
+                await at_once(session, sky("cubes", "speed=20 maneuver=good", 50, "C9"), ("/reach", "/reach"))
+                await play(session, "!channel case")
+                await (at_once(session, case.script, case.together) if case.together else play(session, case.script))
+
+    run_bot(main(CASES[name]))
+
+
+def resident(family: list[psutil.Process]) -> tuple[int, int]:
+    """Their bytes with the shared libraries counted once, where the system tells those apart; and the plain sum."""
+    sizes = [each.memory_info() for each in family]
+    shared, whole = [getattr(each, "shared", 0) for each in sizes], sum(each.rss for each in sizes)
+    return whole - sum(shared) + max(shared), whole
+
+
+def peak(folder: Path, *arguments: str) -> tuple[int, int]:
+    """The most that Python and its children hold, while it runs with these arguments."""
+    environment, most = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}, (0, 0)
+    with psutil.Popen(
+        [sys.executable, "-c", *arguments], cwd=folder, env=environment, stdout=subprocess.DEVNULL
+    ) as run:
+        while run.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                family = [run, *run.children()]
+                for _ in range(25):
+                    most = max(most, resident(family))
+                    time.sleep(0.01)
+    if run.returncode:
+        raise SystemExit(f"{arguments} failed.")
+    return most
+
+
+def main(names: list[str]) -> None:
+    print(f"| Case (target: {MOST / 1e6:.0f} MB) | The bot | As a plain sum | `play --json` |\n|---|--:|--:|--:|")
+    for name in names or CASES:
+        with TemporaryDirectory() as temporary:
+            case, folder = CASES[name], Path(temporary)
+            for file, make in case.files.items():
+                make(folder / file)
+            (folder / "case.play").write_text("\n".join([case.script, *case.together]), encoding="utf-8")
+            bot, plain_sum = peak(folder, _BOT, name)
+            terminal, _ = peak(folder, _TERMINAL, "play", "--json", "case.play")
+        verdict = " (missed)" * (max(bot, terminal) > MOST)
+        print(f"| {name}{verdict} |", *(f"{each / 1e6:.0f} MB |" for each in (bot, plain_sum, terminal)), flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

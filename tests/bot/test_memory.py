@@ -1,0 +1,73 @@
+"""What keeps the largest jobs small. benchmarks/memory.py measures them."""
+
+import json
+from io import BytesIO
+
+import pytest
+import pyvips
+from PIL import Image
+
+from bot.referee.words.reach_words import ReachJson
+from bot.terminal.output import json_pieces
+from renders.files.art import read_background
+from rules import limits
+from rules.reaches import Combined, Listed
+from rules.refusal import Refusal
+from storage.packed import PackedLog
+from storage.records import NewEntry
+from tests.storage.changes import start
+
+
+def row(altitudes):
+    return Listed({(x, 0): {"N": altitudes, "S": altitudes} for x in range(3)})
+
+
+def test_the_cells_of_a_groups_reach_share_their_altitudes():
+    cells = Combined((row([1, 2]), row([2, 3]))).cells()
+    assert {id(each) for ways in cells.values() for each in ways.values()} == {id(cells[0, 0]["N"])}
+    assert list(cells[0, 0]["N"]) == [1, 2, 3]
+
+
+def test_json_comes_a_cell_at_a_time_and_is_the_same_text():
+    result = {"ok": True, "text": "é", "threats": {"Roc": ReachJson(row((4, 5)), None), "Owl": {}}, "posts": [{"a": 1}]}
+    pieces = list(json_pieces(result))
+    assert "".join(pieces) == json.dumps(result, default=dict)
+    assert pieces.count('{"N": [4, 5], "S": [4, 5]}') == 3
+
+
+async def test_a_log_of_many_batches_is_saved_and_read_whole(store):
+    documents = [f"🎲{number}" * 1000 for number in range(450)]
+    past = PackedLog(NewEntry(1, each) for each in documents)
+    battle = await store.commit(start(past=past, entries=[NewEntry(2, "now")]))
+    log = await store.battles.log(battle.id, battle.entries)
+    assert [(entry.number, entry.document) for entry in log] == list(enumerate([*documents, "now"], 1))
+    assert len(await store.battles.log(battle.id, 201)) == 201
+
+
+def saved(format, **options):
+    file = BytesIO()
+    Image.new("RGB", (100, 100), "green").save(file, format, **options)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("data", "kind"),
+    [
+        (saved("JPEG", progressive=True), "progressive JPEG"),
+        (pyvips.Image.black(100, 100, bands=3).pngsave_buffer(interlace=True), "interlaced PNG"),
+        (saved("WEBP", lossless=True, exif=b"odd"), "lossless WebP"),
+        (saved("GIF"), "GIF"),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_a_picture_that_must_be_held_whole_is_refused_by_its_kind(monkeypatch, data, kind):
+    assert read_background(data).width == 100
+    monkeypatch.setattr(limits, "DECODED_BYTES", 100 * 100)
+    with pytest.raises(Refusal, match=f"{kind}.*100 × 100"):
+        read_background(data)
+
+
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP"])
+def test_a_picture_that_shrinks_as_it_is_read_has_no_such_limit(monkeypatch, format):
+    monkeypatch.setattr(limits, "DECODED_BYTES", 1)
+    assert read_background(saved(format)).width == 100
