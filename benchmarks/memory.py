@@ -77,7 +77,7 @@ def long_export(path: Path) -> None:
 _FLOCK = sky("cubes", "speed=60 maneuver=good", 1000, "CV100", "CA90", "DA120")
 _WINGS = sky("vehicles", "mode=fly speed=300 maneuver=average", 5000, "CV100")
 _SWARM = army("cubes", "speed=6 maneuver=hover")
-_PARTY = army("5e", "speed=30", "/battle option name:fog value:sight")
+_PARTY = army("5e", "speed=30", "/battle set option:fog value:sight")
 CASES = {
     "idle": Case("/battle new system:cubes"),
     "reach": Case(f"{_FLOCK}\n/reach unit:Roc side_view:True"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from rules.answers import Reach, Spot
@@ -9,6 +10,9 @@ from rules.field import Cell
 from rules.geometry.cells import cell_name
 
 Cells = Mapping[Cell, Mapping[str, Sequence[int]]]
+Altitudes = tuple[int, ...]
+
+_KEPT = 20_000
 
 
 @dataclass(frozen=True)
@@ -61,16 +65,22 @@ class Combined:
     parts: tuple[Reach | OneEnding, ...]
 
     def cells(self, *, risky: bool = False, altitude: int | None = None) -> Cells:
-        safe = self._merged(False, altitude) if risky else {}
-        found = self._merged(risky, altitude).items()
-        return {cell: kept for cell, facings in found if (kept := _uncovered(facings, safe.get(cell, {})))}
+        levels = _Levels()
+        found = self._merged(levels, risky, altitude)
+        safe = self._merged(levels, False, altitude) if risky and found else {}
+        for cell, facings in found.items():
+            found[cell] = _uncovered(levels, facings, safe.get(cell, {}))
+        return {cell: facings for cell, facings in found.items() if facings}
 
-    def _merged(self, risky: bool, altitude: int | None) -> dict[Cell, dict[str, set[int]]]:
-        found: dict[Cell, dict[str, set[int]]] = {}
+    def _merged(self, levels: "_Levels", risky: bool, altitude: int | None) -> dict[Cell, dict[str, Altitudes]]:
+        found: dict[Cell, dict[str, Altitudes]] = {}
         for part in self.parts:
             for cell, facings in part.cells(risky=risky, altitude=altitude).items():
+                merged = found.setdefault(cell, {})
                 for facing, altitudes in facings.items():
-                    found.setdefault(cell, {}).setdefault(facing, set()).update(altitudes)
+                    merged[facing] = (
+                        levels.union(merged[facing], tuple(altitudes)) if facing in merged else tuple(altitudes)
+                    )
         return found
 
     def spots(self) -> Sequence[Spot]:
@@ -83,7 +93,7 @@ class Combined:
         return endings + sum(spot.risky == risky for spot in self.spots())
 
     def as_json(self) -> Mapping[str, Any]:
-        cells = {cell_name(cell): facings for cell, facings in self.cells().items()}
+        cells = {cell_name(cell): {way: list(ways[way]) for way in ways} for cell, ways in self.cells().items()}
         return {**cells, **{spot.name: spot.moves for spot in self.spots() if not spot.risky}}
 
 
@@ -129,11 +139,27 @@ def together(reaches: Sequence[Reach]) -> Reach:
     return Layered(tuple(reaches), provoking, tuple((name, Combined(tuple(each))) for name, each in bands.items()))
 
 
-def _uncovered(facings: Mapping[str, set[int]], safe: Mapping[str, set[int]]) -> dict[str, list[int]]:
+class _Levels:
+    """Works on sets of altitudes. Millions of endings share a few thousand of them, so equal ones are one tuple."""
+
+    def __init__(self) -> None:
+        self._known: dict[Altitudes, Altitudes] = {}
+        self.union = lru_cache(_KEPT)(lambda one, other: self._shared({*one, *other}))
+        self.without = lru_cache(_KEPT)(lambda whole, *parts: self._shared(set(whole).difference(*parts)))
+
+    def _shared(self, altitudes: set[int]) -> Altitudes:
+        rising = tuple(sorted(altitudes))
+        return self._known.setdefault(rising, rising)
+
+
+def _uncovered(
+    levels: _Levels, facings: Mapping[str, Altitudes], safe: Mapping[str, Altitudes]
+) -> dict[str, Altitudes]:
     """One cell's endings, without those that a safe one or the facing `any` already gives."""
     kept = {}
     for facing, altitudes in facings.items():
         any_way = () if facing == "any" else facings.get("any", ())
-        if left := altitudes.difference(any_way, safe.get(facing, ()), safe.get("any", ())):
-            kept[facing] = sorted(left)
+        covered = (any_way, safe.get(facing, ()), safe.get("any", ()))
+        if left := levels.without(altitudes, *covered) if any(covered) else altitudes:
+            kept[facing] = left
     return kept

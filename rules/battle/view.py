@@ -133,6 +133,9 @@ class View:
     def enemies(self, unit: Unit) -> list[Unit]:
         return [other for other in self.units if other.active and other.side != unit.side]
 
+    def riders(self, mount: Unit) -> list[Unit]:
+        return [unit for unit in self.units if unit.riding == mount.id]
+
     def sharing_space(self, unit: Unit) -> list[Unit]:
         """The others in play that take up some of the room that it would. A rider takes none."""
         step, body = self.system.altitude_step, self.system.body(self.field, unit.piece)

@@ -9,7 +9,7 @@ from typing import Any
 from bot.referee.messages import Reply
 from bot.referee.words import conditions
 from bot.referee.words.text import bold, code, mention, named, plain, prose, when
-from rules.answers import Course, Flight, Risk
+from rules.answers import Course, Flight, Risk, Standing
 from rules.battle.groups import in_short
 from rules.battle.state import Absence
 from rules.battle.units import Person, Unit
@@ -19,6 +19,7 @@ from rules.field import Patch
 from rules.geometry.cells import cell_name
 from rules.names import listed
 from rules.refusal import Refusal
+from rules.system import System
 
 _NAMES_SHOWN = 8
 _REMINDERS = 6
@@ -49,7 +50,11 @@ def dropped(units: Iterable[Unit]) -> str:
 
 
 def height(view: View, altitude: int) -> str:
-    return f"{altitude:,} ft" if view.system.altitude_unit == "ft" else f"altitude {altitude}"
+    return _height(view.system, altitude)
+
+
+def _height(system: System, altitude: int) -> str:
+    return f"{altitude:,} ft" if system.altitude_unit == "ft" else f"altitude {altitude}"
 
 
 def place(view: View, unit: Unit) -> str:
@@ -59,10 +64,14 @@ def place(view: View, unit: Unit) -> str:
     if unit.riding and view.knows(unit.riding):
         mount = view.unit(unit.riding)
         return f"riding {mount.name} at {view.standing(mount).at}"
-    standing = view.standing(unit)
+    return position(view.system, view.standing(unit))
+
+
+def position(system: System, standing: Standing) -> str:
+    """The `place` of a unit that is on the map, and rides nothing."""
     parts = [f"at {standing.at}"]
-    if standing.altitude and view.system.altitude_unit:
-        parts.append(height(view, standing.altitude) + (" up" if view.system.altitude_unit == "ft" else ""))
+    if standing.altitude and system.altitude_unit:
+        parts.append(_height(system, standing.altitude) + (" up" if system.altitude_unit == "ft" else ""))
         if standing.altitude < 0:
             parts[-1] = parts[-1].replace("-", "").replace(" up", " down").replace("altitude", "depth")
     if standing.facing:
@@ -124,22 +133,21 @@ def sentence(text: str) -> str:
     return text if not text or text[-1] in ".!?…" else text + "."
 
 
-def flown(view: View, unit: Unit, flight: Flight) -> list[str]:
-    """The story of one move. `view` and `unit` are from just after it."""
+def flown(unit: Unit, flight: Flight, where: str, riders: Sequence[Unit] = ()) -> list[str]:
+    """The story of one move. `where` is the unit's `place` after it, and the `riders` are those known to be on it."""
     still = flight.order == "stay" and len(flight.path) < 2
-    outcome = "" if still else f" Now {plain(place(view, unit))}." + (f" {code(flight.order)}" if flight.order else "")
+    outcome = "" if still else f" Now {plain(where)}." + (f" {code(flight.order)}" if flight.order else "")
     return [
         f"{bold(unit.name)} {plain(sentence(flight.words))}{outcome}",
-        *(_riders(view, unit, "left the map") if flight.exited else ()),
+        *(_with_it(riders, "left the map") if flight.exited else ()),
         *(f"🎲 {plain(roll.working)}" for roll in flight.rolls),
         *(plain(sentence(note)) for note in flight.notes),
         *(f"⚠️ For the GM: {plain(sentence(note))}" for note in flight.for_gm),
     ]
 
 
-def _riders(view: View, mount: Unit, went: str) -> list[str]:
+def _with_it(riders: Sequence[Unit], went: str) -> list[str]:
     """Every one of them is named, since each loses its turns too."""
-    riders = [unit for unit in view.units if unit.riding == mount.id]
     return [f"{listed(map(bold, in_short(riders)))} {went} with it."] if riders else []
 
 
@@ -149,7 +157,7 @@ def planned(view: View, course: Course) -> list[str]:
     ending = f"It would end {plain(place(view, unit))}, with {budget(view, course.left)}."
     return [
         f"{order}{bold(unit.name)} {plain(sentence(course.words))}",
-        *(_riders(view, unit, "would leave the map") if unit.exited else [ending]),
+        *(_with_it(view.riders(unit), "would leave the map") if unit.exited else [ending]),
         *(plain(sentence(note)) for note in course.notes),
         *map(risk, course.risks),
         *([f"⚠️ {plain(sentence(course.caution))}"] if course.caution else []),
