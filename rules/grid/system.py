@@ -410,11 +410,28 @@ class GridSystem(System):
         if track.stuck:
             raise Refusal("unreachable", f"{piece.name} has no route: {track.stuck}.")
         if not track.riding:
-            return self._route(field, track, terms[0])
+            return self._safe_route(field, track, terms[0])
         with suppress(Refusal):
             end = seeking.go_to(track, terms[0], then="finish")
             return Route((self._course(end),) * (end is not track), proven_fastest=True)
         return replace(self._route_off(field, track, terms[0]), proven_fastest=False)
+
+    def _safe_route(self, field: Field, track: Track, term: Term) -> Route:
+        """It disengages first only where that saves a round, or there is no other way."""
+        if not (careful := self._disengaged(track)):
+            return self._route(field, track, term)
+        try:
+            plain = self._route(field, track, term)
+        except Refusal:
+            return self._route(field, careful, term)
+        with suppress(Refusal):
+            if len(plain.courses) > 1:
+                return min(plain, self._route(field, careful, term), key=lambda each: len(each.courses))
+        return plain
+
+    def _disengaged(self, track: Track) -> Track | None:
+        """After a word that lets it leave an enemy's reach in safety, if it needs one and searches leave that out."""
+        return None
 
     def _route_off(self, field: Field, rider: Track, term: Term) -> Route:
         """Over several rounds, a rider gets off on the side nearest its goal, which need not be the best."""
@@ -450,20 +467,29 @@ class GridSystem(System):
         if track.riding or track.over or track.stuck:
             return self.hold(field, piece)
         body = seeking.body_of(track, other) if other in field.pieces else self.body(field, other)
+        if not (end := self._pursued(field, track, body, flee)):
+            return self.hold(field, piece)
+        if (flee or not self._alongside(end, body)) and (careful := self._disengaged(track)):
+            freed = self._pursued(field, careful, body, flee) or careful
+            unwarily = seeking.followed(track, freed.words()[len(careful.words()) :])
+            if freed.position != end.position and unwarily.risky:
+                end = freed
+        return self._course(end)
+
+    def _pursued(self, field: Field, track: Track, body: Body, flee: bool) -> Track | None:
         outset, goal = seeking.outset(track, around=body), Goal(beside=body)
         scent = None if flee else scent_of(outset, goal)
         words = pursue(outset, body, self.measuring(field).measure, flee=flee, scent=scent)
         if words is None:
-            return self.hold(field, piece)
+            return None
         end = seeking.followed(track, words)
         end = end if flee else seeking.arrived(end, goal)
-        nearest = self._course(end)
         if scent is None or self._alongside(end, body):
-            return nearest
-        afterwards = self._track(field, replace(track.piece, pose=nearest.end))
+            return end
+        afterwards = self._track(field, replace(track.piece, pose=self._course(end).end))
         # The nearest ending may leave a long way to turn, or the ship in irons.
         words = better_move(scent, seeking.outset(afterwards, around=body))
-        return nearest if words is None else self._course(seeking.followed(track, words))
+        return end if words is None else seeking.followed(track, words)
 
     def _alongside(self, track: Track, other: Body) -> bool:
         """Within one step by the system's own range, with no wall between."""

@@ -10,13 +10,14 @@ from rules.ground.footway import Footway
 from rules.ground.passages import Position
 from rules.names import listed
 from rules.search.aiming.goal import Aim, Goal, Miss, Then
-from rules.search.aiming.scent import Scent, scent_of
+from rules.search.aiming.scent import Scent, flood, leg_shifts, scent_of
 from rules.search.sweeping.arena import Arena
+from rules.search.sweeping.bitboards import whole
 from rules.search.sweeping.bounds import farthest, move_box
 from rules.search.sweeping.moves import MoveSearch, Survey
 from rules.search.sweeping.narrowing import Narrowing
 from rules.search.sweeping.outset import Outset
-from rules.steps import Word
+from rules.steps import Word, widest
 
 
 class Approach(NamedTuple):
@@ -86,6 +87,17 @@ def _missing_by(miss: Miss, move: MoveSearch, aim: Aim) -> Survey:
 def _words(outset: Outset, move: MoveSearch, survey: Survey) -> tuple[Word, ...]:
     origin, edges = move.trace(survey)
     return outset.spell([(origin.launch.words, edges)])[0]
+
+
+def may_arrive(arena: Arena, outset: Outset, goal: Goal) -> bool:
+    """False if a creature's legs do not lead to the goal in so few steps at any price. It needs no graph of helms."""
+    ground, most = outset.ground, widest(start.mover.extent(start.helm) for start in outset.starts)
+    if all(ground.lattice.distance(outset.position.cell, cell) > most.across for cell in goal.cells(ground)):
+        return False
+    legs = [leg for start in outset.starts for leg in start.mover.repertoire]
+    wanted, here = Aim(arena, goal, None).positions(None), whole(arena.frame.only(*outset.cube))
+    rings = flood(leg_shifts(arena, legs), here, wanted, max(most) + 1)
+    return any(ring & wanted for ring in rings)
 
 
 def way_within(arena: Arena, outset: Outset, goal: Goal, then: Then) -> tuple[Word, ...] | None:

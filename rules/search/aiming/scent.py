@@ -30,11 +30,11 @@ class Scent:
         self.arena = shared_arena(outset.ground, box)
         self._aim = Aim(self.arena, goal, None)
         self._wanted = self._aim.positions(None)
-        shifts, size = _shifts(self.arena, free_legs(outset)), self.arena.frame.size
+        shifts, most = leg_shifts(self.arena, free_legs(outset)), _FLOOD // self.arena.frame.size
         here = whole(self.arena.frame.only(*outset.cube))
-        self.miss, self._ends = self._aim.closest(reduce(or_, _flood(shifts, here, self._wanted, size)))
+        self.miss, self._ends = self._aim.closest(reduce(or_, flood(shifts, here, self._wanted, most)))
         back = {-delta: shifted(sources, delta) for delta, sources in shifts.items()}
-        self._rings = [*_flood(back, self._ends, here, size)]
+        self._rings = [*flood(back, self._ends, here, most)]
 
     @property
     def length(self) -> int:
@@ -85,15 +85,13 @@ class Scent:
         wanted, top = self.arena.frame.unpack(self._wanted), top_level(ground)
         rise = int(abs(np.array(self.arena.frame.box.zs)[wanted.any(axis=(1, 2))] - z).min())
         above = flat_arena(outset, whole_board(ground)._replace(zs=range(top, top + 1)))
-        shifts = _shifts(above, [leg for leg in free_legs(outset) if not leg.dz])
-        here, cells = (
-            whole(above.frame.only(*outset.cube[:2], top)),
-            above.frame.pack(np.asarray(wanted.any(axis=0, keepdims=True))),
-        )
-        return rise + sum(1 for _ in _flood(shifts, here, cells, above.frame.size)) > self.length
+        shifts = leg_shifts(above, [leg for leg in free_legs(outset) if not leg.dz])
+        here = whole(above.frame.only(*outset.cube[:2], top))
+        cells = above.frame.pack(np.asarray(wanted.any(axis=0, keepdims=True)))
+        return rise + sum(1 for _ in flood(shifts, here, cells, self.length + 1)) > self.length
 
 
-def _shifts(arena: Arena, legs: list[Leg]) -> dict[int, int]:
+def leg_shifts(arena: Arena, legs: list[Leg]) -> dict[int, int]:
     """For each distance that a leg moves the bits by, where one does."""
     shifts: dict[int, int] = defaultdict(int)
     for leg in legs:
@@ -103,10 +101,10 @@ def _shifts(arena: Arena, legs: list[Leg]) -> dict[int, int]:
     return shifts
 
 
-def _flood(shifts: dict[int, int], ring: int, until: int, size: int) -> Iterator[int]:
-    """The positions first met after each number of steps."""
+def flood(shifts: dict[int, int], ring: int, until: int, rings: int) -> Iterator[int]:
+    """The positions first met after each number of steps, from none, for so many rings at most."""
     seen = ring
-    for _ in range(_FLOOD // size):
+    for _ in range(rings):
         yield ring
         if ring & until:
             return

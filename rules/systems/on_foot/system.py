@@ -301,6 +301,9 @@ class OnFoot(GridSystem):
         track = self._after(field, piece, read_order(field, self.dialect, after).terms)
         return ways.reach(track, double=double, risky=risky)
 
+    def _disengaged(self, track: Track) -> Track | None:
+        return ways.disengaged(track)
+
     def paces(self, track: Track) -> Sequence[Pace]:
         return ways.paces(track)
 

@@ -22,8 +22,8 @@ from rules.search.aiming.goal import Goal, Then
 from rules.search.sweeping.arena import Arena
 from rules.search.sweeping.bounds import move_box
 from rules.search.sweeping.outset import Outset
-from rules.search.ways import way_within
-from rules.steps import Word
+from rules.search.ways import may_arrive, way_within
+from rules.steps import PROVOKING, Word
 from rules.systems.on_foot.turns import DISENGAGE, DOUBLE, STRIDE
 from rules.systems.on_foot.walker import SIDESTEPS, Walker
 
@@ -67,6 +67,15 @@ def paces(track: Track) -> list[Pace]:
     return [pace(track, acts=True), *others]
 
 
+def disengaged(track: Track) -> Track | None:
+    """After Disengage, if the game has that and an enemy threatens the creature where it stands."""
+    ground = track.ground
+    here, threats = ground.bulk(track.position), ground.company.threats if isinstance(ground, Footway) else ()
+    if not any(each.reaches(*gaps(ground.lattice, each.bulk, here)) and each.sees(here) for each in threats):
+        return None
+    return careful if isinstance(careful := track.take(DISENGAGE), Track) else None
+
+
 def _shared_arena(outsets: list[Outset]) -> Arena:
     """For the last of them, which is the longest. Any that is too big to search is dropped, unless it is the first."""
     while True:
@@ -102,11 +111,19 @@ def _arrival(tracks: Sequence[Track], goal: Goal, then: Then) -> Track | None:
         return None
     outsets = [seeking.outset(track, around=goal.beside) for track in tracks]
     arena = _shared_arena(outsets)
+    near = [(track, outset) for track, outset in zip(tracks, outsets, strict=False) if may_arrive(arena, outset, goal)]
     for nerve in ("plain", "bold"):
-        for track, outset in zip(tracks, outsets, strict=False):
+        for track, outset in near:
+            if nerve == "bold" and not _may_provoke(arena, outset):
+                continue
             if (words := way_within(arena, _with(outset, nerve=nerve), goal, then)) is not None:
                 return seeking.arrived(seeking.followed(track, words), goal)
     return None
+
+
+def _may_provoke(arena: Arena, outset: Outset) -> bool:
+    legs = (leg for start in outset.starts for leg in start.mover.repertoire)
+    return any(going & PROVOKING for leg in legs for going, _, _ in arena.leg(leg))
 
 
 def _in_strides(start: Track, end: Track) -> Track:
