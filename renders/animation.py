@@ -14,6 +14,7 @@ from renders.files.colours import map_colours
 from renders.files.encoding import Picture, stacked
 from renders.files.gif import Gif
 from renders.layers.header import header_band
+from renders.layers.landmarks import draw_carried
 from renders.layers.legend import legend_band
 from renders.layers.paths import draw_paths
 from renders.layers.placing import Placed, place
@@ -120,6 +121,7 @@ class _Easel:
         draw_paths(self.sheet, layout, scene.paths, room, in_zones=bool(scene.ground.areas))
         draw_beneath(self.sheet, layout, near, room)
         draw_units(self.sheet, layout, near)
+        draw_carried(self.sheet, layout, scene.landmarks, near, room)
         return self._about(changed, _BLUR)
 
     def _bounds(self, thing: Placed | Trail) -> list[Rect]:

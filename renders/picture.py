@@ -14,6 +14,7 @@ from renders.layers.fog import dim
 from renders.layers.ground import base, finish
 from renders.layers.header import header_band
 from renders.layers.inset import inset_of
+from renders.layers.landmarks import draw_carried, draw_landmarks, landmark_labels
 from renders.layers.legend import legend_band
 from renders.layers.markings import draw_markings, marking_labels, shown
 from renders.layers.paths import draw_paths, failure_labels, mark_grapples, mark_strikes
@@ -55,6 +56,7 @@ def draw_map(scene: Scene, layout: Layout, *, tags: bool = True) -> tuple[Image.
     if scene.reach:
         reach.shade_reach(sheet, layout, scene.reach, room, over_art=ground.backdrop is not None)
     draw_markings(sheet, layout, marked := shown(scene.markings, layout))
+    draw_landmarks(sheet, layout, scene, room, counter)
     if scene.threats:
         reach.draw_threats(sheet, layout, scene.threats, room, counter)
     draw_arcs(sheet, layout, scene.arcs, dotted=not scene.reach)
@@ -70,6 +72,7 @@ def draw_map(scene: Scene, layout: Layout, *, tags: bool = True) -> tuple[Image.
     placed = place(scene.tokens, layout, ground.areas, scene.reach.covered if scene.reach else ())
     draw_beneath(sheet, layout, placed, room)
     draw_units(sheet, layout, placed)
+    draw_carried(sheet, layout, scene.landmarks, placed, room)
     mark_grapples(sheet, layout, scene.paths, room)
     mark_strikes(sheet, layout, scene.paths, room)
     if named := name_box(ground, layout):
@@ -83,5 +86,6 @@ def draw_map(scene: Scene, layout: Layout, *, tags: bool = True) -> tuple[Image.
     ):
         room.put_all(sheet, labels)
     unnamed = draw_tags(sheet, layout, placed, room) if tags else ()
+    room.put_all(sheet, landmark_labels(layout, scene.landmarks, counter))
     room.put_all(sheet, marking_labels(layout, marked if tags else ()))
     return sheet, unnamed

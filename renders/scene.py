@@ -224,6 +224,22 @@ class Marking:
 
 
 @dataclass(frozen=True)
+class Landmark:
+    """A marker: at some cells or spots, or with the token named as its `carrier`. `words` say where, in the legend.
+
+    `ways_out` are those of its `points` from which units leave the map for a goal, each with the angle that they go at.
+    """
+
+    name: str
+    words: str
+    points: tuple[Point, ...] = ()
+    height: str = ""
+    carried: bool = False
+    ways_out: tuple[tuple[Point, int], ...] = ()
+    carrier: str = ""
+
+
+@dataclass(frozen=True)
 class Profile:
     """The side view. `axis` 0 looks north across the columns and 1 looks east across the rows.
 
@@ -274,6 +290,7 @@ class Scene:
     arcs: tuple[Arc, ...] = ()
     lit: Lit | None = None
     haze: Haze | None = None
+    landmarks: tuple[Landmark, ...] = ()
 
     @property
     def has_art(self) -> bool:

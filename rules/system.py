@@ -356,6 +356,7 @@ class Rolling(ABC):
 
     name: str
     check_kinds: tuple[str, ...] = ()
+    contests: tuple[str, ...] = ()  # those of them that are rolled against another piece
     difficulties: tuple[str, ...] = ()
     lowest_first: bool = False  # in initiative
     rerolls_initiative: bool = False  # each round

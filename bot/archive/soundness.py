@@ -308,7 +308,7 @@ def _goals(battle: Battle) -> None:
         _require(numbers and counts and len(goal.named) <= _MOST_UNITS, f"a number in a goal of {side} is out of range")
         _require(markers.issuperset(goal.marked), f"a goal of {side} names a marker that is not there")
         plain_dice = not how.roll or ((dice := read_dice(how.roll)).bounds and str(dice) == how.roll)
-        _require(plain_dice and how.check in ("", *system.check_kinds), f"the roll in a goal of {side} is not valid")
+        _require(plain_dice and how.check in ("", *system.contests), f"the roll in a goal of {side} is not valid")
 
 
 def _can_be_made(hit: Hit) -> bool:

@@ -15,6 +15,7 @@ from rules.names import clipped, counted, listed
 
 ALT_LENGTH = 1024
 
+_MARKERS_FIRST = 3  # are told before the units
 _WINDS = ("N", "NNE", "NE", "E", "SE", "SSE", "S", "SSW", "SW", "W", "NW", "NNW")
 
 
@@ -103,9 +104,11 @@ def _sentences(cast: Cast, scene: Scene, reach: ReachLayers | None) -> Iterator[
         )
         yield from (clipped(f"If it goes wrong, {risk.failure}", 120) + "." for risk in course.risks if risk.failure)
         yield from (clipped(risk.what, 120) + "." for risk in course.risks if not risk.failure)
+    yield from (f"Marker: {clipped(each.words, 120)}." for each in scene.landmarks[:_MARKERS_FIRST])
     first = (shot.subject, *shot.moved)
     for id in sorted(cast.units, key=lambda id: (id not in first, not scene.frame.holds(cast.tokens[id].point))):
         yield _unit(cast, id, scene.frame)
+    yield from (f"Marker: {clipped(each.words, 120)}." for each in scene.landmarks[_MARKERS_FIRST:])
     yield from (f"{area.name}: {clipped(describe(view, area), 200)}." for area in view.board.areas)
     yield from (f"{mark.name} ({mark.label}) was last seen at {mark.at}." for mark in cast.marks.values())
     yield from fog_in_words(view)

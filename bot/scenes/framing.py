@@ -7,6 +7,7 @@ from statistics import median
 from bot.scenes.areas import bounds, markings
 from bot.scenes.cast import Cast
 from bot.scenes.fog import known_extent
+from bot.scenes.landmarks import landmarks
 from bot.scenes.shot import Shot
 from renders.scene import Frame, Scenery, Token
 from rules.battle.view import View
@@ -47,6 +48,7 @@ def frame_for(cast: Cast, ground: Scenery, action: Sequence[Point]) -> Frame:
     units = [corners(token) for id, token in cast.tokens.items() if not mover or cast.units[id].side != mover.side]
     units += [corners(mark) for mark in cast.marks.values()]
     whole = known_extent(view, [*action, *(point for each in units for point in each)])
+    units += [] if close else [[*each.points] for each in landmarks(view) if each.points]
     units += [] if close else [ends for each in markings(cast.view, shot) if (ends := bounds(each))]
     if not (action or units) or (not close and whole.columns <= most[0] and whole.rows <= most[1]):
         return whole
@@ -130,6 +132,8 @@ def _focused(cast: Cast, ground: Scenery, focus: str) -> Frame:
     named: dict[str, list[Point]] = {}
     for id, token in cast.tokens.items():
         named.setdefault(cast.units[id].side, []).extend(corners(token))
+    for each in landmarks(view):
+        named[each.name] = [*each.points] or [it.point for it in cast.tokens.values() if it.name == each.carrier]
     named |= {area.name: [border.start for border in area.borders] for area in ground.areas}
     named |= {token.name: corners(token) for token in (*cast.marks.values(), *cast.tokens.values())}
     if fold(focus) not in map(fold, named):

@@ -11,6 +11,7 @@ from bot.scenes.captions import ALT_LENGTH, header_of
 from bot.scenes.cast import Cast, angle_of, centre
 from bot.scenes.fog import haze_of, known_extent
 from bot.scenes.framing import corners, frame_for
+from bot.scenes.landmarks import landmarks
 from bot.scenes.pictures import ImageSource, art_of
 from bot.scenes.shot import Shot
 from bot.scenes.staging import ground_of
@@ -58,6 +59,7 @@ def stills_of(views: Sequence[View], art: Mapping[str, Art]) -> list[Still]:
         stage = "Replay" if cast.view.options.turns == "free" else f"Round {before.view.round}"
         header = replace(header_of(cast), stage=stage, subtitle=cast.view.name)
         scene = Scene(ground_of(cast.view, cast.shot, art), frame, header, haze=haze_of(cast.view))
+        scene = replace(scene, landmarks=tuple(landmarks(cast.view)))
         stills += _beat(before, cast, scene, steps)
     return [replace(stills[0], milliseconds=_FIRST), *stills[1:-1], replace(stills[-1], milliseconds=_LAST)]
 
@@ -88,7 +90,9 @@ def _beat(before: Cast, cast: Cast, scene: Scene, most_steps: int) -> Iterator[S
     """The movers on their way, then where they end."""
     movers = [cast.view.unit(id) for id in cast.shot.moved]
     steps = max(1, min(most_steps, max((2 * len(unit.trail) - 2 for unit in movers), default=1)))
-    setting_out = replace(scene, haze=_lit_by_both(scene.haze, haze_of(before.view)))
+    setting_out = replace(
+        scene, haze=_lit_by_both(scene.haze, haze_of(before.view)), landmarks=tuple(landmarks(before.view))
+    )
     landed = {id: replace(token, active=id in cast.shot.moved) for id, token in cast.standing_alone().items()}
     for step in range(1, steps + 1):
         tokens, paths = dict(landed), []

@@ -10,6 +10,7 @@ from bot.scenes.captions import alt_text, header_of
 from bot.scenes.cast import Cast
 from bot.scenes.fog import explored_by, haze_of, known_extent
 from bot.scenes.framing import corners, frame_for, shows_everything
+from bot.scenes.landmarks import landmarks, without_named_sides
 from bot.scenes.overlays import ReachLayers, profile_of, threatened, threats_of
 from bot.scenes.shot import Shot
 from bot.scenes.sight import lit_by, worth_a_look
@@ -49,6 +50,7 @@ def stage(view: View, shot: Shot, art: Mapping[str, Art]) -> tuple[Scene, str]:
         threats=threats,
         profile=profile_of(cast, reach),
         markings=marked,
+        landmarks=tuple(landmarks(view)),
         remarks=(*(reach.remarks() if reach else ()), *(["numbers mark the end of each round"] if shot.route else [])),
         lit=lit_by(shot.look) if shot.look else None,
         haze=haze_of(view),
@@ -79,7 +81,7 @@ def ground_of(view: View, shot: Shot, art: Mapping[str, Art]) -> Scenery:
     backdrop = None
     if background and background.image in art:
         backdrop = Backdrop(art[background.image], *(background.box or (0, 0, board.width, board.height)))
-    areas = tuple(view.system.areas(view.field))
+    areas = tuple(without_named_sides(view, area) for area in view.system.areas(view.field))
     parts = (board.grid, board.width, board.height, board.terrain, board.thin_walls, areas, backdrop)
     # Once zones are laid out, cells matter only to a GM who adds another.
     ruled = not areas or view.status == "setup" or shows_everything(shot)

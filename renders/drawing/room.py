@@ -96,7 +96,8 @@ class Room:
         for x, y in centres:
             box = around(centre := (round(x), round(y)), *size)
             part = self._part(box)
-            total = int(part.sum(dtype=np.int64)) if part.size and box[0] >= 0 and box[1] >= 0 else SOLID
+            inside = min(box) >= 0 and box[2] <= self._layout.size[0] and box[3] <= self._layout.size[1]
+            total = int(part.sum(dtype=np.int64)) if part.size and inside else SOLID
             if not total:
                 return centre, 0
             if total < SOLID and total / part.size < least:

@@ -13,7 +13,7 @@ from renders.drawing.labels import names_of, series
 from renders.drawing.layout import Layout
 from renders.drawing.palette import INK, WHITE, mix
 from renders.drawing.pen import XY, Pen, barb, dot, pill, stamp
-from renders.layers import badges, reach, tokens
+from renders.layers import badges, landmarks, reach, tokens
 from renders.layers.arcs import arc_sign
 from renders.layers.fog import fog_sign
 from renders.layers.ground import paper
@@ -53,6 +53,7 @@ def legend_band(
         (LegendEntry(None, each) for each in scene.remarks),
         _covered(scene.reach or Shading(), layout),
         _roster(unnamed, names_of(scene.tokens), size),
+        (LegendEntry(landmarks.sign(each, size), each.words) for each in scene.landmarks),
         _markings(scene, layout, size),
         _fog(scene, size),
     )

@@ -113,7 +113,7 @@ class GridSurveyor:
 
     def place_words(self, marker: Marker) -> str:
         height = "" if marker.altitude is None else f", altitude {marker.altitude}{' ft' * (self._step > 1)}"
-        return cells_in_words(marker.cells) + height
+        return cells_in_words(marker.cells) + (", on the ground" if marker.altitude == 0 else height)
 
     def are_close(self, one: Piece, other: Piece, range: int, altitude: int | None = None) -> bool:
         bulks = (bulk_of(self.rules.body(self.field, piece), self._step) for piece in (one, other))

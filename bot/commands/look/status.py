@@ -9,7 +9,7 @@ from bot.referee.declaring.asking import Asking, Suggestions
 from bot.referee.declaring.declare import About, Needs, command
 from bot.referee.messages import Reply
 from bot.referee.table import Table
-from bot.referee.words import wording
+from bot.referee.words import goals, wording
 from bot.referee.words.text import bold, named, plain
 from bot.scenes import area_words
 from bot.scenes.shot import Shot
@@ -68,7 +68,7 @@ async def status(table: Table) -> Reply:
         if units := [unit for unit in view.units if unit.side == side]:
             lines += [f"\n{bold(side)}", *(f"• {wording.unit_line(view, unit)}" for unit in units)]
     lines += _last_seen(view)
-    lines += [*map(wording.absence, view.absences), *_areas(view), *_ground(view)]
+    lines += [*map(wording.absence, view.absences), *goals.briefing(view), *_areas(view), *_ground(view)]
     if not view.units:
         lines.append("No units yet. Add one with /unit add.")
     return Reply("\n".join(filter(None, lines)), facts={"units": [wording.unit_facts(view, u) for u in view.units]})

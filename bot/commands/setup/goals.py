@@ -54,7 +54,7 @@ def _enemies(asking: Asking) -> Suggestions:
 
 
 def _rolls(asking: Asking) -> Suggestions:
-    return [*(asking.view.system.check_kinds if asking.view else ()), "4dF", "1d20", "2d6"]
+    return [*(asking.view.system.contests if asking.view else ()), "4dF", "1d20", "2d6"]
 
 
 @command("goal add", "side:blue kind:reach marker:Gate exit:true", Who.GM)
@@ -222,7 +222,7 @@ def _with_roll(view: View, how: Catching, roll: str | None, needs: int | None, r
         return how
     if rounds > 1:
         raise Refusal("illegal", "A catch by a roll is made as a move ends, so it takes no rounds.")
-    if fold(roll) in view.system.check_kinds:
+    if fold(roll) in view.system.contests:
         if needs is not None:
             raise Refusal("illegal", f"A {fold(roll)} is won against the other unit's roll, so leave needs out.")
         return replace(how, check=fold(roll))

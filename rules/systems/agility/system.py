@@ -66,6 +66,7 @@ class Agility(GridSystem):
     budget_unit = "cells"
     example_order = DIALECT.example
     check_kinds = ("task", "dogfight")
+    contests = ("dogfight",)
     difficulties = tuple(tables.DIFFICULTIES)
     dialect = DIALECT
     stat_rules = _STATS
