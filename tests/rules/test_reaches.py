@@ -22,7 +22,7 @@ def test_any_facing_stands_alone_at_its_altitude():
     assert reach.as_json() == {"A1": {"any": [0], "N": [3]}}
     assert reach.cells(altitude=0) == {A1: {"any": (0,)}}
     risky = Combined((at_a_risk({A1: {"N": [1]}}), at_a_risk({A1: {"any": [1]}})))
-    assert risky.cells(risky=True) == {A1: {"any": [1]}}
+    assert risky.cells(risky=True) == {A1: {"any": (1,)}}
 
 
 def test_a_place_in_a_zone_takes_the_fewest_moves_of_any_part():
