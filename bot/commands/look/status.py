@@ -91,9 +91,11 @@ def _last_seen(view: View) -> list[str]:
 def _board(view: View) -> str:
     board, system = view.board, view.system
     facts = [f"GM {listed(map(named, view.gms), most=5) or 'nobody'}", f"turns: {view.options.turns}"]
+    if view.game:
+        facts = [f"difficulty: {view.options.difficulty}"]
     if view.fog:
         facts.append(f"fog: {view.options.fog}")
-    if view.options.deadline:
+    if view.options.deadline and not view.game:
         facts.append(f"deadline {times.spelled(view.options.deadline)}")
     facts += system.extent(board)
     if system.has_wind:
