@@ -4,18 +4,20 @@ from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from itertools import takewhile
 from typing import Any, Self
 
 import numpy as np
 
+from rules import limits
 from rules.answers import Aimer, Body, Course, Flight, Key, Range, Reach, Route, Stage, Standing, Surveyor
 from rules.attacks import read_attacks
 from rules.board.areas.effects import obscuring
 from rules.board.areas.shapes import SHAPES_4E, ShapeRules
 from rules.board.bodies import Bulk, bulk_of, gaps
 from rules.board.measuring import arc, bearing, compass_point
+from rules.board.same import Same
 from rules.board.sight.cover import PLAIN_COVER, CoverRules
 from rules.board.sight.eyesight import IN_CELLS, Eyesight
 from rules.board.sight.lines import Obscuring
@@ -284,18 +286,25 @@ class GridSystem(System):
     def _track(self, field: Field, piece: Piece, *, alone: bool = False, forced: bool = False) -> Track:
         """The piece at the start of an order. `alone` leaves the other pieces out, where they cannot matter."""
         pilot, helm = self.helm(field, piece)
-        bodies = () if alone else tuple(self.body(field, each) for each in field.pieces)
+        bodies = () if alone else self._bodies(field)
         blocking = bodies
         if field.together and not forced:
             blocking = tuple(body for body in bodies if body.piece.id in field.bound and body.piece.side == piece.side)
         tall = self.figure(field, piece).tall if field.board.areas else 1
         ground = Ground(field.board, self.altitude_step, pilot.space, piece.id, piece.side, blocking, tall=tall)
         position, track_of = Position(piece.pose.cell, piece.pose.altitude), partial(self._track, field, forced=forced)
-        track = Track(
-            piece, pilot, helm, ground, position, bodies, self.gunnery(field), track_of, piece.riding, forced=forced
-        )
-        track = resumed(replace(track, hindrance=self.hindrance(field, piece)))
+        parts = (piece, pilot, helm, ground, position, bodies, self.gunnery(field), track_of, piece.riding)
+        track = resumed(Track(*parts, forced=forced, hindrance=self.hindrance(field, piece)))
         return replace(track, over="", turning=None) if forced else track
+
+    def _bodies(self, field: Field) -> tuple[Body, ...]:
+        """Each move of a group leaves all the other pieces as they were, so their bodies are kept."""
+        known = _known_bodies(self.name, Same(field.board))
+        if len(known) > 4 * limits.UNITS:
+            known.clear()
+        return tuple(
+            [known.get(id(each)) or known.setdefault(id(each), self.body(field, each)) for each in field.pieces]
+        )
 
     def _setting_out(self, field: Field, piece: Piece, terms: Sequence[Term]) -> Track:
         track = self._track(field, piece)
@@ -338,7 +347,7 @@ class GridSystem(System):
 
     def fly(self, field: Field, courses: Sequence[Course], dice: Dice) -> list[Flight]:
         moving = {course.piece.id for course in courses}
-        still = tuple(self.body(field, piece) for piece in field.pieces if piece.id not in moving)
+        still = tuple(body for body in self._bodies(field) if body.piece.id not in moving)
         tracks = (self._start_of(field, course) for course in courses)
         starts = [replace(track, ground=replace(track.ground, bodies=still)) for track in tracks]
         return flying.fly(starts, courses, dice)
@@ -513,6 +522,12 @@ class GridSystem(System):
 
     def _course(self, track: Track) -> Course:
         return course_of(track, Plot(tuple(track.words())))
+
+
+@lru_cache(maxsize=4)
+def _known_bodies(system: str, board: Same[Board]) -> dict[int, Body]:
+    """By the identity of their pieces, which they keep alive."""
+    return {}
 
 
 def _under_way(piece: Piece) -> bool:
