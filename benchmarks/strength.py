@@ -12,17 +12,19 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from statistics import mean
 from typing import cast
 
 from bot.commands.setup.laying_out import starting_battle
-from bot.scenarios import scenarios
+from bot.scenarios import Scenario, scenarios
 from bot.terminal.props import FixedDice
 from rules.answers import Course
 from rules.battle import turns
 from rules.battle.events import fold
 from rules.battle.goals.judging import move_ended, round_ended
 from rules.battle.moves import fly_together, require_complete
+from rules.battle.parts.games import HOUSE, HostedGame
 from rules.battle.state import Battle
 from rules.battle.units import Unit
 from rules.battle.view import View, side_view
@@ -49,6 +51,12 @@ class Tally:
     catches: int = 0
     rounds: list[int] = field(default_factory=list)
     seconds: list[float] = field(default_factory=list)
+
+
+def as_played(scenario: Scenario) -> Battle:
+    battle = asyncio.run(starting_battle(scenario))
+    lead = next(unit.id for unit in battle.units if unit.name == scenario.play.lead)
+    return replace(battle, game=HostedGame(scenario.name, HOUSE, lead, datetime.now(UTC)))
 
 
 def shifted(battle: Battle, seed: int) -> Battle:
@@ -148,7 +156,7 @@ def main() -> None:
     print("| Scenario | Blue | Red | Blue wins | Red wins | by a catch | Rounds | A turn, s | Slowest, s |")
     print("|---" * 9 + "|")
     for scenario in (each for each in scenarios() if each.system in (options.systems or [each.system])):
-        battle = asyncio.run(starting_battle(scenario))
+        battle = as_played(scenario)
         seeds = range(options.first, options.first + max(options.starts, 1))
         starts = [shifted(battle, seed) if options.starts else battle for seed in seeds]
         for players in (pair.split(":") for pair in options.pairs):

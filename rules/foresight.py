@@ -108,7 +108,7 @@ class Foresight(Protocol):
         """The places in which the piece is at the marker; with `leaving`, those from which it could also exit."""
 
     def around(self, piece: Piece, other: Piece, places: Numbers, closeness: Closeness) -> Numbers:
-        """The places in which the piece is close to the other, if that is at any one of these. Walls may part them."""
+        """In rising order, where the piece is close to the other at any one of these places. Walls may part them."""
 
     def distances(self, places: Numbers, place: int) -> Numbers:
         """In tenths of a cell as the crow flies, or of a move."""

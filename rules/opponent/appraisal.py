@@ -79,7 +79,7 @@ class Appraisal:
             with suppress(Spent):
                 run = Run(self.situation, self.piece, self.future, targets, 2)
                 self.add(_ON_THE_WAY * strength, run.fastest.endings)
-                nearer |= run.fastest.endings
+                nearer |= run.fastest.endings & ~self.at(self.situation.here(self.piece))
         return nearer
 
     def best(self, most: int, among: Choice | None = None) -> list[int]:

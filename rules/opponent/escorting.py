@@ -34,7 +34,7 @@ def _left_free(situation: Situation, goal: SideGoal, escort: Piece, places: Numb
 
     def free(catcher: Piece, spot: int) -> Numbers:
         busy = situation.foresight.around(escort, catcher, np.array([spot]), closeness_of(goal))
-        return 1 - np.isin(places, busy)
+        return np.asarray(np.searchsorted(busy, places) == np.searchsorted(busy, places, "right"), np.int64)
 
     return [np.array([free(situation.piece(id), spot) for spot in each]) for id, each in spots.items()]
 

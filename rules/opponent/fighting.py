@@ -93,8 +93,10 @@ def close_in(appraisal: Appraisal, forecaster: Forecaster) -> None:
 
 
 def attack(appraisal: Appraisal) -> None:
-    """Then the best endings are looked at one by one, for as long as the work lasts."""
+    """Then the best endings are looked at one by one, for as long as the work lasts. In a game nobody attacks."""
     situation, piece = appraisal.situation, appraisal.piece
+    if situation.view.game:
+        return
     targets = _targets(situation, piece)[: None if situation.work.left > 0 else 1]
     marks = [mark for each in targets if (mark := _mark(appraisal, each)).bears.any()]
     for mark in marks if situation.work.left > 0 else ():

@@ -52,11 +52,11 @@ class Forecaster:
             return Forecast(places, 1 + 2_000 // (10 + foresight.distances(places, ahead)) ** 2 * 10)
         run = Run(situation, piece, future, errand.places, situation.wits.horizon, passing=errand.kind == "exit")
         fastest = run.fastest.places[0]
-        places = np.union1d(fastest, run.ways(slow=True).places[0]) if situation.wits.depth > 1 else fastest
-        if not len(places):
-            places = future.places(0)
+        places = np.union1d(fastest, future.places(0))
         steps, is_fastest = foresight.steps(piece, places, errand.places), np.isin(places, fastest)
         best = steps[is_fastest].min() if is_fastest.any() else steps.min()
+        likely = is_fastest | (steps < best + _LEEWAY)
+        places, steps, is_fastest = places[likely], steps[likely], is_fastest[likely]
         weights = np.where(is_fastest, _FASTEST, _SLOWER) * (1 + _LEEWAY - np.clip(steps - best, 0, _LEEWAY))
         weights *= np.where(foresight.rises(places, foresight.place(piece)) == 0, _LEVEL, 1)
         return Forecast(places, weights, [each for each in run.fastest.places if len(each)], errand, run.arrives)

@@ -16,6 +16,7 @@ from rules.opponent.situation import Situation
 
 _ARRIVING = {"fetch": "picks up", "reach": "reaches", "hold": "holds"}
 _A_ROLL = 3 * ROUND // 2
+_IMPATIENCE, _PATIENT_ROUNDS = 400, 12  # waiting does not make a roll any safer
 _HARRIED = 60  # for each catcher that could come close, though too few could
 _A_WAY_ON = 300
 
@@ -42,7 +43,7 @@ def run(appraisal: Appraisal, errand: Errand) -> None:
     """By the fewest rounds, and where it can by a way whose next ending is safe too."""
     situation, piece, future = appraisal.situation, appraisal.piece, appraisal.future
     way = Run(situation, piece, future, errand.places, situation.wits.horizon, passing=errand.kind == "exit")
-    appraisal.add(ROUND, way.fastest.endings)
+    appraisal.add(ROUND + _IMPATIENCE * min(situation.view.round - 1, _PATIENT_ROUNDS), way.fastest.endings)
     appraisal.claim(2, way.fastest.endings, f"makes for {errand.marker_near(situation, piece).name}")
     if way.arrives and errand.kind == "exit" and way.last:
         appraisal.ends_well |= way.fastest.endings

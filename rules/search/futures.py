@@ -18,6 +18,21 @@ Carried = Mapping[Carry, int]  # the positions at which moves have ended, by wha
 _BITS_A_STEP = 12_000
 
 
+class _Sources(dict[Node, dict[tuple[float, Stride], list[Node]]]):
+    """For each helm, those that lead to it, by the price and the stride. It grows as more are swept back from."""
+
+    def __init__(self) -> None:
+        self._known: set[Node] = set()
+
+    def add(self, move: MoveSearch, nodes: Iterable[Node]) -> None:
+        """A step is free where the helm counts its own budget."""
+        priced = {launch.node.graph for launch, _, _ in move.origins if launch.budget < inf}
+        for node in [node for node in nodes if node not in self._known]:
+            self._known.add(node)
+            for cost, to, stride, _, _ in node.all_edges():
+                self.setdefault(to, {}).setdefault((cost if node.graph in priced else 0, stride), []).append(node)
+
+
 class Swept:
     """One move, swept to its end."""
 
@@ -40,15 +55,18 @@ class Swept:
     def positions(self, *, passing: bool) -> int:
         return joined((self._reached if passing else self.ends).values())
 
-    def beginnings(self, positions: int, carried: Carried | None, *, passing: bool) -> tuple[Carried, int]:
+    def beginnings(
+        self, positions: int, carried: Carried | None, into: _Sources, *, passing: bool
+    ) -> tuple[Carried, int]:
         """From where it can end at some positions, with what is `carried` if that is given; and those that it does."""
         ends = self._reached if passing else self._safe
         found = ((node, bits if carried is None else bits & carried.get(node.carry, 0)) for node, bits in ends.items())
         wanted = {node: hit for node, bits in found if (hit := bits & positions)}
-        return self._sweep_back(dict(wanted)) if wanted else {}, joined(wanted.values())
+        return self._sweep_back(dict(wanted), into) if wanted else {}, joined(wanted.values())
 
-    def _sweep_back(self, wanted: dict[Node, int]) -> Carried:
+    def _sweep_back(self, wanted: dict[Node, int], into: _Sources) -> Carried:
         """Dijkstra's search on sets again, backward, and only through what the move reached."""
+        into.add(self.search, reached := self._reached)
         begun: dict[Carry, int] = defaultdict(int)
         pending, seen, most = {0.0: wanted}, dict.fromkeys(self._reached, 0), self._most
         while pending:
@@ -62,12 +80,12 @@ class Swept:
                     for launch, places, carry in self._origins.get(node, ()):
                         if carry and cost <= launch.budget:
                             begun[carry] |= new & whole(places)
-                    for price, stride, sources in self._into.get(node, ()):
+                    for (price, stride), sources in into.get(node, {}).items():
                         steps += 2 + len(sources)
                         if cost + price <= most and (before := self._before(stride, new)):
                             layer = pending.setdefault(cost + price, {})
                             for source in sources:
-                                if bits := before & self._reached[source]:
+                                if bits := before & reached.get(source, 0):
                                     layer[source] = layer.get(source, 0) | bits
                 self._work.spend(self._weight * steps // 2 + len(seen) // 16)
             del pending[cost]
@@ -96,16 +114,6 @@ class Swept:
             found[origin.launch.node].append(origin)
         return found
 
-    @cached_property
-    def _into(self) -> Mapping[Node, list[tuple[float, Stride, list[Node]]]]:
-        """A step is free where the helm counts its own budget."""
-        priced = {launch.node.graph for launch, _, _ in self.search.origins if launch.budget < inf}
-        found: dict[Node, dict[tuple[float, Stride], list[Node]]] = defaultdict(dict)
-        for node in self._reached:
-            for cost, to, stride, _, _ in node.all_edges():
-                found[to].setdefault((cost if node.graph in priced else 0, stride), []).append(node)
-        return {node: [(*key, sources) for key, sources in steps.items()] for node, steps in found.items()}
-
 
 class LaterMoves:
     """Those that follow some endings, each swept when it is first asked for. The first of them is move 1."""
@@ -114,6 +122,7 @@ class LaterMoves:
         self._arena, self._ends, self._work, self._double = arena, ends, work, double
         self._helms = Helms(lasting=True, goings=arena.goings)
         self._moves: list[Swept] = []
+        self._into = _Sources()
 
     def __getitem__(self, move: int) -> Swept:
         while len(self._moves) < move:
@@ -136,7 +145,7 @@ class LaterMoves:
         carried: Carried | None = None
         places: list[int] = []
         for move in range(len(stops), 0, -1):
-            carried, ends = self[move].beginnings(stops[move - 1], carried, passing=passing and carried is None)
+            carried, ends = self[move].beginnings(stops[move - 1], carried, self._into, passing=passing and not places)
             places.insert(0, ends)
         return carried or {}, places
 

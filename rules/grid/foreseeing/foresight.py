@@ -60,6 +60,7 @@ class GridForesight:
         self._alone: dict[str, Outset] = {}
         self._arenas: dict[Hashable, Arena] = {}
         self._floods: dict[Hashable, Numbers] = {}
+        self._arounds: dict[Hashable, Numbers] = {}
         self._offsets = cache(self._close_offsets)
 
     @cached_property
@@ -98,7 +99,12 @@ class GridForesight:
         return np.unique(self._numbering.place(x, y, np.array(levels)[:, None]))
 
     def around(self, piece: Piece, other: Piece, places: Numbers, closeness: Closeness) -> Numbers:
-        offsets = self._offsets(self._space(piece), self._space(other), closeness)
+        spaces = self._space(piece), self._space(other)
+        if (key := (spaces, places.tobytes(), closeness)) not in self._arounds:
+            self._arounds[key] = self._around(places, self._offsets(*spaces, closeness))
+        return self._arounds[key]
+
+    def _around(self, places: Numbers, offsets: tuple[Numbers, Numbers, Numbers]) -> Numbers:
         centres = self._numbering.cubes(thinned(places, _PAIRS // len(offsets[0])))
         x, y, z = (at[:, None] + by for at, by in zip(centres, offsets, strict=True))
         self._work.left -= 30 + x.size // 40
