@@ -115,6 +115,8 @@ class ConditionRules:
 
     def on(self, field: Field, piece: Piece) -> Hindrance:
         """What binds the piece now. With the option `conditions` off, only its `speed_mod` and grapples do."""
+        if not (piece.conditions or piece.grapples or "speed_mod" in piece.stats):  # asked of all units, for each move
+            return UNHINDERED
         found = Hindrance(speed_mod=int(piece.stats.get("speed_mod", 0)))
         if piece.conditions and BINDING.value(field.house) == "on":
             for word, value, shown in _in_force(piece.conditions, field):

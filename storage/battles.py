@@ -118,7 +118,7 @@ class Battles:
             claim = update(battles).where(battles.c.id.in_(ids)).values(wake=now + lease).returning(*_BATTLE)
             return [StoredBattle(*row) for row in connection.execute(claim)]
 
-        return await self._database.transact(lease_all)
+        return await self._database.transact(lease_all, reads_first=True)
 
     async def timed(self, shards: Shards = EVERY_SHARD) -> list[int]:
         """The id of each battle that has a wake time."""

@@ -90,12 +90,15 @@ class Database:
         """Commit one statement, and count the rows it changed."""
         return await self.transact(lambda connection: connection.execute(statement, values).rowcount)
 
-    async def transact(self, work: Callable[[Connection], T]) -> T:
-        """One transaction, committed unless the work raises. If the caller is cancelled, it may still be."""
+    async def transact(self, work: Callable[[Connection], T], *, reads_first: bool = False) -> T:
+        """One transaction, committed unless the work raises. If the caller is cancelled, it may still be.
+
+        SQLite's driver begins it at the first insert, update or delete, so say if it `reads_first`.
+        """
 
         def whole(connection: Connection) -> T:
             with connection.begin():
-                if self.file:
+                if self.file and reads_first:
                     connection.exec_driver_sql("BEGIN IMMEDIATE")
                 return work(connection)
 

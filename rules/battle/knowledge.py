@@ -14,7 +14,7 @@ from rules.battle.parts.fog import Memory, in_common, pooled, recalled
 from rules.battle.parts.goals import SideGoal
 from rules.battle.parts.grapples import UNSEEN
 from rules.battle.state import Absence, Battle, Turns
-from rules.battle.units import Person, Sealed, Unit
+from rules.battle.units import Person, Unit
 from rules.board.fog.cells import unpacked
 from rules.board.fog.terrain import bounding
 from rules.board.sight.seeing import bits_of
@@ -167,9 +167,10 @@ class Knowledge:
             unit = replace(unit, trail=self.memory.trails[unit.id])
         if unit.conditions:
             now = self.battle.turns.moment
-            unit = replace(unit, conditions=tuple(self._condition(each) for each in unit.conditions if each.lasts(now)))
+            known = tuple(self._condition(each) for each in unit.conditions if each.lasts(now))
+            unit = unit if known == unit.conditions else replace(unit, conditions=known)
         if (unit.queued or unit.cancelled or unit.sealed) and not self.knows_orders(unit):
-            unit = replace(unit, queued=None, cancelled="", sealed=unit.sealed and Sealed(None))
+            unit = unit.without_orders
         if unit.ready and not self.battle.is_ready(unit):
             unit = replace(unit, ready=None)
         if unit.summoner and not any(each.id == unit.summoner and self.knows(each) for each in self.battle.units):
@@ -180,7 +181,7 @@ class Knowledge:
         if unit.kept_out:  # a GM is asked about secrets only where there are some
             unit = replace(unit, kept_out=False)
         if (unit.notes or unit.hit_points) and not self.is_friend(unit):
-            unit = replace(unit, notes="", hit_points=unit.hit_points and unit.hit_points.roughly())
+            unit = unit.from_outside
         return unit
 
     def _condition(self, condition: Condition) -> Condition:
@@ -324,8 +325,8 @@ class Knowledge:
 
 def players_sides(battle: Battle) -> tuple[str, ...]:
     """The sides that the table knows to have a player. Until there is one, the side that players would join."""
-    sides = (unit.side for unit in battle.units if not unit.hidden and not battle.gm_keeps(unit))
-    return tuple(dict.fromkeys(sides)) or (PLAYERS_SIDE,)
+    kinds = {(unit.side, unit.owner.id, unit.claimable): unit for unit in battle.units if not unit.hidden}
+    return tuple(dict.fromkeys(unit.side for unit in kinds.values() if not battle.gm_keeps(unit))) or (PLAYERS_SIDE,)
 
 
 def is_shared(battle: Battle, unit: Unit) -> bool:

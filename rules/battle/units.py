@@ -143,6 +143,18 @@ class Unit(Piece):
             self.grapples,
         )
 
+    # A group's move may make a view for each of its units, so the forms that views show are made once.
+
+    @cached_property
+    def without_orders(self) -> "Unit":
+        """A sealed order is known only to exist."""
+        return replace(self, queued=None, cancelled="", sealed=self.sealed and Sealed(None))
+
+    @cached_property
+    def from_outside(self) -> "Unit":
+        """Without its notes or its exact hit points."""
+        return replace(self, notes="", hit_points=self.hit_points and self.hit_points.roughly())
+
     @property
     def active(self) -> bool:
         """It is in play, and takes up room."""

@@ -86,7 +86,7 @@ async def queue(
                 left.append(_leave_to_auto(table, each, auto.as_queued(replace(conditions, order=order), stance)))
             else:
                 choosing.require_afoot(each, units, order)
-                lines.append(await _leave(table, each, order, conditions))
+                lines.append(await _leave(table, view, each, order, conditions))
         except Refusal as refusal:
             refused.append((each, refusal))
     if left:
@@ -111,8 +111,9 @@ def _leave_to_auto(table: Table, unit: Unit, queued: Queued) -> Unit:
     return table.change(unit, queued=queued, cancelled="", sealed=_seal_that_stands(unit))
 
 
-async def _leave(table: Table, unit: Unit, order: str, unless: Queued) -> str:
-    view, queued, sealed = table.view, replace(unless, order=order), _seal_that_stands(unit)
+async def _leave(table: Table, view: View, unit: Unit, order: str, unless: Queued) -> str:
+    """`view` serves a whole group, since one unit's queued order changes nothing for the next."""
+    queued, sealed = replace(unless, order=order), _seal_that_stands(unit)
     if view.game:
         require_no_ruling(order)
     if sealed:

@@ -152,7 +152,8 @@ def _tell(sitting: Sitting, move: Move, flight: Flight, seen: Witnesses) -> None
         flight = replace(flight, words=_in_public(sitting, move.purpose))
         if sitting.battle.game and flight.order != "stay":  # a newcomer has no use for the workings
             flight = replace(flight, order="", notes=())
-    first, *rest = _story(sitting, unit, flight)
+    riders = _hearers_view(sitting, unit).riders(unit) if flight.exited else ()
+    first, *rest = wording.flown(unit, flight, place_now(sitting, unit), riders)
     if move.reason:
         first += f" ({move.reason})"
     elif move.by and move.by.id != unit.owner.id:
@@ -168,16 +169,19 @@ def _tell(sitting: Sitting, move: Move, flight: Flight, seen: Witnesses) -> None
         sitting.tell(f"> {bold(unit.name)}: {speech.shown(move.say)}", unit, speaker=move.by)
 
 
-def _story(sitting: Sitting, unit: Unit, flight: Flight) -> list[str]:
+def place_now(sitting: Sitting, unit: Unit) -> str:
     """A group would need a view for each of its moves, so one is made only where the words rest on who knows what.
 
-    That is so of a mount or of riders, and of a place in a zone under fog, whose name tells of the zone beyond.
+    That is so of a mount, and of a place in a zone under fog, whose name tells of the zone beyond.
     """
     battle, system = sitting.battle, sitting.system
     if unit.riding or unit.exited or not (battle.options.fog == "off" or system.orders_name_cells):
-        view = sitting.public_view if sitting.is_public(unit) else sitting.view_of_player(unit.owner)
-        return wording.flown(unit, flight, wording.place(view, unit), view.riders(unit))
-    return wording.flown(unit, flight, wording.position(system, system.standing(battle.field_of([unit]), unit.piece)))
+        return wording.place(_hearers_view(sitting, unit), unit)
+    return wording.position(system, system.standing(battle.field_of([unit]), unit.piece))
+
+
+def _hearers_view(sitting: Sitting, unit: Unit) -> View:
+    return sitting.public_view if sitting.is_public(unit) else sitting.view_of_player(unit.owner)
 
 
 def _in_public(sitting: Sitting, purpose: Purpose) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -56,7 +56,7 @@ class Others:
             sharing=frozenset(piece.id for piece in pieces if self._shares_with(piece)),
             threats=() if unseen else tuple(self._threat(body) for body in others if self._may_react(body.piece)),
             on_leaving=self.game.provoking.on_leaving,
-            grappled=frozenset(piece.id for piece in pieces if self._is_grappled(piece)),
+            grappled=frozenset(piece.id for piece in pieces if piece.conditions and self._is_grappled(piece)),
         )
 
     def _way_through(self, other: Piece) -> bool | None:
@@ -99,9 +99,15 @@ class Others:
         reach = int(body.piece.stats.get("reach", game.square))
         reach = min(reach, game.square) if game.provoking.only_adjacent else reach
         within = partial(reaches, game, self.measure, reach)
-        return Threat(body.piece, bulk_of(body, game.square), within, cache(partial(self._sees, body)))
+        return Threat(body.piece, bulk_of(body, game.square), within, partial(self._sees, body, {}))
 
-    def _sees(self, enemy: Body, bulk: Bulk) -> bool:
+    def _sees(self, enemy: Body, known: dict[Bulk, bool], bulk: Bulk) -> bool:
+        """`functools.cache` takes longer to set up, for each enemy of each move, than it would save."""
+        if bulk not in known:
+            known[bulk] = self._looks(enemy, bulk)
+        return known[bulk]
+
+    def _looks(self, enemy: Body, bulk: Bulk) -> bool:
         """Nobody strikes through a window that it stands beside."""
         board, step = self.field.board, self.game.square
         position = Position(bulk.cell, bulk.level * step)

@@ -5,8 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from bot.referee.table import Table
-from bot.referee.turns import areas, sightings
-from bot.referee.words import wording
+from bot.referee.turns import areas, moving, sightings
 from bot.referee.words.text import bold, plain
 from rules import limits
 from rules.answers import Flight
@@ -115,7 +114,6 @@ def tell_crossings(table: Table, stood: View | None, shoved: Mapping[str, Shoved
 
 
 def _story(table: Table, shove: Shove, unit: Unit, shoved: Shoved) -> list[str]:
-    view = table.public_view if table.is_public(unit) else table.view_of_player(unit.owner)
     moved = bool(shoved.stages[1:])
     phrases = [f"is {PAST[shove.kind]} {shoved.far}" if moved else f"is not {PAST[shove.kind]}"]
     phrases += [f"{'stops short of' if moved else 'stays up against'} {_obstacle(table, shoved)}"] * bool(
@@ -123,7 +121,7 @@ def _story(table: Table, shove: Shove, unit: Unit, shoved: Shoved) -> list[str]:
     )
     phrases += ["catches hold of the edge"] * shoved.clung + [f"falls {shoved.fall}"] * bool(shoved.fall)
     phrases += ["is prone"] * shoved.prone
-    now = f" Now {plain(wording.place(view, unit))}." * moved
+    now = f" Now {plain(moving.place_now(table, unit))}." * moved
     lines = [f"{bold(unit.name)} {plain(listed(phrases))}.{now}", *(f"🎲 {plain(r.working)}" for r in shoved.rolls)]
     if shoved.fall:
         harm = f"falls {shoved.fall}" if shoved.harm is None else f"takes {shoved.harm} falling damage"
