@@ -21,6 +21,7 @@ _A_SIGHTING = 700  # steps of work
 
 _BEARING, _AT_CLOSE_QUARTERS, _FLANKING, _IN_RANGE_NEXT = ROUND, 400, 350, 200
 _CROWDED, _UNDER_FIRE, _IN_HAZARD = 25, 120, 3 * ROUND // 2
+_WADING_IN, _STANDING_FAST = 10, 20
 _SHELTER = {"none": 0, "lesser": 1, "half": 2, "three-quarters": 3, "total": 4}  # quarters
 
 
@@ -138,9 +139,10 @@ def _flank(appraisal: Appraisal, mark: _Mark) -> None:
     vision = situation.system.vision(replace(situation.field, pieces=(piece, mark.piece, *allies)))
     for place in thinned(np.unique(appraisal.future.ends[mark.close]), 2 * situation.wits.shortlist):
         situation.work.left -= _A_SIGHTING
-        for ally in vision.sighting(appraisal.foresight.moved(piece, place), mark.piece).flanking[:1]:
-            there = mark.close & (appraisal.future.ends == place)
-            mark.points[there] += _FLANKING
+        flanking = vision.sighting(appraisal.foresight.moved(piece, place), mark.piece).flanking
+        there = mark.close & (appraisal.future.ends == place)
+        mark.points[there] += _FLANKING * bool(flanking)
+        for ally in [each for each in flanking if each.id not in situation.undecided][:1]:
             appraisal.claim(6, there, f"flanks {mark.piece.name} with {ally.name}", mark.piece, ally, target=mark.piece)
 
 
@@ -161,15 +163,20 @@ def _keep_the_range(appraisal: Appraisal) -> None:
 
 
 def _take_cover(appraisal: Appraisal, marks: Sequence[_Mark]) -> None:
-    """Those that are not looked at are taken to be under fire from all."""
+    """Those that are not looked at are taken to be under fire from all. It counts for little while it is wading in."""
     situation, future, shortlist = appraisal.situation, appraisal.future, appraisal.situation.wits.shortlist
     armed = [each for each in situation.enemies if each.attacks and situation.can_act(each)]
     threats = situation.nearest(appraisal.piece, armed)[:_THREATS]
     if not threats:
         return
-    good = appraisal.points >= appraisal.points.max() - _UNDER_FIRE * len(threats)
+    each_shot = _UNDER_FIRE if shoots(situation, appraisal.piece) else _WADING_IN
+    good = appraisal.points >= appraisal.points.max() - each_shot * len(threats)
+    staying = appraisal.at(situation.here(appraisal.piece))
+    appraisal.add(_STANDING_FAST * any(mark.bears[staying].any() for mark in marks), staying)
     nooks = good & appraisal.at(appraisal.foresight.nooks(appraisal.piece, appraisal.places))
-    endings = dict.fromkeys([*appraisal.best(shortlist // 3, good), *appraisal.best(shortlist, nooks)])
+    endings = dict.fromkeys(
+        [*appraisal.best(1, good & staying), *appraisal.best(shortlist // 3, good), *appraisal.best(shortlist, nooks)]
+    )
     field = replace(situation.field, pieces=())
     gunnery, vision = situation.system.gunnery(field), situation.system.vision(field)
     for ending in endings:
@@ -177,9 +184,9 @@ def _take_cover(appraisal: Appraisal, marks: Sequence[_Mark]) -> None:
         there = future.piece_at(ending)
         firing = [each for each in threats if gunnery.bearing(each, there)]
         shelter = [_SHELTER[vision.sighting(each, there).cover] for each in firing]
-        relief = _UNDER_FIRE * (len(threats) - len(firing)) + _UNDER_FIRE * sum(shelter) // 4
+        relief = each_shot * (len(threats) - len(firing)) + each_shot * sum(shelter) // 4
         appraisal.add(relief, at := future.ends == future.ends[ending])
-        if firing and all(shelter):
+        if firing and all(shelter) and each_shot == _UNDER_FIRE:
             appraisal.claim(3, at, f"takes cover from {firing[0].name}", firing[0])
             for mark in (mark for mark in marks if mark.bears[ending] and not mark.close[ending]):
                 words = f"has a shot at {mark.piece.name} from cover"
@@ -211,4 +218,4 @@ def leave_hazards(appraisal: Appraisal) -> None:
         tried = thinned(appraisal.places, 300)
         clear = [not aimer.catches(area, appraisal.foresight.moved(piece, place)) for place in tried]
         appraisal.add(_IN_HAZARD, out := appraisal.at(tried[np.array(clear, bool)]))
-        appraisal.claim(3, out, f"gets out of {area.name}")
+        appraisal.claim(3, out, "gets out of a hazard")

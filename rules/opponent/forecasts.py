@@ -14,6 +14,7 @@ from rules.opponent.situation import Situation
 _FASTEST, _SLOWER = 6, 1
 _LEVEL = 3  # times as likely, if it neither climbs nor dives
 _LEEWAY = 4  # steps short of the best ending, past which all are as unlikely
+_A_ROUND = 10
 _WEIGHED = 400
 
 
@@ -21,6 +22,7 @@ class Forecast(NamedTuple):
     """The `places` of its next move with their `weights`, and the `line` of those on its fastest way, move by move.
 
     It `arrives` with the last of those, unless that is beyond the horizon. One with no `errand` has no line.
+    `losses` are the steps that each place gives away, with a round as `_A_ROUND` of them.
     """
 
     places: Numbers
@@ -28,6 +30,7 @@ class Forecast(NamedTuple):
     line: Sequence[Numbers] = ()
     errand: Errand | None = None
     arrives: bool = False
+    losses: Numbers | None = None
 
 
 class Forecaster:
@@ -59,7 +62,8 @@ class Forecaster:
         places, steps, is_fastest = places[likely], steps[likely], is_fastest[likely]
         weights = np.where(is_fastest, _FASTEST, _SLOWER) * (1 + _LEEWAY - np.clip(steps - best, 0, _LEEWAY))
         weights *= np.where(foresight.rises(places, foresight.place(piece)) == 0, _LEVEL, 1)
-        return Forecast(places, weights, [each for each in run.fastest.places if len(each)], errand, run.arrives)
+        line, losses = [each for each in run.fastest.places if len(each)], steps - best + _A_ROUND * ~is_fastest
+        return Forecast(places, weights, line, errand, run.arrives, losses)
 
 
 def middle(foresight: Foresight, places: Numbers) -> int:

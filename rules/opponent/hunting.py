@@ -7,7 +7,7 @@ import numpy as np
 from rules.battle.goals.catching import counts_for, may_catch, streak
 from rules.battle.parts.goals import SideGoal
 from rules.field import Piece
-from rules.foresight import Choice, Closeness, Numbers
+from rules.foresight import Choice, Closeness, Numbers, thinned
 from rules.opponent.appraisal import DECISIVE, ROUND, Appraisal
 from rules.opponent.catches import busy_places, catchers_of, closeness_of, escorts_of, is_decisive
 from rules.opponent.errands import errand_of
@@ -19,6 +19,7 @@ Hunt = tuple[SideGoal, Piece]
 _QUARRIES = 3
 _NEXT_TIME = 3 * ROUND  # for having all of its likely endings in reach
 _MEETINGS = (600, 400, 300, 200)  # for each later round in which it could still be met, from the first
+_A_STEP_LOST, _NO_GAP = 120, 20  # points for each that the quarry must give away, and the most
 _CHECKED = 40  # places, for a wall between
 _AT = 40  # tenths of a cell from a marker
 
@@ -105,6 +106,37 @@ def hunt(appraisal: Appraisal, forecaster: Forecaster, hunts: Sequence[Hunt]) ->
         theirs = appraisal.foresight.around(piece, quarry, situation.reach(quarry), closeness_of(goal))
         if np.isin(appraisal.future.places(move), theirs).any():
             _cover_next(appraisal, forecaster(quarry), goal, quarry, _urgency(situation, *hunts[0]) + 1)
+    if situation.wits.replies and not _moves_first(situation, *hunts[0]):
+        _leave_no_gap(appraisal, forecaster(hunts[0][1]), *hunts[0])
+
+
+def _leave_no_gap(appraisal: Appraisal, forecast: Forecast, goal: SideGoal, quarry: Piece) -> None:
+    """A quarry that sees what they can reach takes the best ending that is left to it, however few those are."""
+    situation, piece, foresight = appraisal.situation, appraisal.piece, appraisal.foresight
+    if forecast.losses is None:
+        return
+    others = sum(_others_near(appraisal, goal, quarry, forecast.places, 1))
+    points = appraisal.points
+    good = np.flatnonzero(points >= points.max() - ROUND)
+    ranked = good[np.argsort(-points[good], kind="stable")][: 4 * situation.wits.replies]
+    for ending in thinned(ranked, situation.wits.replies).tolist():
+        situation.work.spend(0)
+        if onward := foresight.future(situation.field, appraisal.future.piece_at(ending), hurried=True):
+            near = np.isin(forecast.places, foresight.around(quarry, piece, onward.places(0), closeness_of(goal)))
+            gaps = forecast.losses[others + near < goal.catching.catchers]
+            appraisal.points[ending] += _A_STEP_LOST * max(int(gaps.min(initial=_NO_GAP)), 0)
+
+
+def _others_near(
+    appraisal: Appraisal, goal: SideGoal, quarry: Piece, places: Numbers, move: int
+) -> tuple[Numbers, Numbers]:
+    """How many other catchers could be close to each place with that move: those that have moved, and the rest."""
+    situation, (sure, able) = appraisal.situation, np.zeros((2, len(places)), np.int64)
+    for other in (each for each in catchers_of(situation, goal, quarry) if each.id != appraisal.piece.id):
+        to_move = situation.still_to_move(other)
+        near = appraisal.foresight.around(quarry, other, situation.reach(other, move + to_move), closeness_of(goal))
+        (able if to_move else sure)[np.isin(places, near)] += 1
+    return sure, able
 
 
 def _head_off(appraisal: Appraisal, forecast: Forecast, goal: SideGoal, quarry: Piece, toward: Numbers) -> Numbers:
@@ -119,18 +151,14 @@ def _head_off(appraisal: Appraisal, forecast: Forecast, goal: SideGoal, quarry: 
 
 
 def _cover_next(appraisal: Appraisal, forecast: Forecast, goal: SideGoal, quarry: Piece, out_of: int) -> None:
-    situation, piece, closeness = appraisal.situation, appraisal.piece, closeness_of(goal)
+    situation, closeness = appraisal.situation, closeness_of(goal)
     if forecast.arrives and forecast.errand and forecast.errand.kind in ("reach", "exit") and not forecast.line[1:]:
         return
     move = 1 - _moves_first(situation, goal, quarry)
 
     def worth(places: Numbers) -> Numbers:
         """In tenths. Most where just enough others could be too."""
-        sure, able = np.zeros((2, len(places)), np.int64)
-        for other in (each for each in catchers_of(situation, goal, quarry) if each.id != piece.id):
-            to_move = situation.still_to_move(other)
-            near = appraisal.foresight.around(quarry, other, situation.reach(other, move + to_move), closeness)
-            (able if to_move else sure)[np.isin(places, near)] += 1
+        sure, able = _others_near(appraisal, goal, quarry, places, move)
         needed = goal.catching.catchers
         spare = 6 if goal.catching.rolls else 3
         return np.select([sure >= needed, sure + 1 >= needed, sure + able + 1 >= needed], [spare, 10, 8], 2)

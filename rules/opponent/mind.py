@@ -21,7 +21,7 @@ from rules.refusal import Refusal
 Motive = Callable[[], None]
 
 _TRIES = 8
-_TO_LAST = 150_000  # steps of work, to see that it has a way on, whatever else it has spent
+_TO_LAST = 1_500_000  # steps of work for the group, to see that each has a way on, whatever else it has spent
 _NO_DEAD_END = 100 * DECISIVE
 
 
@@ -50,7 +50,7 @@ class Mind:
         self.situation = Situation(replace(view, units=tuple(known)), units, WITS[difficulty])
         self._forecaster = Forecaster(self.situation)
         self._post = None if stance.guard is None else self._marker(stance.guard)
-        self._ward = stance.escort
+        self._ward, self._reserve = stance.escort, _TO_LAST // max(len(units), 10)
         if self._ward and not any(piece.id == self._ward for piece in self.situation.field.pieces):
             raise Refusal("not_found", "The unit to escort is not on the map.")
 
@@ -166,7 +166,7 @@ class Mind:
     def _choose(self, appraisal: Appraisal) -> tuple[Decision | None, Future | None]:
         """With its future from there. If every ending is a dead end, it takes the best of them all the same."""
         situation, future, first = self.situation, appraisal.future, int(appraisal.points.argmax())
-        spare = max(_TO_LAST - situation.work.left, 0)
+        spare = max(self._reserve - situation.work.left, 0)
         situation.work.left += spare
         try:
             for tried in range(_TRIES):

@@ -12,6 +12,7 @@ from rules.opponent.appraisal import DECISIVE, ROUND, Appraisal
 from rules.opponent.catches import catchers_of, closeness_of, escorts_of, free_spots, is_decisive
 from rules.opponent.errands import Errand, Run, delivery
 from rules.opponent.escorting import would_be_shielded
+from rules.opponent.forecasts import guesses
 from rules.opponent.situation import Situation
 
 _ARRIVING = {"fetch": "picks up", "reach": "reaches", "hold": "holds"}
@@ -58,6 +59,17 @@ def run(appraisal: Appraisal, errand: Errand) -> None:
         appraisal.add(ROUND, way.fastest.endings | way.ways(slow=True).endings)
     if situation.wits.depth > 1 and way.last > 1 and (safe := _safe_next_time(appraisal)) is not None:
         appraisal.add(_A_WAY_ON, way.ways(second=safe).endings)
+        if situation.wits.replies:
+            _keep_ways_open(appraisal, way.fastest.places[1])
+
+
+def _keep_ways_open(appraisal: Appraisal, places: Numbers) -> None:
+    """The catchers must choose before it does, so the more of these places it could go on to, the better."""
+    situation, piece, foresight = appraisal.situation, appraisal.piece, appraisal.foresight
+    ways = guesses(foresight, places, np.ones_like(places), situation.wits.guesses) if len(places) else []
+    for place, _ in ways:
+        near = np.intersect1d(places, foresight.around(piece, piece, np.array([place]), situation.next_to))
+        appraisal.add(2 * _A_WAY_ON // len(ways), appraisal.future.leading([near]).endings)
 
 
 def _rounds_to_spare(situation: Situation) -> int:

@@ -23,12 +23,13 @@ class Wits(NamedTuple):
     depth: int  # and at what the enemy may do
     guesses: int  # at where a quarry goes next
     shortlist: int  # the endings that are looked at one by one
+    replies: int  # and those of them for which the enemy's best reply is worked out
 
 
 WITS: Mapping[Difficulty, Wits] = {
-    "easy": Wits(400_000, horizon=2, depth=1, guesses=1, shortlist=4),
-    "normal": Wits(1_500_000, horizon=7, depth=4, guesses=5, shortlist=12),
-    "hard": Wits(5_000_000, horizon=9, depth=6, guesses=16, shortlist=32),
+    "easy": Wits(400_000, horizon=2, depth=1, guesses=1, shortlist=4, replies=0),
+    "normal": Wits(1_500_000, horizon=7, depth=4, guesses=5, shortlist=12, replies=0),
+    "hard": Wits(5_000_000, horizon=9, depth=6, guesses=12, shortlist=32, replies=20),
 }
 
 

@@ -34,7 +34,8 @@ _FARTHEST = 45  # cells: a faster piece is not told of the rest of its reach
 _A_CROWD = 20
 _NEARBY = 8  # cells beyond its reach, from which another piece might still be in its way
 _PAIRS = 400_000
-_A_FIRST_MOVE = 1_500_000  # steps of work, at most
+# Steps of work. A first move is swept whatever is left, but once they have taken so much in all, only briefly.
+_FIRST_MOVES, _A_FIRST_MOVE, _A_BRIEF_MOVE = 6_000_000, 1_500_000, 40_000
 _AN_ARENA = 3_000
 
 
@@ -61,6 +62,7 @@ class GridForesight:
         self._arenas: dict[Hashable, Arena] = {}
         self._floods: dict[Hashable, Numbers] = {}
         self._arounds: dict[Hashable, Numbers] = {}
+        self._swept = 0
         self._offsets = cache(self._close_offsets)
 
     @cached_property
@@ -205,14 +207,16 @@ class GridForesight:
             track = up
         paces = self._system.paces(track)[: None if hurried else 1]
         outset = replace(seeking.outset(track), starts=[start for pace in paces for start in pace.starts])
-        box, far = box_around(outset, min(farthest(outset.starts), _FARTHEST)), self._far(piece).frame.box.zs
+        cells, most = (_FARTHEST, _A_FIRST_MOVE) if self._swept < _FIRST_MOVES else (_NEARBY, _A_BRIEF_MOVE)
+        box, far = box_around(outset, min(farthest(outset.starts), cells)), self._far(piece).frame.box.zs
         if outset.cube[2] not in far:
             return None
         box = Box(box.xs, box.ys, range(max(box.zs.start, far.start), min(box.zs.stop, far.stop)))
         future = GridFuture(track, paces, Arena(outset.ground, box), partial(self._far, piece), self._numbering)
-        now = Work(_A_FIRST_MOVE)
+        now = Work(most)
         has_ending = future.sweep(now, self._work)
-        self._work.left -= _AN_ARENA + _A_FIRST_MOVE - now.left
+        self._work.left -= _AN_ARENA + most - now.left
+        self._swept += most - now.left
         return future if has_ending else None
 
     def _nearby(self, field: Field, piece: Piece) -> Field:

@@ -6,6 +6,7 @@ import pytest
 
 from rules.field import Area, Column, Condition, ThinWall
 from rules.opponent.orders import Stance
+from rules.opponent.situation import WITS
 from rules.refusal import Refusal
 from tests.rules.opponent.stage import Stage
 from tests.rules.systems.zone_maps import drawn
@@ -88,7 +89,7 @@ def test_one_that_is_prone_gets_up_and_one_in_a_hazard_gets_out():
     stage = Stage("5e").add("Wolf", "red", "C3", WALKS, conditions=(Condition("prone"),))
     fire = Area("1", "Fire", columns=(Column(2, 2, 0, 1),), effect="hazard")
     stage.change(board=replace(stage.battle.board, areas=(fire,)))
-    assert stage.play("red")["Wolf"].reason == "gets out of Fire"
+    assert stage.play("red")["Wolf"].reason == "gets out of a hazard"
     assert stage.at("Wolf") != "C3"
     assert not stage.unit("Wolf").conditions
 
@@ -149,3 +150,24 @@ def test_in_zones_it_goes_to_the_enemys_zone():
     for _ in range(2):
         decision = stage.end_round().play("red")["Orc"]
     assert (stage.at("Orc"), decision.reason) == ("Keep", "engages Brann")
+
+
+def test_with_no_work_to_spare_it_still_attacks_or_closes_in(monkeypatch):
+    monkeypatch.setitem(WITS, "normal", WITS["normal"]._replace(work=0))
+    stage = hall(width=30).add("Near", "red", "K5", WALKS, "bite 5").add("Far", "red", "Z5", WALKS, "bite 5")
+    stage.play("red")
+    assert (stage.range("Near", "Brann"), stage.range("Far", "Brann")) == (5, 100 - 60)
+
+
+def test_a_flier_too_fast_for_reach_still_closes_in():
+    stage = Stage("cubes", 120, 9).add("Hare", "blue", "DP5", "speed=1 maneuver=hover")
+    stage.add("Roc", "red", "A5", "speed=100 maneuver=good", "beak 1", facing="E").play("red")
+    assert stage.system.effort(stage.field, stage.unit("Roc").piece) == "too big"
+    assert stage.range("Roc", "Hare") < 119 - 40
+
+
+def test_a_brute_comes_straight_on_under_fire_and_throws_as_it_comes():
+    stage = Stage("5e", 20, 9, walls="J8").add("Vex", "blue", "D5", WALKS, "longbow 150")
+    stage.add("Ogre", "red", "O5", WALKS, "club 5; javelin 30")
+    assert stage.play("red")["Ogre"].reason == "brings its javelin to bear on Vex"
+    assert stage.range("Ogre", "Vex") == 55 - 30
