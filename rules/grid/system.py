@@ -49,7 +49,7 @@ from rules.grid.orders.keys import Pad
 from rules.grid.surveyor import GridSurveyor
 from rules.grid.vision import GridVision
 from rules.ground.nearness import wall_between
-from rules.ground.passages import Ground, Position
+from rules.ground.passages import Ground, Position, floor_under
 from rules.markers import carrier_of, marker_called
 from rules.names import counted
 from rules.refusal import Refusal
@@ -209,9 +209,14 @@ class GridSystem(System):
     # Looking
 
     def standing(self, field: Field, piece: Piece) -> Standing:
-        track = self._track(field, piece, alone=True)
-        pilot, helm, (cell, altitude) = track.pilot, track.helm, track.position
-        left = [f"{0 if track.over else pilot.left(helm):g} {self.budget_unit} left this turn"] * _under_way(piece)
+        cell, altitude, left = piece.pose.cell, piece.pose.altitude, []
+        if _under_way(piece):
+            track = self._track(field, piece, alone=True)
+            pilot, helm = track.pilot, track.helm
+            left = [f"{0 if track.over else pilot.left(helm):g} {self.budget_unit} left this turn"]
+        else:
+            pilot, helm = self.helm(field, piece)
+        floor = floor_under(field.board, self.altitude_step, cell, pilot.space)
         grappled = [grappled_with(field, piece)] if piece.grapples else []
         return Standing(
             at=cell_name(cell),
@@ -219,7 +224,8 @@ class GridSystem(System):
             altitude=altitude,
             facing=piece.pose.facing,
             space=pilot.space,
-            airborne=altitude > track.ground.floor(cell),
+            airborne=altitude > floor,
+            floor=floor,
             state=(*grappled, *pilot.state(helm), *left),
             badges=(*["grappled"] * len(grappled), *pilot.badges(helm))[:2],
         )

@@ -379,3 +379,10 @@ def in_the_way(piece: Piece) -> Blocked:
 
 def _runs_through(wall: ThinWall) -> str:
     return f"{f'a {wall.kind}' if wall.door is None else f'door {wall.door}'} would run through its space"
+
+
+def floor_under(board: Board, altitude_step: int, cell: Cell, space: int) -> int:
+    """As `Ground.floor`, for asking once of each of many units."""
+    if space > 1 or not on_board(board, cell):
+        return Ground(board, altitude_step, space).floor(cell)
+    return terrain_of(board, altitude_step).floor.item(cell[1], cell[0]) * altitude_step

@@ -105,3 +105,14 @@ async def test_units_of_a_side_with_one_icon_are_told_apart(game):
     """)
     tabs = [token.tab for token in (await tokens(game)).values()]
     assert tabs == ["Br", "Bo", "D", "", "", "1", "2", "S1", "S2", "A1", "A2"]
+
+
+async def test_a_shadow_shows_the_height_above_the_ground_beneath(game):
+    await game("""
+        /battle new system:cubes size:8x8
+        /terrain kind:wall cells:E5:F5 height:4
+        /unit add name:Low at:E5 altitude:6 preset:hawk
+        /unit add name:High at:B2 altitude:6 preset:hawk
+        /unit add name:Perched at:F5 altitude:4 preset:hawk
+    """)
+    assert [token.lift for token in (await tokens(game)).values()] == [2, 6, 0]
