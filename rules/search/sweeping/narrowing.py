@@ -1,9 +1,10 @@
 """A long move, searched only where it may lead to the endings that are wanted, and more widely until one is found."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, reduce
 from math import inf
 from operator import or_
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from rules.ground.masks import Box, Mask
 from rules.search.sweeping.arena import Arena
 from rules.search.sweeping.bitboards import union
-from rules.search.sweeping.bounds import cropped, is_light, overlap
+from rules.search.sweeping.bounds import cropped, farthest, is_light, overlap
 from rules.search.sweeping.envelope import Envelope, Offsets, envelope_of
 from rules.search.sweeping.lane import Lane
 from rules.search.sweeping.moves import MoveSearch, Wanted
@@ -27,13 +28,18 @@ _MOST_PLACES = 30_000  # past this many, little can be left out
 
 
 class Narrowing:
-    """Only a long flight with a budget of its own is narrowed. The only part of any other move is the `whole`."""
+    """Only a long flight with a budget of its own is narrowed. The only part of any other move is the `whole`.
+
+    Unless the move is to `finish` at the endings sought, they need not be safe ones.
+    """
 
     def __init__(
         self, outset: Outset, box: Box, *, lasting: bool = False, narrow: bool = True, finish: bool = True
     ) -> None:
         self.whole = MoveSearch.first(outset, box, lasting=lasting)
-        self._outset, self._box, self._finish = outset, box, finish
+        self._outset, self._finish, across = outset, finish, farthest(outset.starts)
+        xs, ys = (range(at - across, at + across + 1) for at in outset.cube[:2])
+        self._box = Box(overlap(xs, box.xs), overlap(ys, box.ys), box.zs)  # the whole box may hold the next move too
         seeds = self.whole.seeds
         flies = all(passage.way == "fly" for start in outset.starts for passage in start.mover.passages)
         narrows = narrow and flies and all(each.budget < inf for each in seeds) and not is_light(outset, box)
@@ -47,7 +53,7 @@ class Narrowing:
 
     def by_cost(self, positions: Callable[[], Mask]) -> Iterator[MoveSearch]:
         """Parts that hold every way to any of the positions, up to a higher cost each. The last has no such limit."""
-        if not self.narrows or len(places := self._places(positions())) > _MOST_PLACES:
+        if not self.narrows or len(places := self._places(self._near(positions()))) > _MOST_PLACES:
             yield self.whole
         elif len(places):
             first, *others = self._envelopes.values()
@@ -57,6 +63,7 @@ class Narrowing:
     def by_rank(self, ranks: Ranks, worst: float = inf) -> Iterator[tuple[MoveSearch, float]]:
         """Parts that hold every way to every position up to a rank, with that rank. It rises as far as `worst`."""
         if self.narrows:
+            ranks = self._near(ranks)
             ranked = ranks[self._covered]
             ranked, count, mark = ranked[ranked <= worst], _FIRST_FEW, -inf
             while (left := ranked[ranked > mark]).size:
@@ -71,13 +78,16 @@ class Narrowing:
         yield self.whole, worst
 
     def ranks_in(self, part: MoveSearch, ranks: Ranks) -> Ranks:
-        return cropped(ranks, self._box, part.arena.frame.box)
+        return cropped(ranks, self.whole.arena.frame.box, part.arena.frame.box)
 
     def marks(self, part: MoveSearch, ranks: Ranks, ends: Wanted, worst: float) -> list[int]:
         """The ranks of a part's endings as far as `worst`, the best first."""
         positions = union(ends(*each) for each in part.survey(None).reached.items())
         ranked = self.ranks_in(part, ranks)[part.arena.frame.unpack(positions)]
         return list(np.unique(ranked[ranked <= worst]).tolist())
+
+    def _near(self, values: NDArray[Any]) -> NDArray[Any]:
+        return cropped(values, self.whole.arena.frame.box, self._box)
 
     @cached_property
     def _flat(self) -> Arena:
@@ -102,7 +112,7 @@ class Narrowing:
         """The kinds of ending that will do, and where."""
         anywhere = np.broadcast_to(True, self._box.shape)
         if self._finish:
-            return {"safe": anywhere, "grounded": self.whole.arena.masks.grounded}
+            return {"safe": anywhere, "grounded": self._near(self.whole.arena.masks.grounded)}
         return dict.fromkeys(("safe", "grounded", "short"), anywhere)
 
     def _places(self, positions: Mask) -> _Places:
@@ -143,5 +153,5 @@ class Narrowing:
         return self._flat.frame.pack(cells)
 
 
-def _moved(box: Box, by: list[int] | tuple[int, ...]) -> Box:
+def _moved(box: Box, by: Sequence[int]) -> Box:
     return Box(*(range(axis.start + step, axis.stop + step) for axis, step in zip(box, by, strict=True)))
