@@ -99,9 +99,11 @@ def dodge(appraisal: Appraisal) -> None:
                 loss[appraisal.future.ends == place] = ROUND // 4
         losses, threats = np.maximum(losses, loss), near | threats
     appraisal.points -= losses
-    if feared := [id for id, near in threats.items() if near[(appraisal.points + losses).argmax()]]:
-        catcher = situation.piece(feared[0])
-        appraisal.claim(5, ~threats[catcher.id], f"keeps out of {catcher.name}'s reach", catcher)
+    best = appraisal.points.argmax()
+    for id, near in threats.items():
+        tempting = near & (losses > ROUND) & (appraisal.points + losses > appraisal.points[best])
+        if tempting.any():
+            appraisal.claim(5, ~near, f"keeps out of {situation.piece(id).name}'s reach", situation.piece(id))
 
 
 def _has_escorts(appraisal: Appraisal, goal: SideGoal) -> bool:
