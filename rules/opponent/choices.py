@@ -1,7 +1,7 @@
 """A few different moves for a player to choose among. Which of them is best is left to the player."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import cycle, islice
 
 import numpy as np
@@ -23,7 +23,7 @@ _APART = 15  # tenths of a cell at least, and a third of the longest move
 
 @dataclass(frozen=True)
 class Alternative:
-    """A safe move. It may do a `deed` for a goal, be `fastest` where another is not, or end `exposed` to catchers."""
+    """A safe move. It may do a `deed` for a goal, be the `fastest` way to one, or end `exposed` to catchers."""
 
     course: Course
     deed: str = ""
@@ -36,15 +36,14 @@ def choices_for(view: View, unit: str) -> list[Alternative]:
 
     A way out for its goal comes alone. So does its hold, where it has no safe move.
     """
-    mind = Mind(view, [unit], AUTO, "normal")
+    escorts = [id for id in view.due if id != unit and view.unit(id).side == view.unit(unit).side]
+    mind = Mind(view, [unit, *escorts], AUTO, "normal")
     piece = mind.situation.piece(unit)
     future = mind.situation.choices(piece)
     if future and (way_out := mind.way_out(piece, future)):
         return [Alternative(way_out.course, way_out.reason)]
     found = _spread(mind, piece, future) if future else []
     found = found or [Alternative(mind.decide(piece).course)]
-    if all(each.fastest for each in found):
-        found = [replace(each, fastest=False) for each in found]
     return sorted(found, key=lambda each: (each.course.path[-1].point[::-1], each.course.end.altitude))
 
 
@@ -54,16 +53,19 @@ def _spread(mind: Mind, piece: Piece, future: Future) -> list[Alternative]:
     rash, fastest, arrives = _in_haste(situation, piece, future)
     left = _with_a_way_on(situation, future, wary.ends_well | rash.ends_well)
     apart = max(_APART, int(wary.distances(situation.foresight.place(piece)).max()) // 3)
-    for appraisal in islice(cycle((wary, rash if fastest.any() else wary)), 2 * _MOST):
-        if len(found) == _MOST or not left.any():
+    near = ~left
+    for number, appraisal in enumerate(islice(cycle((rash if fastest.any() else wary, wary)), 2 * _MOST)):
+        among = left if number < 2 else left & ~near  # the wariest is offered even beside the rashest
+        if len(found) == _MOST or not among.any():
             break
-        ending = appraisal.best(1, left)[0]
-        gap = appraisal.distances(int(future.ends[ending]))
+        ending = appraisal.best(1, among)[0]
+        near |= appraisal.distances(int(future.ends[ending])) < apart
         decision = mind.decision(rash if arrives[ending] else appraisal, ending)
-        if decision and (arrives[ending] or _has_its_own_spot(decision.course, found)):
+        if decision and _has_its_own_spot(decision.course, found):
             deed, wins = decision.reason * bool(arrives[ending]), arrives[ending] and rash.ends_well[ending]
-            found.append(Alternative(decision.course, deed, bool(fastest[ending]), bool(exposed[ending] and not wins)))
-        left &= (gap >= apart) | (arrives & (gap > 0) & ~arrives[ending])
+            first = bool(fastest[ending]) and not number
+            found.append(Alternative(decision.course, deed, first, bool(exposed[ending] and not wins)))
+            near |= arrives & arrives[ending]
     return found
 
 
