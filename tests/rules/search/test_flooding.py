@@ -14,6 +14,7 @@ from rules.field import Patch
 from rules.search.sweeping.bitboards import whole
 from rules.search.sweeping.bounds import move_box
 from rules.search.sweeping.flooding import flood as flooding
+from rules.search.sweeping.flooding.dominance import dominated
 from rules.search.sweeping.flooding.network import network_of
 from rules.search.sweeping.moves import MoveSearch
 from rules.search.sweeping.sweep import Sweep
@@ -28,17 +29,24 @@ def move_of(system, field, piece, lasting=False):
     return MoveSearch.first(outset, move_box(outset), lasting=lasting)
 
 
-def ways_that_agree(move):
-    """Floods the move and sweeps it. If every helm has the same positions, the ways of flooding that ran to the end."""
+def as_reach_does(node):
+    return node.facing, node.ending, node.risky
+
+
+KEYS = st.sampled_from([as_reach_does, lambda node: node, lambda node: node.carry, lambda node: True])
+
+
+def ways_that_agree(move, key=as_reach_does):
+    """Floods the move and sweeps it. If each key has the same positions, the ways of flooding that ran to the end."""
     swept, flooded = {}, {}
     for seeds in move.seeds:
         sweep = Sweep(move.arena, seeds, risky=True)
         list(sweep)
         for node, places in sweep.seen.items():
-            swept[node] = swept.get(node, 0) | whole(places)
+            swept[key(node)] = swept.get(key(node), 0) | whole(places)
     with patch.object(flooding, "_joined", wraps=flooding._joined) as joined:
-        for node, unpack in flooding.flood(move.arena, move.seeds, lambda node: node, risky=True):
-            flooded[node] = flooded.get(node, 0) | move.arena.frame.pack(unpack())
+        for kind, unpack in flooding.flood(move.arena, move.seeds, key, risky=True):
+            flooded[kind] = flooded.get(kind, 0) | move.arena.frame.pack(unpack())
     assert flooded == swept
     return ["dense" if call.args[1].outer == flooding.LEVELS else "sparse" for call in joined.call_args_list]
 
@@ -50,7 +58,7 @@ def ways_that_agree(move):
 def test_a_flood_of_a_small_battle_meets_what_a_sweep_does(name, way, data):
     field, piece = data.draw(recipes(SYSTEMS[name], pace=6, side=8)).build()
     with patch.multiple(flooding, _LEAST_CUBES=0, **WAYS[way]):
-        ways_that_agree(move_of(SYSTEMS[name], field, piece, lasting=data.draw(st.booleans())))
+        ways_that_agree(move_of(SYSTEMS[name], field, piece, lasting=data.draw(st.booleans())), data.draw(KEYS))
 
 
 def cluttered(case):
@@ -77,9 +85,10 @@ def cluttered(case):
         (flier(80, "clumsy"), "sparse"),
         (Case("cubes", "speed=14 maneuver=average"), "dense"),
     ],
-    ids=str,
+    ids=lambda each: getattr(each, "stats", each),
 )
-def test_a_long_flight_among_obstacles_is_flooded_to_the_same_positions(case, way):
+def test_a_long_flight_among_obstacles_is_flooded_to_the_same_positions(monkeypatch, case, way):
+    monkeypatch.setattr("rules.search.sweeping.flooding.sparse._BATCH", 1_000)
     assert ways_that_agree(move_of(*cluttered(case))) == [way]
 
 
@@ -95,6 +104,17 @@ def test_a_flier_that_has_just_turned_need_not_go_up_or_down_since_it_could_have
     network = network_of(tuple(seeds.places), seeds.budget, False)
     upright = [link for link in network.links if link.stride.kind[0] is False and link.stride.legs]
     assert {network.nodes[link.source].helm.run for link in upright} == {5, 10}
+
+
+def test_a_longer_run_dominates_a_shorter_but_a_short_diagonal_to_come_does_not_dominate_a_long_one():
+    """A dive and then a climb cost 5 + 40 with the short diagonal first, and 10 + 20 with the long one."""
+    [seeds] = move_of(*flier(60, "good").build()).seeds
+    nodes = network_of(tuple(seeds.places), seeds.budget, False).nodes
+    below = dominated(nodes, [node.facing for node in nodes])
+    pairs = [(better.helm, nodes[each].helm) for better, lesser in zip(nodes, below, strict=True) for each in lesser]
+    assert all(better.odd == worse.odd for better, worse in pairs)
+    runs = {(better.run, worse.run) for better, worse in pairs if not (worse.reversing or worse.odd or better == worse)}
+    assert runs == {(10, 5), (10, 0), (5, 0)}
 
 
 def test_a_flood_joins_helms_by_their_key_and_drops_those_with_none():

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from rules.search.sweeping.flooding.gates import Gates, Octets
-from rules.search.sweeping.flooding.recipes import OUT, SCRATCH, recipes_of, registers_of
+from rules.search.sweeping.flooding.recipes import SCRATCH, recipes_of, registers_of
 from rules.search.sweeping.flooding.wiring import Wiring
 
 _LINE = 64  # bytes: arrays and windows begin at a line of the cache
@@ -29,7 +29,7 @@ class DenseFlood:
         """The positions of every node, each as an offset and the bytes from there."""
         wiring, gates = self._wiring, self._gates
         recipes = recipes_of(wiring, tuple((stride, (delta % 8, screen)) for stride, (delta, screen) in gates.items()))
-        taps = [None] * max(len(recipe.reads) for recipe in recipes.values())
+        others = len(recipes) + max(len(recipe.reads) for recipe in recipes.values())
         offsets = [(None, 0), *((stride, gate.delta // 8) for stride, gate in gates.items())]
         nothing, *spare = self._arrays(1 + SCRATCH + wiring.most_kept)
         scratch = [spare.pop() for _ in range(SCRATCH)]
@@ -42,11 +42,11 @@ class DenseFlood:
             registers = registers_of(
                 room[window], *([one[window] for one in each] for each in (scratch, screens, seeds))
             )
-            registers += taps
+            registers += [nothing[window]] * others
             for wire, done in turns:
-                reads, calls = recipes[wire]
-                history[wire][tick] = out = spare.pop()
-                registers[OUT] = out[window]
+                out, reads, calls = recipes[wire]
+                history[wire][tick] = array = spare.pop()
+                registers[out] = array[window]
                 for register, source, delay, stride in reads:
                     registers[register] = history[source][tick - delay][cuts[stride]]
                 for call, one, other, into in calls:

@@ -28,7 +28,7 @@ Flooded = tuple[Aligned, Iterator[tuple[int, Octets]]]
 _LEAST_CUBES = 16_000  # a smaller box is swept sooner than it is made ready
 _FEW_HELMS = 64
 _MOST_HELMS = 400  # to wire
-_MOST_BYTES = 100_000_000  # of a dense flood's arrays
+_MOST_BYTES = 150_000_000  # of a dense flood's arrays
 
 
 def flood(
@@ -40,8 +40,9 @@ def flood(
     for each in _by_graph(seeds):
         if _is_large_flight(arena, each):
             network = network_of(tuple(each.places), each.budget, risky)
-            if flooded := _flooded(arena, each, network):
-                found += _joined(map(key, network.nodes), *flooded)
+            kinds = tuple(map(key, network.nodes))
+            if flooded := _flooded(arena, each, network, kinds):
+                found += _joined(kinds, *flooded)
                 continue
         sweep = Sweep(arena, each, risky=risky)
         for _ in sweep:
@@ -67,14 +68,14 @@ def _is_large_flight(arena: Arena, seeds: Seeds) -> bool:
     return aloft and seeds.budget < inf and arena.frame.size > _LEAST_CUBES
 
 
-def _flooded(arena: Arena, seeds: Seeds, network: Network) -> Flooded | None:
+def _flooded(arena: Arena, seeds: Seeds, network: Network, kinds: tuple[Hashable, ...]) -> Flooded | None:
     """Many helms mostly part the positions thinly among them. Where they do not, that soon shows."""
     if len(network.nodes) > _FEW_HELMS:
         gates, positions = _gates(arena, seeds, network, ROWS)
         with suppress(Crowded):
             return gates.frame, SparseFlood(network, gates, positions).run()
     if len(network.nodes) <= _MOST_HELMS and network.is_clocked:
-        wiring = wiring_of(network, len(seeds.places))
+        wiring = wiring_of(network, len(seeds.places), kinds)
         if wiring.most_kept * arena.frame.size // 8 <= _MOST_BYTES:
             gates, positions = _gates(arena, seeds, network, LEVELS)
             return gates.frame, DenseFlood(wiring, gates, positions).run()

@@ -107,12 +107,18 @@ def _late(links: list[Link], firsts: int) -> set[Link]:
 
 def _freely(links: list[Link], nodes: int) -> list[set[int]]:
     """For each node, itself and all that it can become on the spot for nothing."""
-    free = [link for link in links if not (link.price or link.stride.legs)]
     freely = [{number} for number in range(nodes)]
-    while behind := [link for link in free if not freely[link.source] >= freely[link.to]]:
-        for link in behind:
-            freely[link.source] |= freely[link.to]
-    return freely
+    for source, price, to, stride in links:
+        if not (price or stride.legs):
+            freely[source].add(to)
+    return closed(freely)
+
+
+def closed(relation: list[set[int]]) -> list[set[int]]:
+    """With all that each number leads to in any number of steps. Each must lead to itself."""
+    while (wider := [set[int]().union(*(relation[to] for to in each)) for each in relation]) != relation:
+        relation = wider
+    return relation
 
 
 network_of = lru_cache(maxsize=NETWORKS)(Network)

@@ -12,61 +12,65 @@ from rules.search.sweeping.flooding.network import NETWORKS
 from rules.search.sweeping.flooding.wiring import Wiring
 from rules.search.sweeping.helms import Stride
 
-# The first registers hold the wire's own array, the room, and three scratch arrays as bytes and as words. Then come
-# the numbers to 63, the screens, the seeds, and what the wire's taps read.
-OUT, ROOM, _LOT, _GROUP, _SUM, _GROUP_WORDS, _SUM_WORDS, _GROUP_BUT_LAST, _LOT_BUT_FIRST, _SUM_BUT_FIRST, _BITS = range(
-    11
-)
+# The first registers hold the room, and three scratch arrays as bytes and as words. Then come the numbers to 63, the
+# screens, the seeds, what each wire carries in this tick, and what one wire's taps read from earlier ticks.
+_ROOM, _LOT, _GROUP, _SUM, _GROUP_WORDS, _SUM_WORDS, _GROUP_BUT_LAST, _LOT_BUT_FIRST, _SUM_BUT_FIRST, _BITS = range(10)
 _SCREENS = _BITS + 64
 _NUMBERS = [np.array(bits, "<u8") for bits in range(64)]
 SCRATCH = 3
 
 Call = tuple[np.ufunc, int, int, int]
 Passing = tuple[int, int | None]  # how far a stride shifts bits within their bytes, and its screen
+Lots = dict[int | None, list[int]]  # registers, by their screen
 
 
 class Recipe(NamedTuple):
-    """`reads` load each tap into a register, moved by the whole bytes of its stride. `calls` then fill `OUT`."""
+    """`reads` load taps into registers, each moved by the whole bytes of its stride. `calls` then fill `out`."""
 
+    out: int
     reads: list[tuple[int, int, int, Stride | None]]
     calls: list[Call]
 
 
 def registers_of(room: Octets, scratch: list[Octets], screens: list[Octets], seeds: list[Octets]) -> list[Any]:
-    """All but those that taps are read into."""
+    """Those up to the wires'."""
     lot, group, total = (each.view("<u8") for each in scratch)
-    return [None, room, *scratch, group, total, group[:-1], lot[1:], total[1:], *_NUMBERS, *screens, *seeds]
+    return [room, *scratch, group, total, group[:-1], lot[1:], total[1:], *_NUMBERS, *screens, *seeds]
 
 
 @lru_cache(maxsize=NETWORKS)
 def recipes_of(wiring: Wiring, passings: tuple[tuple[Stride, Passing], ...]) -> dict[int, Recipe]:
-    passing: dict[Stride | None, Passing] = {None: (0, None), **dict(passings)}  # type: ignore[dict-item]
+    passing = dict(passings)
     seeds = _SCREENS + len({screen for _, screen in passing.values()} - {None})
+    outs = {wire: register for register, wire in enumerate(wiring.taps, seeds + len(wiring.seeded))}
     recipes = {}
     for wire, taps in wiring.taps.items():
-        reads = [(register, *tap) for register, tap in enumerate(taps, seeds + len(wiring.seeded))]
-        groups: dict[int, dict[int | None, list[int]]] = defaultdict(lambda: defaultdict(list))
+        groups: dict[int, Lots] = defaultdict(lambda: defaultdict(list))
         groups[0][None] = [register for register, seeded in enumerate(wiring.seeded, seeds) if seeded == wire]
+        groups[0][None] += [outs[tap.wire] for tap in taps if not tap.delay]
+        earlier = enumerate((tap for tap in taps if tap.delay), seeds + len(wiring.seeded) + len(outs))
+        reads = [(register, *tap) for register, tap in earlier]
         for register, _, _, stride in reads:
-            shift, screen = passing[stride]
+            shift, screen = passing[stride] if stride else (0, None)
             groups[shift][screen].append(register)
-        recipes[wire] = Recipe(reads, list(_calls(groups, moves=any(tap.stride for tap in taps))))
+        calls = list(_calls(groups, outs[wire]))
+        if any(tap.stride for tap in taps):
+            calls.append((np.bitwise_and, outs[wire], _ROOM, outs[wire]))
+        recipes[wire] = Recipe(outs[wire], reads, calls)
     return recipes
 
 
-def _calls(groups: dict[int, dict[int | None, list[int]]], *, moves: bool) -> Iterator[Call]:
-    """Registers, by shift and screen, are joined first: so they pass a screen together, and are shifted together."""
+def _calls(groups: dict[int, Lots], out: int) -> Iterator[Call]:
+    """Registers with one shift are joined first, and then shifted together."""
     unshifted = groups.pop(0)
     for index, (shift, lots) in enumerate(groups.items()):
         yield from _screened(lots, _GROUP)
         yield from _shifting(shift, first=not index)
     unshifted[None] += [_SUM] * bool(groups)
-    yield from _screened(unshifted, OUT)
-    if moves:
-        yield np.bitwise_and, OUT, ROOM, OUT
+    yield from _screened(unshifted, out)
 
 
-def _screened(lots: dict[int | None, list[int]], into: int) -> Iterator[Call]:
+def _screened(lots: Lots, into: int) -> Iterator[Call]:
     """The union of some lots of registers, each less its screen."""
     joined: list[int] = []
     for screen, registers in lots.items():

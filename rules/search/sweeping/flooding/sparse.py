@@ -18,6 +18,7 @@ _MOST_STATES = 300_000  # of one cost, which bounds the memory
 _CROWD = 200  # positions to a helm, past which whole sets are quicker in any box
 _CUBES_A_POSITION = 2_000  # a set costs more in a larger box, so that many cubes allow one more
 _FEWEST_HELMS = 20
+_BATCH = 50_000  # states, whose arrays stay in the cache
 
 
 class Crowded(Exception):
@@ -55,10 +56,10 @@ class SparseFlood:
         self._room = _flags(gates.room, span)
         self._starts = np.arange(len(network.nodes) + 1, dtype=np.uint32) * np.uint32(span)
         # A bit for every state. The system finds memory only for the pages that are used.
-        self._seen = np.frombuffer(mmap.mmap(-1, len(network.nodes) * span // 8), np.uint8)
+        self._seen = np.frombuffer(mmap.mmap(-1, len(network.nodes) * span // 8), "<u4")
         self._lowest, self._highest = self._starts[1:].copy(), self._starts[:-1].copy()
         self._pending: dict[float, list[States]] = defaultdict(list)
-        self._screens = np.frombuffer(b"".join(each.to_bytes(span // 8, "little") for each in gates.screens), np.uint8)
+        self._screens = np.frombuffer(b"".join(each.to_bytes(span // 8, "little") for each in gates.screens), "<u4")
 
         links = _links_of(network)
         of_strides = [(gate.delta, -1 if gate.screen is None else gate.screen) for gate in gates.values()]
@@ -79,37 +80,42 @@ class SparseFlood:
         for number, bits in enumerate(self._seeds):
             positions = np.flatnonzero(_flags(bits, self._frame.size)).astype(np.uint32)
             self._pending[0] += [positions + self._starts[to] for to in self._network.freely[number]]
+        crowd = _CROWD + self._frame.size // _CUBES_A_POSITION
         while self._pending:
             cost = min(self._pending)
-            if len(states := self._settle(np.concatenate(self._pending.pop(cost)))):
-                self._spend(cost, states)
+            arrived = np.concatenate(self._pending.pop(cost))
+            arrived.sort()
+            states = helms = 0
+            for start in range(0, len(arrived), _BATCH):
+                new = self._settle(arrived[start : start + _BATCH])
+                states, helms = states + len(new), helms + self._spend(cost, new)
+                if states > min(crowd * max(helms, _FEWEST_HELMS), _MOST_STATES):
+                    raise Crowded
         bounds = zip(self._lowest.tolist(), self._highest.tolist(), strict=True)
-        return ((low % self._span // 8, self._seen[low // 8 : high // 8 + (low <= high)]) for low, high in bounds)
+        octets = self._seen.view(np.uint8)
+        return ((low % self._span // 8, octets[low // 8 : high // 8 + (low <= high)]) for low, high in bounds)
 
     def _settle(self, states: States) -> States:
-        """Those that are new, in order."""
-        states.sort()
+        """Those of some sorted states that are new."""
         new = _clear(self._seen, states)
         new[1:] &= states[1:] != states[:-1]
         states = states.compress(new)
         inside = self._room.take(states & (self._span - 1))
         if not inside.all():
             states = states.compress(inside)
-        np.add.at(self._seen, states >> 3, _bit(states))
+        np.add.at(self._seen, states >> 5, 1 << (states & 31))
         return states
 
-    def _spend(self, cost: float, states: States) -> None:
+    def _spend(self, cost: float, states: States) -> int:
+        """Take every link that the budget allows from those states, and say how many nodes they have."""
         bounds = states.searchsorted(self._starts)
         counts = bounds[1:] - bounds[:-1]
         live = counts.nonzero()[0]
-        crowd = _CROWD + self._frame.size // _CUBES_A_POSITION
-        if len(states) > min(crowd * max(len(live), _FEWEST_HELMS), _MOST_STATES):
-            raise Crowded
         self._lowest[live] = np.minimum(self._lowest[live], states[bounds[live]])
         self._highest[live] = np.maximum(self._highest[live], states[bounds[live + 1] - 1])
         runs = [run for run in self._runs if cost + run[0] <= self._network.budget]
         if not runs:
-            return
+            return len(live)
         sources = self._sources[: runs[-1][3]]
         takers = counts[sources]
         ends = takers.cumsum()
@@ -125,16 +131,16 @@ class SparseFlood:
                 arrived = arrived.compress(_clear(self._screens, at))
             if len(arrived):
                 self._pending[cost + price].append(arrived if screened else arrived.copy())
+        return len(live)
 
 
 def _flags(bits: int, size: int) -> Flags:
     return np.unpackbits(np.frombuffer(bits.to_bytes(size // 8, "little"), np.uint8), bitorder="little").view(bool)
 
 
-def _bit(numbers: States) -> Octets:
-    return np.uint8(1) << (numbers.astype(np.uint8) & 7)
-
-
-def _clear(octets: Octets, numbers: States) -> Flags:
+def _clear(words: States, numbers: States) -> Flags:
     """Whether each of those bits is clear. Any answer will do for a state that has left the box."""
-    return np.equal(octets.take(numbers >> 3, mode="clip") & _bit(numbers), 0)
+    found = words.take(numbers >> 5, mode="clip")
+    found >>= numbers & 31
+    found &= 1
+    return np.equal(found, 0)

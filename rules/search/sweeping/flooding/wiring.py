@@ -1,12 +1,14 @@
 """A network as a circuit. At each tick of cost a wire carries all that is reached for so much or less."""
 
 from collections import defaultdict
+from collections.abc import Hashable, Iterator
 from functools import lru_cache
 from graphlib import TopologicalSorter
 from math import gcd, inf
 from typing import NamedTuple
 
-from rules.search.sweeping.flooding.network import NETWORKS, Network
+from rules.search.sweeping.flooding.dominance import dominated
+from rules.search.sweeping.flooding.network import NETWORKS, Network, closed
 from rules.search.sweeping.helms import Stride
 
 Turn = tuple[int, list[tuple[int, int]]]  # a wire; and the wires and ticks that nothing reads after it has
@@ -20,33 +22,42 @@ class Tap(NamedTuple):
     stride: Stride | None = None
 
 
-class Wiring:
-    """For a network whose prices are whole numbers, and whose free links all stay on the spot.
+Feed = tuple[Tap, int]  # and the wire that it goes into
 
-    A wire is the union of its `taps`. Nodes that turn into each other for nothing share one. Other wires, numbered
-    after the nodes', join sets that would otherwise each take the same steps.
+
+class Wiring:
+    """For a network that `is_clocked`. Only the union of the nodes of each of the `kinds` comes out exact.
+
+    A wire is the union of its `taps`. A node's also carries those that dominate it, and nodes that come to carry the
+    same share one. Other wires, numbered after the nodes', join sets that would otherwise each take the same steps.
     """
 
-    def __init__(self, network: Network, firsts: int) -> None:
+    def __init__(self, network: Network, firsts: int, kinds: tuple[Hashable, ...]) -> None:
         tick = gcd(*(int(link.price) for link in network.links)) or 1
         self.last = int(network.budget // tick)
-        freely = network.freely
-        self.wire_of = [min(to for to in each if node in freely[to]) for node, each in enumerate(freely)]
-        self.seeded = self.wire_of[:firsts]
-        self.taps = self._taps(network, tick)
-        at_once = {wire: [tap.wire for tap in taps if not tap.delay] for wire, taps in self.taps.items()}
-        self.taps = {wire: self.taps[wire] for wire in TopologicalSorter(at_once).static_order()}
+        below = dominated(network.nodes, kinds)
+        within = closed([lesser | freely for lesser, freely in zip(below, network.freely, strict=True)])
+        self.wire_of = wire_of = [min(to for to in each if node in within[to]) for node, each in enumerate(within)]
+        self.seeded = wire_of[:firsts]
+        steps = [
+            (Tap(wire_of[source], int(price // tick), stride if stride.legs else None), wire_of[to])
+            for source, price, to, stride in network.links
+        ]
+        copies = {(Tap(wire_of[node], 0), wire_of[to]) for node, lesser in enumerate(below) for to in lesser}
+        feeds = _needed([*steps, *copies], within)
+        self.taps = self._taps([feed for feed in feeds if feed not in copies])
+        for tap, to in copies.intersection(feeds):
+            self.taps[to].append(tap)
+        self.taps = {wire: self.taps[wire] for wire in _in_order(self.taps)}
         self.schedule = self._schedule(self._first_ticks())
         self.most_kept = self._most_kept()
 
-    def _taps(self, network: Network, tick: int) -> dict[int, list[Tap]]:
-        feeds: dict[Tap, set[int]] = defaultdict(set)
-        for source, price, to, stride in network.links:
-            source, to = self.wire_of[source], self.wire_of[to]
-            if stride.legs or source != to:
-                feeds[Tap(source, int(price // tick), stride if stride.legs else None)].add(to)
+    def _taps(self, feeds: list[Feed]) -> dict[int, list[Tap]]:
+        fed: dict[Tap, set[int]] = defaultdict(set)
+        for tap, to in feeds:
+            fed[tap].add(to)
         alike: dict[tuple[Stride | None, frozenset[int], int], list[Tap]] = defaultdict(list)
-        for tap, wires in feeds.items():
+        for tap, wires in fed.items():
             alike[tap.stride, frozenset(wires), tap.delay if tap.stride else 0].append(tap)
         taps: dict[int, list[Tap]] = {wire: [] for wire in self.wire_of}
         joints: dict[frozenset[Tap], int] = {}
@@ -94,6 +105,38 @@ class Wiring:
                 most = max(most, kept + 1)
                 kept += 1 - len(done)
         return most
+
+
+def _needed(feeds: list[Feed], within: list[set[int]]) -> dict[Feed, None]:
+    """All but those that another makes idle: one as soon, from a wire that carries more, into one that carries less."""
+    by_stride: dict[Stride | None, list[Feed]] = defaultdict(list)
+    for tap, to in dict.fromkeys(feeds):
+        if tap.stride or tap.wire != to:
+            by_stride[tap.stride].append((tap, to))
+    needed: dict[Feed, None] = {}
+    for each in by_stride.values():
+        into: dict[int, list[Feed]] = defaultdict(list)
+        for feed in each:
+            for to in within[feed[1]]:
+                into[to].append(feed)
+        for feed in each:
+            (source, delay, _), to = feed
+            if not any(
+                other != feed and other[0].delay <= delay and other[0].wire in within[source] for other in into[to]
+            ):
+                needed[feed] = None
+    return needed
+
+
+def _in_order(taps: dict[int, list[Tap]]) -> Iterator[int]:
+    """Each as soon as can be after those that it reads in the same tick, while they are still in the cache."""
+    sorter = TopologicalSorter({wire: [tap.wire for tap in each if not tap.delay] for wire, each in taps.items()})
+    sorter.prepare()
+    ready: list[int] = []
+    while sorter.is_active():
+        ready += sorter.get_ready()
+        yield (wire := ready.pop())
+        sorter.done(wire)
 
 
 wiring_of = lru_cache(maxsize=NETWORKS)(Wiring)
