@@ -13,6 +13,7 @@ from rules.geometry.cells import cell_name
 _CELL_SIZES = (96, 84, 72, 64, 56, 52, 48, 44, 40, 38, 34, 30, 26, 22, 18, 14, 12, 10, 8)
 _USUAL = (1120, 780)  # twice Discord's preview
 _LARGEST = 1620
+_LARGEST_OVER_ART = 1320  # each pixel of it costs twice as much to encode
 _READABLE_CELL = 34
 _READABLE_CLOSE = 56
 _NARROWEST = 760  # the header needs this much
@@ -74,7 +75,8 @@ def lay_out(ground: Scenery, frame: Frame) -> Layout:
     down = frame.rows + 0.5 * hexes
     usual = min((_USUAL[0] - 2 * _RULER) / across, (_USUAL[1] - 2 * _RULER) / down)
     readable = _READABLE_CLOSE if ground.close else _READABLE_CELL
-    room = max(usual, min(readable, (_LARGEST - 3 * _RULER) / max(across, down)))
+    largest = _LARGEST_OVER_ART if ground.backdrop and not ground.close else _LARGEST
+    room = max(usual, min(readable, (largest - 3 * _RULER) / max(across, down)))
     cell = next((each for each in _CELL_SIZES if each <= room), _CELL_SIZES[-1])
     pitch = round(cell * HEX_PITCH) if hexes else cell
     width, height = round((frame.columns + hexes / 3) * pitch), round(down * cell)

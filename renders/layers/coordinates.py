@@ -11,7 +11,7 @@ from renders.drawing.cache import sprite
 from renders.drawing.layout import Layout, column_name
 from renders.drawing.palette import INK, WHITE, Paint, contrast, faded, mix
 from renders.drawing.pen import Rect, around, stamp
-from renders.layers.terrain import Survey, Whole
+from renders.layers.terrain import Geology, Whole
 from renders.scene import Colour, Frame, Scenery
 from renders.textures.props import has_props
 from renders.textures.surfaces import LANDS
@@ -58,7 +58,7 @@ def name_box(ground: Scenery, layout: Layout) -> tuple[Rect, int] | None:
     return around((0, -_rise(layout)), _name_width(layout), layout.legible * 0.84), named_every(layout)
 
 
-def draw_names(sheet: Image.Image, layout: Layout, ground: Scenery, plan: Survey, *, over_art: bool) -> None:
+def draw_names(sheet: Image.Image, layout: Layout, ground: Scenery, plan: Geology, *, over_art: bool) -> None:
     """A wall with no top has none. One that lies across several kinds of ground has a halo."""
     frame, every = layout.frame, named_every(layout)
     aside, below = int(_name_width(layout) / 2 / layout.pitch + 0.4), int(layout.legible / 2 / layout.cell + 0.4)
@@ -76,10 +76,10 @@ def draw_names(sheet: Image.Image, layout: Layout, ground: Scenery, plan: Survey
 
 def name_over_wash(sheet: Image.Image, layout: Layout, ground: Scenery) -> None:
     """For a close picture, whose base layer has no names, when what lies over it gives none either."""
-    draw_names(sheet, layout, ground, Survey(), over_art=True)
+    draw_names(sheet, layout, ground, Geology(), over_art=True)
 
 
-def _inks(ground: Scenery, plan: Survey, frame: Frame, *, over_art: bool) -> tuple[list[Ink], Whole]:
+def _inks(ground: Scenery, plan: Geology, frame: Frame, *, over_art: bool) -> tuple[list[Ink], Whole]:
     """Some inks, and the number of the one for each cell of the survey, or -1."""
     land = LANDS[ground.surface]
     inks = [_HALOED if over_art else _ink_on(land.colour, land.line), _HALOED]

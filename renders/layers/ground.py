@@ -19,11 +19,11 @@ from renders.scene import Backdrop, Colour, Expanse, Scenery
 from renders.textures.paving import lattice, off_board, paving
 from renders.textures.surfaces import LANDS
 
-_QUICKLY_DRAWN = 48  # cells of terrain
+_QUICKLY_DRAWN = 160  # cells of terrain
 
 
 def base(ground: Scenery, layout: Layout) -> Image.Image:
-    """A sheet to draw on. A little terrain on bare ground is drawn afresh, which is about as quick as keeping it."""
+    """A sheet to draw on. A little terrain on bare ground is drawn afresh: the next map is seldom of this battle."""
     cells = sum((patch.last[0] - patch.first[0] + 1) * (patch.last[1] - patch.first[1] + 1) for patch in ground.terrain)
     if ground.backdrop or ground.areas or ground.thin_walls or ground.explored or cells > _QUICKLY_DRAWN:
         return _kept(ground, layout).copy()

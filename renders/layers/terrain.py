@@ -54,7 +54,7 @@ class Stratum(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Survey:
+class Geology:
     """The terrain of a frame and of the cells round it, as [column, row]. What is `strewn` lies on other terrain."""
 
     strata: Sequence[Stratum] = ()
@@ -105,9 +105,9 @@ def lies(patches: tuple[Patch, ...], frame: Frame) -> dict[Cell, Lie]:
     return {(x + frame.left, y + frame.top): kinds[index] for (x, y), index in found}
 
 
-def survey(ground: Scenery, frame: Frame) -> Survey:
+def survey(ground: Scenery, frame: Frame) -> Geology:
     if not ground.terrain:
-        return Survey()
+        return Geology()
     shown, on_top = _with_surroundings(ground, frame)
     groups: dict[tuple[int, int, Stuff], list[int]] = {}
     for index in _present(shown):
@@ -125,7 +125,7 @@ def survey(ground: Scenery, frame: Frame) -> Survey:
             strata[-1], own = strata[-1]._replace(stuff=Stuff("deeps")), under
         strata.append(Stratum(_ORDER[order], stuff, own, under))
     strewn = [(stuff_of(ground.terrain[index], ground), on_top == index) for index in _present(on_top)]
-    return Survey(strata[::-1], _joined(strewn))
+    return Geology(strata[::-1], _joined(strewn))
 
 
 def _present(indices: Whole) -> list[int]:
@@ -161,7 +161,7 @@ def _into_the_dark(shown: Whole, known: Cells) -> Whole:
     return np.where(known, shown, likeliest)
 
 
-def draw_terrain(sheet: Image.Image, layout: Layout, plan: Survey, surface: Surface, *, over_art: bool) -> None:
+def draw_terrain(sheet: Image.Image, layout: Layout, plan: Geology, surface: Surface, *, over_art: bool) -> None:
     opacity = _OVER_ART if over_art else 1
     for stratum in plan.strata:
         _lay_tiles(sheet, layout, stratum, surface, opacity)

@@ -9,6 +9,7 @@ from renders.layers.coordinates import named_every
 from renders.picture import render
 from rules.battle.view import view_of
 from rules.field import Patch
+from tests.bot.archive.test_export import exported, imported
 from tests.bot.referee.test_fog import dungeon
 from tests.bot.skirmish import battle_of
 
@@ -30,6 +31,20 @@ async def test_each_system_has_its_ground_until_the_gm_chooses(game, system, sur
     assert "desert" in (await game.refused("/battle set option:ground value:lava", "not_found")).text
     await game("/battle set option:ground value:default")
     assert (await staged(game)).ground.surface == surface
+
+
+async def test_the_next_battle_keeps_a_chosen_ground_and_otherwise_has_its_own_systems(game):
+    await game("/battle new system:skyship\n/battle end\n/battle new from:last system:5e")
+    assert (await staged(game)).ground.surface == "dungeon"
+    await game("/battle set option:ground value:desert\n/battle end\n/battle new from:last")
+    assert (await staged(game)).ground.surface == "desert"
+
+
+async def test_an_export_holds_the_ground_and_the_looks(game):
+    await game("/battle new system:5e\n/battle set option:ground value:snow\n/terrain kind:mud cells:B2")
+    before = await staged(game)
+    assert (await imported(game, await exported(game)))["ok"]
+    assert (await staged(game)).ground == before.ground
 
 
 async def test_a_look_is_stored_and_told_with_the_kind_whose_rules_it_has(game):
