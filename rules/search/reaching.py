@@ -26,15 +26,18 @@ def reach(outset: Outset, *, risky: bool = True, arena: Arena | None = None) -> 
         reached += _flood(MoveSearch.first(heedless, masks.box), risky)
     box = _with_falls(masks, max((ending.fall for (_, ending, _), _ in reached), default=0) if risky else 0)
     below = masks.box.zs.start - box.zs.start
-    safe: dict[str, Mask] = {}
-    unsafe: dict[str, Mask] = {}
-    for (facing, ending, rolled), places in reached:
-        stays, falls = _split(move.arena, ending, places() & masks.roomy)
-        if stays is not None and (risky or not rolled):
-            _layer(unsafe if rolled else safe, facing, box)[below:] |= stays
-        if falls is not None and risky:
-            _drop(masks, falls, ending.fall, _layer(unsafe, facing, box))
-    return Endings(outset.ground, box, safe, unsafe)
+
+    def layers(facing: str) -> tuple[Mask, Mask]:
+        safe, unsafe = np.zeros(box.shape, bool), np.zeros(box.shape, bool)
+        for (_, ending, rolled), places in (each for each in reached if each[0][0] == facing):
+            stays, falls = _split(move.arena, ending, places() & masks.roomy)
+            if stays is not None and (risky or not rolled):
+                (unsafe if rolled else safe)[below:] |= stays
+            if falls is not None and risky:
+                _drop(masks, falls, ending.fall, unsafe)
+        return safe, unsafe
+
+    return Endings(outset.ground, box, {facing for (facing, _, _), _ in reached}, layers)
 
 
 def _flood(move: MoveSearch, risky: bool) -> list[tuple[tuple[str, Ending, bool], Unpack]]:
@@ -56,12 +59,6 @@ def _split(arena: Arena, ending: Ending, ends: Mask) -> tuple[Mask | None, Mask 
 def _with_falls(masks: Masks, fall: int) -> Box:
     zs = masks.box.zs
     return masks.box._replace(zs=range(min(zs.start, max(zs.start - fall, int(masks.floor.min()))), zs.stop))
-
-
-def _layer(layers: dict[str, Mask], facing: str, box: Box) -> Mask:
-    if facing not in layers:
-        layers[facing] = np.zeros(box.shape, bool)
-    return layers[facing]
 
 
 def _drop(masks: Masks, falling: Mask, cubes: int, into: Mask) -> None:

@@ -1,9 +1,10 @@
 """A reach, kept as packed bits until someone asks for its cells."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from isal import isal_zlib
 from numpy.typing import NDArray
 
 from rules.answers import Spot
@@ -16,26 +17,36 @@ Columns = NDArray[np.uint8]  # [y, x, octet]: a bit for each level
 
 
 class Endings:
-    """Implements `Reach`. Equal sets of altitudes are one tuple."""
+    """Implements `Reach`. Equal sets of altitudes are one tuple.
 
-    def __init__(self, ground: Ground, box: Box, safe: Mapping[str, Mask], risky: Mapping[str, Mask]) -> None:
+    `layers` gives one facing's safe and risky endings. A long flight's take 4 MB for each of 42 facings, so they are
+    asked for in turn, and kept compressed.
+    """
+
+    def __init__(
+        self, ground: Ground, box: Box, facings: Iterable[str], layers: Callable[[str], tuple[Mask, Mask]]
+    ) -> None:
         self._lattice = ground.lattice
         self._box = box
         self._altitude_step = ground.altitude_step
-        self._safe = self._tidied(safe, {})
-        self._risky = self._tidied(risky, self._safe)
+        self._safe: dict[str, bytes] = {}
+        self._risky: dict[str, bytes] = {}
+        any_way: list[Columns] = []
+        for facing in sorted(facings, key=self._compass_order):
+            safe, risky = map(_packed, layers(facing))
+            if any_way:  # neither layer repeats what the facing `any` gives, and the risky one nothing that is safe
+                safe &= ~any_way[0]
+                risky &= ~(any_way[0] | any_way[1])
+            risky &= ~safe
+            any_way = [safe, risky] if facing == "any" else any_way
+            for layer, columns in (self._safe, safe), (self._risky, risky):
+                if columns.any():
+                    layer[facing] = isal_zlib.compress(columns.tobytes(), 1)
 
-    def _tidied(self, layer: Mapping[str, Mask], better: Mapping[str, Columns]) -> dict[str, Columns]:
-        """Packed, in compass order, and without what a better layer or the facing `any` already gives."""
-        packed: dict[str, Columns] = {}
-        for facing in sorted(layer, key=self._compass_order):
-            columns = _packed(layer[facing])
-            for covered in (better.get(facing), better.get("any"), packed.get("any")):
-                if covered is not None:
-                    columns &= ~covered
-            if columns.any():
-                packed[facing] = columns
-        return packed
+    def _columns(self, risky: bool) -> Iterator[tuple[str, Columns]]:
+        """Flat, for each facing in compass order."""
+        for facing, packed in (self._risky if risky else self._safe).items():
+            yield facing, np.frombuffer(isal_zlib.decompress(packed), np.uint8)
 
     def _compass_order(self, facing: str) -> tuple[int, str]:
         order = ("any", *self._lattice.facings)
@@ -49,7 +60,7 @@ class Endings:
         wanted = np.packbits(np.full(len(zs), True) if altitude is None else levels == altitude, bitorder="little")
         altitudes = _Altitudes(levels)
         found: dict[int, dict[str, tuple[int, ...]]] = {}
-        for facing, columns in (self._risky if risky else self._safe).items():
+        for facing, columns in self._columns(risky):
             rows = columns.reshape(len(names), -1) & wanted
             used = np.flatnonzero(rows.any(axis=1))
             for index, column in zip(used.tolist(), rows[used].view(f"V{len(wanted)}").ravel().tolist(), strict=True):
@@ -62,7 +73,7 @@ class Endings:
         return ()
 
     def count(self, *, risky: bool = False) -> int:
-        return sum(int(np.bitwise_count(columns).sum()) for columns in (self._risky if risky else self._safe).values())
+        return sum(int(np.bitwise_count(columns).sum()) for _, columns in self._columns(risky))
 
     def as_json(self) -> Mapping[str, Any]:
         return {
@@ -85,7 +96,7 @@ class _Altitudes(dict[bytes, tuple[int, ...]]):
 def _packed(mask: Mask) -> Columns:
     """As `np.packbits` along z, which is many times slower on an outer axis."""
     columns = np.zeros((-(-len(mask) // 8), *mask.shape[1:]), np.uint8)
-    for bit in range(8):
+    for bit in range(8 if mask.any() else 0):
         levels = mask[bit::8].view(np.uint8)
         columns[: len(levels)] |= levels * np.uint8(1 << bit)
     return np.ascontiguousarray(columns.transpose(1, 2, 0))
