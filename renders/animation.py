@@ -25,7 +25,7 @@ from rules.refusal import Refusal
 
 _WIDEST = 1120
 _NARROWEST = 320
-_NEARLY_HALF = 0.67  # halving is several times quicker than any other scale
+_NEARLY_HALF = 0.72  # halving is several times quicker than any other scale
 _BLUR = 8  # pixels about a change that scaling reads
 
 Box = tuple[int, int, int, int]

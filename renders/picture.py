@@ -85,6 +85,8 @@ def draw_map(scene: Scene, layout: Layout, *, tags: bool = True) -> tuple[Image.
         zone_labels(layout, ground.areas),
     ):
         room.put_all(sheet, labels)
+    for door in (wall for wall in (*ground.thin_walls, *ground.secret_doors) if wall.door is not None):
+        room.take_line([layout.at(door.start), layout.at(door.end)], NAMED)
     unnamed = draw_tags(sheet, layout, placed, room) if tags else ()
     room.put_all(sheet, landmark_labels(layout, scene.landmarks, counter))
     room.put_all(sheet, marking_labels(layout, marked if tags else ()))

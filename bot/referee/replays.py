@@ -12,7 +12,6 @@ from rules import limits
 from rules.battle import log
 from rules.battle.knowledge import SPECTATOR, Knowledge, Viewer
 from rules.battle.state import Battle
-from rules.battle.units import Unit
 from rules.battle.view import View, view_of
 from storage.records import Entry
 from storage.store import Store
@@ -58,11 +57,7 @@ def _changes(states: Iterable[Battle], viewer: Viewer, first: int) -> list[Battl
         if kept and replace(kept[-1], turns=battle.turns) == battle:  # only the turn has passed
             kept[-1] = battle
         elif round_of(battle) >= first - 1:
-            positions = _positions(Knowledge(battle, viewer).units)
+            positions = Knowledge(battle, viewer).positions
             again = seen.index(positions) if positions in seen else len(seen)
             kept[again:], seen[again:] = [battle], [positions]
     return kept
-
-
-def _positions(units: Iterable[Unit]) -> object:
-    return [each for unit in units for each in (unit.id, unit.pose, unit.trail, unit.exited, unit.down)]

@@ -88,11 +88,12 @@ def _least_sizes(stacks: Mapping[XY, Sequence[Token]], layout: Layout) -> Iterat
     if layout.cell >= _SMALLEST or not stacks:
         return repeat(_SMALLEST)
     centres, largest = np.array([complex(*layout.at(point)) for point in stacks]), layout.px(_SMALLEST)
-    apart = abs(centres[:, None] - centres) + np.diag([np.inf] * len(centres))
-    sizes = np.clip(apart.min(axis=1), layout.cell, largest).astype(int) // 2 * 2
+    apart = _apart(centres[:, None] - centres, layout)
+    np.fill_diagonal(apart, np.inf)
+    sizes = np.clip(apart.min(axis=1) // 4 * 4, layout.cell, largest // 2 * 2)
     for index, stack in enumerate(stacks.values()):
         if any(token.featured for token in stack):
-            sizes[index] = largest
+            sizes[index] = largest // 2 * 2
     return map(int, sizes)
 
 
@@ -178,8 +179,9 @@ def _on_edge(token: Token, layout: Layout) -> Placed:
 def _settled(placed: Sequence[Placed], layout: Layout, zones: Sequence[Polygon]) -> list[Placed]:
     """Spread out if any are too close, and each knowing whether it is `alone`."""
     close = _close(placed)
-    if not all(_fills_one_cell(each, layout) for each in compress(placed, close)):
-        close = _close(placed := _spread(placed, layout, zones))
+    crowded = not all(_fills_one_cell(each, layout) for each in compress(placed, close))
+    if crowded and (spread := _spread(placed, layout, zones)) != placed:
+        close = _close(placed := spread)
     return [each if near else each._replace(alone=True) for each, near in zip(placed, close, strict=True)]
 
 

@@ -25,8 +25,11 @@ _MAKES_WAY = 0.88  # how much smaller a body is behind its pointer
 
 
 def draw_shadow(sheet: Image.Image, token: Token, centre: XY, size: int, cell: int) -> None:
-    """The higher a unit is above the ground, the farther off its shadow falls, and the smaller it is."""
-    if token.lift and not (token.ghost or token.down or token.last_seen):
+    """The higher a unit is above the ground, the farther off its shadow falls, and the smaller it is.
+
+    On tiny cells it has none, which would fall on other cells than its own or its neighbour's.
+    """
+    if token.lift and cell >= _MARKED_FROM and not (token.ghost or token.down or token.last_seen):
         high = token.lift / (token.lift + 4)
         drop = max(cell, min(size, DETAILED_FROM)) * (0.14 + 0.62 * high)
         shadow = _shadow(4 * round(size * (1 - 0.3 * high) / 4))

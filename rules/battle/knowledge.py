@@ -73,16 +73,29 @@ class Knowledge:
 
     def __init__(self, battle: Battle, viewer: Viewer = SPECTATOR) -> None:
         self.battle, self.viewer = battle, viewer
-        self.played = [] if viewer.person is None else [self._held(unit) for unit in battle.units if self._plays(unit)]
-        if viewer.side is not None:
-            self.played = [replace(unit, vouched=True) for unit in battle.units if unit.side == viewer.side]
-        self.sides = tuple(dict.fromkeys(unit.side for unit in self.played if unit.vouched))
-        self.welcome_on = tuple(dict.fromkeys(unit.side for unit in self.played if unit.welcome))
         foggy = battle.options.fog != "off" and not viewer.is_gm
         # A GM's side has no memory under fog. It knows its own ground, and whomever it sees just now.
         self._at_home = foggy and viewer.side is not None and viewer.side not in players_sides(battle)
         self.in_fog = foggy and not self._at_home
-        self._own = {unit.id for unit in self.played}
+
+    @cached_property
+    def played(self) -> list[Unit]:
+        units, viewer = self.battle.units, self.viewer
+        if viewer.side is not None:
+            return [replace(unit, vouched=True) for unit in units if unit.side == viewer.side]
+        return [] if viewer.person is None else [self._held(unit) for unit in units if self._plays(unit)]
+
+    @cached_property
+    def sides(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(unit.side for unit in self.played if unit.vouched))
+
+    @cached_property
+    def welcome_on(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(unit.side for unit in self.played if unit.welcome))
+
+    @cached_property
+    def _own(self) -> set[str]:
+        return {unit.id for unit in self.played}
 
     def _plays(self, unit: Unit) -> bool:
         player = self.battle.player(unit)
@@ -144,6 +157,15 @@ class Knowledge:
     @cached_property
     def units(self) -> tuple[Unit, ...]:
         return tuple(self._as_known(unit) for unit in self.battle.units if self.knows(unit))
+
+    @property
+    def positions(self) -> list[object]:
+        """Equal for two states of a battle in which they know the same units to be in the same places."""
+        if self.in_fog or self._at_home:
+            units: Iterable[Unit] = self.units
+        else:
+            units = [unit for unit in self.battle.units if not unit.hidden or self.knows(unit)]
+        return [each for unit in units for each in (unit.id, unit.pose, unit.trail, unit.exited, unit.down)]
 
     @property
     def unseen(self) -> list[Unit]:
