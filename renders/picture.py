@@ -18,7 +18,7 @@ from renders.layers.landmarks import draw_carried, draw_landmarks, landmark_labe
 from renders.layers.legend import legend_band
 from renders.layers.markings import draw_markings, marking_labels, shown
 from renders.layers.paths import draw_paths, failure_labels, mark_grapples, mark_strikes
-from renders.layers.placing import place
+from renders.layers.placing import Placed, place
 from renders.layers.profile import side_view
 from renders.layers.sight import shade_unseen
 from renders.layers.tags import draw_tags
@@ -75,6 +75,14 @@ def draw_map(scene: Scene, layout: Layout, *, tags: bool = True) -> tuple[Image.
     draw_carried(sheet, layout, scene.landmarks, placed, room)
     mark_grapples(sheet, layout, scene.paths, room)
     mark_strikes(sheet, layout, scene.paths, room)
+    return sheet, _label(sheet, scene, layout, placed, room, tags=tags)
+
+
+def _label(
+    sheet: Image.Image, scene: Scene, layout: Layout, placed: Sequence[Placed], room: Room, *, tags: bool
+) -> Sequence[Token]:
+    """Every label, the most needed first. Returns the units that are left unnamed."""
+    ground, counter = scene.ground, counter_size(layout, scene.ground.areas)
     if named := name_box(ground, layout):
         room.take_in_cells(*named, NAMED)
     for labels in (
@@ -89,5 +97,5 @@ def draw_map(scene: Scene, layout: Layout, *, tags: bool = True) -> tuple[Image.
         room.take_line([layout.at(door.start), layout.at(door.end)], NAMED)
     unnamed = draw_tags(sheet, layout, placed, room) if tags else ()
     room.put_all(sheet, landmark_labels(layout, scene.landmarks, counter))
-    room.put_all(sheet, marking_labels(layout, marked if tags else ()))
-    return sheet, unnamed
+    room.put_all(sheet, marking_labels(layout, shown(scene.markings, layout) if tags else ()))
+    return unnamed

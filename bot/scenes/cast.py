@@ -8,7 +8,7 @@ from typing import Any
 
 from bot.scenes.shot import Shot
 from renders.drawing import icons
-from renders.drawing.labels import labels, tabs
+from renders.drawing.labels import labels, series, tabs
 from renders.drawing.palette import liveries
 from renders.scene import Art, Colour, Token, Trail, TrailKind
 from rules.answers import Standing, Waypoint
@@ -46,7 +46,9 @@ def icon_of(view: View, unit: Unit) -> str:
     if unit.icon == icons.LETTERS:
         return ""
     return (
-        unit.icon if unit.icon in icons.ICONS else icons.in_name(unit.name) or icons.usual(view.system_name, unit.stats)
+        unit.icon
+        if unit.icon in icons.ICONS
+        else icons.in_name(series(unit.name)[0]) or icons.usual(view.system_name, unit.stats)
     )
 
 

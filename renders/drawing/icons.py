@@ -18,6 +18,7 @@ from rules.names import fold
 LETTERS = "letters"  # in place of an icon: the unit's initials
 
 _FOLDER = Path(__file__).with_name("game-icons")
+_WORD = re.compile(r"[^\W\d_]+")
 _PERSON = "person"
 _VAGUE_PRESETS = {"person", "human", "fighter", "walker", "runner", "crew", "fixture"}
 _INSIDE = 0.985  # of an icon's ink lies in the circle that it is fitted to
@@ -39,7 +40,7 @@ MEANINGS: dict[str, str] = {fold(word): name for name, icon in ICONS.items() for
 
 
 def _words(text: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"[^\W\d_]+", fold(text)))
+    return tuple(_WORD.findall(text.lower() if text.isascii() else fold(text)))
 
 
 _PHRASES = {_words(word): name for word, name in MEANINGS.items()}

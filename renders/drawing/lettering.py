@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import accumulate, groupby
 from pathlib import Path
 from threading import Lock
@@ -83,16 +83,18 @@ def _height(size: int) -> int:
 def _composed(words: str, size: int, colour: Paint, tenths: int = 10) -> Image.Image:
     """From cached letters: every battle has new names, and FreeType takes ten times as long over them."""
     height = _height(size)
-    columns = b"".join([bytes(height), *[_glyph(each, size, tenths) for each in words]])
-    ink = Image.frombytes("L", (height, len(columns) // height), columns).transpose(Image.Transpose.TRANSPOSE)
-    line = Image.new("RGBA", ink.size, colour)
-    line.putalpha(ink if len(colour) == 3 else ink.point(_fading(colour[3])))
-    return line
+    columns = b"".join([bytes((*colour[:3], 0)) * height, *[_inked(each, size, tenths, colour) for each in words]])
+    line = Image.frombuffer("RGBA", (height, len(columns) // (4 * height)), columns, "raw", "RGBA", 0, 1)
+    return line.transpose(Image.Transpose.TRANSPOSE)
 
 
-@cache
-def _fading(opacity: int) -> list[int]:
-    return [each * opacity // 255 for each in range(256)]
+@lru_cache(maxsize=1536)
+def _inked(letter: str, size: int, tenths: int, colour: Paint) -> bytes:
+    """`_glyph` as RGBA."""
+    ink = np.frombuffer(_glyph(letter, size, tenths), np.uint8)
+    pixels = np.tile(np.array((*colour[:3], 0), np.uint8), (len(ink), 1))
+    pixels[:, 3] = ink.astype(int) * (*colour, 255)[3] // 255
+    return pixels.tobytes()
 
 
 @lru_cache(maxsize=4096)
