@@ -4,7 +4,7 @@ from dataclasses import replace
 from hashlib import blake2s
 from typing import Annotated
 
-from bot.commands.options import markers, units_and_places
+from bot.commands.options import markers
 from bot.referee.declaring.asking import Asking, Suggestions
 from bot.referee.declaring.declare import About, Who, command
 from bot.referee.messages import Reply
@@ -24,8 +24,10 @@ _EDGES = [f"{way} edge" for way in ("north", "east", "south", "west")]
 
 
 def _places(asking: Asking) -> Suggestions:
-    on_cells = asking.view and asking.view.system.orders_name_cells
-    return [*(_EDGES if on_cells else ()), *units_and_places(asking)]
+    if (view := asking.view) is None:
+        return ()
+    places = _EDGES if view.system.orders_name_cells else view.system.places(view.field)
+    return [*places, *(unit.name for unit in view.units if unit.active)]
 
 
 @command("marker add", "name:Gate at:east edge 7-13", Who.GM)

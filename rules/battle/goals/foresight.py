@@ -10,7 +10,7 @@ from rules.battle.state import Battle
 
 
 @dataclass(frozen=True)
-class Foresight:
+class Prospect:
     """What follows from the `moves`, and from the `round` if it then ended. If they are the `last`, it will.
 
     With no turns a second move ends the round `first`, before it is made.
@@ -22,7 +22,7 @@ class Foresight:
     last: bool
 
 
-def foresee(battle: Battle, courses: Sequence[Course], *, finish: bool) -> Foresight:
+def foresee(battle: Battle, courses: Sequence[Course], *, finish: bool) -> Prospect:
     """`battle` is one that was made from a view."""
     ids, state = [course.piece.id for course in courses], battle.turns
     first = Upshot(battle)
@@ -34,7 +34,7 @@ def foresee(battle: Battle, courses: Sequence[Course], *, finish: bool) -> Fores
     moves = move_ended(battle.with_units(*moved), ids, None, finish=finish)
     to_come = [*turns.uncalled(battle), *(turns.due(battle) if battle.turn_mode != "free" else ())]
     last = finish and battle.status == "running" and all(unit.id in ids or unit.hidden for unit in to_come)
-    return Foresight(first, moves, round_ended(moves.battle), last and battle.turn_mode != "simultaneous")
+    return Prospect(first, moves, round_ended(moves.battle), last and battle.turn_mode != "simultaneous")
 
 
 def gets_away(battle: Battle, course: Course) -> bool:

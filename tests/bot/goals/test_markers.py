@@ -101,6 +101,13 @@ async def test_in_zones_a_side_is_a_way_out(game, rules):
     assert (await game("@ann /move order:to Door\n@ann !press Confirm"))["winner"] == "blue"
 
 
+async def test_the_pad_goes_to_a_marker_or_toward_it(game):
+    await game(begun("sides", PASS))
+    assert (await game("@ann /plan\n@ann !press 🚩 Toward Pass"))["unit"]["at"] == "B6"
+    await game(f"!channel zones\n{YARD}\n/marker add name:Well at:Hall\n/battle begin")
+    assert (await game("@ann /plan\n@ann !press Go to…\n@ann !press 🚩 Well"))["unit"]["at"] == "Hall"
+
+
 async def test_markers_go_with_the_board(game):
     await game(begun("sides", GATE, PASS))
     resized = await game("/battle resize size:24x24 shift:2 east, 1 south")
