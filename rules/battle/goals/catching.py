@@ -32,12 +32,6 @@ def closing_on(
     return [each for each in near if not any(_close(surveyor, how, each, other) for other in others)]
 
 
-def is_catch(surveyor: Surveyor, goal: SideGoal, quarry: Piece, pieces: Sequence[Piece]) -> bool:
-    """Whether the quarry would be caught if the round ended so; or, where catchers roll, whether they are in place."""
-    near = closing_on(surveyor, goal, quarry, pieces)
-    return sum(streak(goal, each, quarry) + 1 >= goal.rounds for each in near) >= goal.catching.catchers
-
-
 def streak(goal: SideGoal, catcher: Piece, quarry: Piece) -> int:
     """The rounds in a row that have ended with the one close to the other."""
     return next((each.rounds for each in goal.streaks if (each.catcher, each.quarry) == (catcher.id, quarry.id)), 0)
