@@ -30,7 +30,7 @@ lint: $(DEV) ## Check style, types and the direction of imports
 docs: $(RUNTIME) ## Write docs/commands.md from the commands' declarations
 	$(BIN)/python -X utf8 -m bot.reference > docs/commands.md
 
-bench: $(DEV) ## Measure searches, sight, drawing and load
+bench: $(DEV) ## Measure searches, sight, drawing, load and memory
 	$(BIN)/python -m benchmarks.search
 	$(BIN)/python -m benchmarks.sight
 	$(BIN)/python -m benchmarks.fog
@@ -38,6 +38,7 @@ bench: $(DEV) ## Measure searches, sight, drawing and load
 	$(BIN)/python -m benchmarks.drawing
 	$(BIN)/python -m benchmarks.encoding
 	$(BIN)/python -m benchmarks.load
+	$(BIN)/python -m benchmarks.memory
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Wingover needs Python 3.11 or later. Name one: make PYTHON=python3.12 ...")'

@@ -34,12 +34,12 @@ class Case:
 
 
 def sky(system: str, stats: str, altitude: int, *places: str) -> str:
-    ceiling = 10_000 if system == "vehicles" else 2_000
+    """The units are halfway to the ceiling."""
     units = (
         f"/unit add name:{name} at:{at} side:{side} facing:NE altitude:{altitude} stats:{stats}"
         for name, side, at in zip(("Roc", "Owl", "Imp"), ("blue", "red", "red"), places, strict=False)
     )
-    return "\n".join([f"/battle new system:{system} size:200x200 ceiling:{ceiling}", *units, "/battle begin"])
+    return "\n".join([f"/battle new system:{system} size:200x200 ceiling:{2 * altitude}", *units, "/battle begin"])
 
 
 def army(system: str, stats: str, *settings: str) -> str:
@@ -75,7 +75,7 @@ def long_export(path: Path) -> None:
 
 
 _FLOCK = sky("cubes", "speed=60 maneuver=good", 1000, "CV100", "CA90", "DA120")
-_WINGS = sky("vehicles", "mode=fly speed=300 maneuver=average", 5000, "CV100")
+_WINGS = sky("vehicles", "mode=fly speed=200 maneuver=good", 5000, "CV100")
 _SWARM = army("cubes", "speed=6 maneuver=hover")
 _PARTY = army("5e", "speed=30", "/battle set option:fog value:sight")
 CASES = {

@@ -19,7 +19,6 @@ from rules.battle.state import Battle
 from rules.battle.units import Person, Unit
 from rules.battle.view import View
 from rules.refusal import Refusal
-from rules.system import Effort
 from storage.commit import image_id
 from storage.packed import PackedLog
 from storage.records import NewEntry, StoredBattle
@@ -101,11 +100,11 @@ class Table(Sitting):
             return self.enclosures.images.get(id)
         return await self.store.battles.image(self.stored.id, id)
 
-    async def picture(self, shot: Shot, view: View | None = None, effort: Effort = "light") -> File | None:
-        """The painter draws every table's maps, so a reach that takes `effort` to read is staged by a search worker."""
+    async def picture(self, shot: Shot, view: View | None = None) -> File | None:
+        """The painter draws every table's maps, so a heavy reach is staged by a search worker."""
         if not self.services.pictures:
             return None
-        stager = None if effort == "light" else partial(self.search, effort)
+        stager = None if shot.effort == "light" else partial(self.search, shot.effort)
         return await pictures.picture(view or self.view, shot, self.image, self.services.painter, stager)
 
     def announce(self, text: str, *about: Unit, secret: Secret | None = None) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from rules.answers import Course, Reach, Route
 from rules.battle.sight.looking import Look
 from rules.field import Area
+from rules.system import Effort
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Shot:
     route: Route | None = None
     threats: tuple[tuple[str, Reach], ...] = ()
     area: Area | None = None  # one that is being aimed
+    effort: Effort = "light"  # of reading its reaches
     title: str = ""
     look: Look | None = None
     target: tuple[str, Reach] | None = None

@@ -7,6 +7,7 @@ import pytest
 
 from bot.terminal import ids
 from bot.workers import Rota
+from renders.scene import Scene
 
 UNITS = {
     "Wren": "mode=fly speed=20 maneuver=good",  # light
@@ -150,3 +151,16 @@ async def test_with_every_worker_busy_small_searches_are_answered_and_too_big_on
         await evening("@cat /move unit:Hawk order:f12")
         for line in "/reach unit:Comet", "/move unit:Comet order:to CA53", "/plan unit:Comet order:f2 to CA53":
             await evening.refused(f"@cat {line}", "limit")
+
+
+async def test_a_heavy_reach_is_read_by_a_worker_and_the_painter_only_draws_it(evening):
+    painted = []
+
+    async def painter(work):
+        painted.append(work.args[0])
+        return work()
+
+    evening.workers.jammed = False
+    await evening.restart(pictures=True, painter=painter)
+    assert "image" in await evening("@cat /reach unit:Hawk")
+    assert [type(each) for each in painted] == [Scene]

@@ -79,7 +79,7 @@ async def reach(
         text += "\n" + await table.search(effort, reach_words.describe_vantages, view, quarry, by_attack, level)
         shot = replace(shot, target=(quarry.id, Combined(tuple(by_attack.values()))))
         facts["bears_from"] = {name: reach_words.ReachJson(each, level) for name, each in by_attack.items()}
-    picture = await table.picture(shot, view, effort)
+    picture = await table.picture(replace(shot, effort=effort), view)
     if public:
         table.publish(text, picture)
     values: dict[str, str | int | bool] = {
@@ -145,7 +145,9 @@ async def threats(table: Table, unit: AnyUnit = None, focus: Focus = None) -> Re
         text += f"\nNot shown, as the search would be too big: {wording.names(unsearched)}."
     shot = Shot(unit=units[0].id, reach=own, threats=tuple((enemy.id, each) for enemy, each in found), focus=focus)
     facts = {"threats": {enemy.name: reach_words.ReachJson(each, None) for enemy, each in found}}
-    return Reply(text, await table.picture(shot, view, effort), facts={**wording.facts_of(view, units), **facts})
+    return Reply(
+        text, await table.picture(replace(shot, effort=effort)), facts={**wording.facts_of(view, units), **facts}
+    )
 
 
 def _apart(view: View, one: Unit, other: Unit) -> float:

@@ -39,7 +39,8 @@ async def show(table: Table, plan: Plan, units: list[Unit], draft: Draft | None 
     course = judged.courses[0]
     rows = [row for row in _keys(view, plan, unit) if row]
     ready = all(each.complete for each in judged.courses) and all(map(view.commands, units))
-    shaded = view.system.effort(view.field_ahead, unit.piece, after=plan.order) in ("light", "heavy")
+    effort = view.system.effort(view.field_ahead, unit.piece, after=plan.order)
+    shaded = effort in ("light", "heavy")
     reach = await reach_of(table, view, unit, after=plan.order, risky=False) if shaded else None
     closing_in = await _closing_in(table, plan, unit) if shaded and not units[1:] else []
     if shaded and not units[1:] and (bound := await _to_markers(table, plan, unit)):
@@ -51,7 +52,7 @@ async def show(table: Table, plan: Plan, units: list[Unit], draft: Draft | None 
     pad = [tuple(next(pressable) for _ in row) for row in rows]
     back = [Button("Step back", button_id("back", draft.id, in_place=True))] if plan.earlier else []
     confirm = drafts.confirm_buttons(draft, plan, risky=judged.needs_confirm) if ready else []
-    table.shot = Shot(unit=unit.id, course=course, reach=reach)
+    table.shot = Shot(unit=unit.id, course=course, reach=reach, effort=effort if shaded else "light")
     missed = plan.missed and f"⚠️ {plain(plan.missed)}"
     found = attacks.at_the_end(view, course)
     words = [*_words(view, plan, course, shaded=shaded), *attacks.planned_lines(view, course, found)]
