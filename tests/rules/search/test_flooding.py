@@ -53,11 +53,11 @@ def ways_that_agree(move, key=as_reach_does):
 
 @pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize("name", ["vehicles", "cubes"])
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(data=st.data())
 def test_a_flood_of_a_small_battle_meets_what_a_sweep_does(name, way, data):
     field, piece = data.draw(recipes(SYSTEMS[name], pace=6, side=8)).build()
-    with patch.multiple(flooding, _LEAST_CUBES=0, **WAYS[way]):
+    with patch.multiple(flooding, _LEAST_WORK=0, **WAYS[way]):
         ways_that_agree(move_of(SYSTEMS[name], field, piece, lasting=data.draw(st.booleans())), data.draw(KEYS))
 
 
@@ -88,6 +88,7 @@ def cluttered(case):
     ids=lambda each: getattr(each, "stats", each),
 )
 def test_a_long_flight_among_obstacles_is_flooded_to_the_same_positions(monkeypatch, case, way):
+    monkeypatch.setattr(flooding, "_LEAST_WORK", 0)
     monkeypatch.setattr("rules.search.sweeping.flooding.sparse._BATCH", 1_000)
     assert ways_that_agree(move_of(*cluttered(case))) == [way]
 

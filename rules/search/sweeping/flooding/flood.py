@@ -25,7 +25,7 @@ K = TypeVar("K", bound=Hashable)
 Unpack = Callable[[], Mask]  # a set, which takes an eighth of the memory until it is asked for
 Flooded = tuple[Aligned, Iterator[tuple[int, Octets]]]
 
-_LEAST_CUBES = 16_000  # a smaller box is swept sooner than it is made ready
+_LEAST_WORK = 250_000  # cubes times first steps: with less, a sweep is over before a flood is ready
 _FEW_HELMS = 64
 _MOST_HELMS = 400  # to wire
 _MOST_BYTES = 150_000_000  # of a dense flood's arrays
@@ -64,8 +64,9 @@ def _by_graph(seeds: Iterable[Seeds]) -> Iterator[Seeds]:
 def _is_large_flight(arena: Arena, seeds: Seeds) -> bool:
     """A mover that counts its own budget meets each helm at one cost, so its sweep is short anyway."""
     mover = next(iter(seeds.places)).graph.mover
+    steps = max(len(mover.words(node.helm)) for node in seeds.places)
     aloft = not (mover.repertoire or any(passage.walks for passage in mover.passages))
-    return aloft and seeds.budget < inf and arena.frame.size > _LEAST_CUBES
+    return aloft and seeds.budget < inf and arena.frame.size * steps >= _LEAST_WORK
 
 
 def _flooded(arena: Arena, seeds: Seeds, network: Network, kinds: tuple[Hashable, ...]) -> Flooded | None:

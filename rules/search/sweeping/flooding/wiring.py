@@ -129,7 +129,7 @@ def _needed(feeds: list[Feed], within: list[set[int]]) -> dict[Feed, None]:
 
 
 def _in_order(taps: dict[int, list[Tap]]) -> Iterator[int]:
-    """Each as soon as can be after those that it reads in the same tick, while they are still in the cache."""
+    """Each soon after those that it reads in the same tick, while they are still in the cache."""
     sorter = TopologicalSorter({wire: [tap.wire for tap in each if not tap.delay] for wire, each in taps.items()})
     sorter.prepare()
     ready: list[int] = []
