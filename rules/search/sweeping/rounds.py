@@ -19,6 +19,7 @@ class Round:
         self.reached = reached
         self.origins = move.origins
         self.budget = max(seeds.budget for seeds in move.seeds)
+        self.priced = self.budget < inf  # steps cost nothing where the helm counts its own budget
         self.beginning_at: dict[Node, list[Origin]] = defaultdict(list)
         self.leaving: dict[Carry | None, list[Node]] = defaultdict(list)
         self._steps = move.open_steps
@@ -29,15 +30,9 @@ class Round:
             if node.ending.kind != "short":
                 self.leaving[node.carry].append(node)
 
-    def cost(self, edge: Edge) -> float:
-        """Nothing, where the helm counts its own budget."""
-        return edge.cost if self.budget < inf else 0
-
-    def before(self, node: Node, places: Places, spent: float) -> Iterator[tuple[Node, Edge, float, Places]]:
-        """Each step that leads there: its helm, the cost of the rest of the move from there, and its places."""
-        for source, edge, earlier in self._steps.before(node, places, self.reached):
-            if (cost := spent + self.cost(edge)) <= self.budget:
-                yield source, edge, cost, earlier
+    def before(self, node: Node, places: Places) -> list[tuple[Node, Edge, Places]]:
+        """Each step that leads there, with the helm and the places that it is taken from."""
+        return self._steps.before(node, places, self.reached)
 
     def ending_with(self, carry: Carry | None, places: Places) -> Iterator[tuple[Node, Places]]:
         """Its safe endings among those places that leave that to the next move."""
@@ -49,15 +44,14 @@ class Round:
         """All that it reached from which it can end there, with the least that the rest of the move costs."""
         pending: dict[float, Layer] = defaultdict(dict, {0: dict(ends)})
         done: Layer = {}
-        priced = self.budget < inf
         while pending:
             arrived = pending[spent := min(pending)]
             while arrived:
                 node, places = arrived.popitem()
                 if (new := add_new(done, node, places))[1]:
                     yield spent, node, new
-                    for source, edge, earlier in self._steps.before(node, new, self.reached):
-                        if (cost := spent + edge.cost * priced) <= self.budget:
+                    for source, edge, earlier in self.before(node, new):
+                        if (cost := spent + edge.cost * self.priced) <= self.budget:
                             add(pending[cost], source, *earlier)
             del pending[spent]
 

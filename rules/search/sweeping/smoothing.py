@@ -45,7 +45,7 @@ class Smoother:
         self._arena = rounds[0].arena
         self._hit = hit
         self._charge = charge
-        self._pending: dict[_Stage, dict[Node, Places]] = defaultdict(dict, {_Stage(0, 0, 0): dict(hit)})
+        self._pending: dict[tuple[int, int, float], Layer] = defaultdict(dict, {_Stage(0, 0, 0): dict(hit)})
         # By the fuss and the rounds to come and the helm, and then by the cost to come.
         self._on_course: dict[tuple[int, int, Node], dict[float, Places]] = defaultdict(dict)
         self._bearing = Bearing(self._arena, hit.values())
@@ -69,7 +69,7 @@ class Smoother:
     def _sweep_back(self) -> int:
         """The least fuss of a whole route."""
         done: dict[tuple[int, float, Node], Places] = {}
-        while (stage := min(self._pending)).rounds < len(self._rounds):
+        while (stage := _Stage(*min(self._pending))).rounds < len(self._rounds):
             arrived = self._pending[stage]
             layer: Layer = {}
             while arrived:
@@ -85,8 +85,11 @@ class Smoother:
         return stage.fuss
 
     def _back_a_step(self, stage: _Stage, node: Node, places: Places) -> None:
-        for source, edge, cost, earlier in self._rounds[stage.rounds].before(node, places, stage.cost):
-            add(self._pending[_Stage(stage.fuss + _fuss(edge), stage.rounds, cost)], source, *earlier)
+        (fuss, rounds, spent), pending = stage, self._pending
+        this = self._rounds[rounds]
+        for source, edge, (offset, bits) in this.before(node, places):
+            if (cost := spent + edge.cost * this.priced) <= this.budget:
+                add(pending[fuss + _fuss(edge), rounds, cost], source, offset, bits)
 
     def _back_a_round(self, stage: _Stage, node: Node, places: Places) -> None:
         for launch, begun, carry in self._rounds[stage.rounds].beginning_at[node]:
@@ -116,7 +119,7 @@ class Smoother:
     def _steps(self, here: _Try, choices: list[Edge]) -> Iterator[_Try]:
         (fuss, rounds, left), _, place, (*earlier, (origin, edges)) = here
         for edge in choices:
-            stage = _Stage(fuss - _fuss(edge), rounds, left - self._rounds[rounds].cost(edge))
+            stage = _Stage(fuss - _fuss(edge), rounds, left - edge.cost * self._rounds[rounds].priced)
             for to in map(self._arena.frame.paged, self._arena.after(edge.stride, place)):
                 if self._holds(stage, edge.to, to):
                     yield _Try(stage, edge.to, to, (*earlier, Traced(origin, [*edges, edge])))
