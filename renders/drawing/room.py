@@ -155,11 +155,11 @@ def _in_cells(layout: Layout, box: Rect, every: int, cost: int) -> np.ndarray:
 
 
 def beside(centre: XY, width: float, size: XY) -> Iterator[XY]:
-    """Places for a label of that `size` round a thing of that `width`: below, above, to the sides, then askew."""
+    """Places for a label of that `size` by a thing of that `width`: above (off its shadow), below, aside, askew."""
     x, y = centre
     for gap in (width / 2 + _GRAIN, width * 0.6 + 3 * _GRAIN):
         across, down, slide = gap + size[0] / 2, gap + size[1] / 2, max(0, size[0] - width) / 2
-        yield from ((x, y + down), (x, y - down), (x + across, y), (x - across, y))
+        yield from ((x, y - down), (x, y + down), (x - across, y), (x + across, y))
         yield from ((x + side * across, y + end * width / 5) for end in (1, -1) for side in (1, -1))
-        yield from ((x + side * slide, y + end * down) for end in (1, -1) for side in (1, -1))
+        yield from ((x + side * slide, y + end * down) for end in (-1, 1) for side in (1, -1))
         yield from ((x + side * (across - gap / 3), y + end * down) for end in (1, -1) for side in (1, -1))

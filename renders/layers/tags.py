@@ -1,6 +1,7 @@
 """Units' names, wherever there is room beside them."""
 
 from collections.abc import Sequence
+from itertools import product
 from math import dist
 
 from PIL import Image
@@ -47,15 +48,16 @@ def _name(
     sheet: Image.Image, layout: Layout, placed: Placed, units: Sequence[Placed], name: str, room: Room, leading: bool
 ) -> bool:
     """False if the legend must tell its name or its notes."""
-    token, size = placed.token, layout.px(19)
+    token = placed.token
     notes = fonts.brief(" · ".join(token.notes), 30)
     if token.name == token.label and not (notes or token.icon or token.art):
         return True
     if series(token.name)[1] and not notes and not leading:
         return False  # its number says it already
     most = MARKED * 1.4 if leading and layout.cell < ALTITUDES_FROM else _TOLERATED  # easily lost, as in a wide reach
-    for line in [notes] * bool(notes) + [""]:
-        if room.put(sheet, _tag(placed, units, _tag_image(name, line, size, active=token.active), most)):
+    sizes = (24, 19) if token.active and leading else (18,)  # size tells whose turn it is where colour cannot
+    for line, size in product([notes] * bool(notes) + [""], sizes):
+        if room.put(sheet, _tag(placed, units, _tag_image(name, line, layout.px(size), active=token.active), most)):
             return line == notes
     return False
 
@@ -77,7 +79,9 @@ def _tag_image(name: str, notes: str, size: int, *, active: bool = False) -> Ima
     """Dark, but gold for a unit that may move."""
     lines = [lettering.text(name, size, INK if active else WHITE)]
     if notes:
-        lines.append(lettering.text(notes, round(size * 0.86), INK if active else mix(palette.GOLD, WHITE, 0.5)))
+        lines.append(
+            lettering.text(notes, max(16, round(size * 0.72)), INK if active else mix(palette.GOLD, WHITE, 0.5))
+        )
     width, height = max(line.width for line in lines) + size * 0.4, size * (0.05 + 0.95 * len(lines))
     fill, edge = (palette.GOLD, INK) if active else (palette.PANEL, palette.PANEL)
     image = plate(4 * round(width / 4), round(height), fill, edge, size * 0.28).copy()

@@ -1,6 +1,7 @@
 """Tokens on the map, over their shadows, the mark of whose turn it is, and the lines that lead to them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import dist
 
 from PIL import Image
@@ -12,6 +13,9 @@ from renders.drawing.room import Label, Room
 from renders.layers.badges import draw_badges
 from renders.layers.placing import Placed
 from renders.layers.tokens import draw_body, draw_shadow, needle, spotlight
+from renders.scene import Token
+
+_ICON_AND_TAB_FROM = 32  # pixels
 
 
 def draw_beneath(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], room: Room) -> None:
@@ -45,12 +49,20 @@ def _draw_spotlight(sheet: Image.Image, layout: Layout, placed: Placed) -> None:
 
 
 def draw_units(sheet: Image.Image, layout: Layout, placed: Sequence[Placed]) -> None:
-    for each in placed:
-        if each.token.active and each.riding:
+    tokens = [_as_it_fits(each) for each in placed]
+    for each, token in zip(placed, tokens, strict=True):
+        if token.active and each.riding:
             _draw_spotlight(sheet, layout, each)
-        draw_body(sheet, each.token, each.centre, each.size, layout.grid)
-    for each in placed:
-        draw_badges(sheet, each.token, each.centre, each.size, layout.grid, alone=each.alone)
+        draw_body(sheet, token, each.centre, each.size, layout.grid)
+    for each, token in zip(placed, tokens, strict=True):
+        draw_badges(sheet, token, each.centre, each.size, layout.grid, alone=each.alone)
+
+
+def _as_it_fits(placed: Placed) -> Token:
+    """One that is too small for both an icon and a tab has its letters, which leave its side's colour showing."""
+    token = placed.token
+    cramped = token.tab and placed.size < _ICON_AND_TAB_FROM and not (placed.riding or token.art)
+    return replace(token, icon="", tab="") if cramped else token
 
 
 def _draw_transit(sheet: Image.Image, layout: Layout, placed: Placed, room: Room) -> None:

@@ -10,6 +10,7 @@ from renders.drawing import palette
 from renders.drawing.layout import lay_out
 from renders.drawing.pen import around
 from renders.drawing.room import Room
+from renders.layers.coordinates import name_box
 from renders.layers.placing import place
 from renders.picture import draw_map
 from renders.scene import Frame, Marking, Scene, Scenery, Shading, Token
@@ -98,3 +99,21 @@ def test_a_token_that_has_a_cell_to_itself_is_never_moved_off_it(grid):
     layout = lay_out(Scenery(grid, 20, 12), Frame(0, 0, 19, 11))
     centres = {each.centre for each in place([*stack, *alone], layout)}
     assert centres >= {layout.at(each.point) for each in alone}
+
+
+@pytest.mark.parametrize("grid", ["square", "hex"])
+def test_a_units_name_keeps_off_the_names_of_cells(grid, monkeypatch):
+    plates, dice = [], random.Random(2)
+    monkeypatch.setattr(Room, "_stamp", lambda _, __, image, centre: plates.append(around(centre, *image.size)))
+    found = 0
+    for width, height in ((12, 8), (20, 11), (26, 14)):
+        ground, frame = Scenery(grid, width, height), Frame(0, 0, width - 1, height - 1)
+        layout, cells = lay_out(ground, frame), list(product(range(width), range(height)))
+        plates.clear()
+        draw_map(Scene(ground, frame, tokens=tuple(token(dice, at, grid) for at in dice.sample(cells, 8))), layout)
+        (left, top, right, bottom), every = name_box(ground, layout)
+        centres = [layout.at((x, y)) for x, y in cells if (x + 1) % every == (y + 1) % every == 0]
+        names = [(x + left + 2, y + top + 2, x + right - 2, y + bottom - 2) for x, y in centres]  # less their margins
+        assert not [plate for plate in plates for name in names if overlap(plate, name)]
+        found += len(plates)
+    assert found >= 4
