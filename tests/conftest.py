@@ -9,6 +9,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, settings
 from sqlalchemy import make_url
 
+from rules.opponent.situation import WITS
 from storage.database import Database
 from storage.store import Store
 
@@ -78,3 +79,10 @@ async def game(tmp_path, empty_database):
 async def drawn_game(game):
     await game.restart(pictures=True)
     return game
+
+
+@pytest.fixture
+def hasty(monkeypatch):
+    """An opponent that hardly thinks, for tests of what goes on around it."""
+    for difficulty, wits in WITS.items():
+        monkeypatch.setitem(WITS, difficulty, wits._replace(work=20_000))

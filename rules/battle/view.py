@@ -10,7 +10,7 @@ from rules.battle import clocks, turns
 from rules.battle.goals.catching import counts_for
 from rules.battle.knowledge import SPECTATOR, Knowledge, Secret, Trust, Viewer
 from rules.battle.parts.fog import Memory
-from rules.battle.parts.games import HOUSE, HostedGame
+from rules.battle.parts.games import HostedGame
 from rules.battle.parts.goals import SideGoal, Victory
 from rules.battle.parts.grapples import UNSEEN
 from rules.battle.state import Absence, Background, Battle, Lair, Options, Status, TurnMode, Turns, without
@@ -196,7 +196,7 @@ def view_of(battle: Battle, viewer: Viewer = SPECTATOR) -> View:
         moment=battle.turns.moment,
         turn_side=battle.turns.side,
         due=tuple(unit.id for unit in turns.due(battle) if unit.id in ids),
-        waiting=tuple(unit.id for unit in turns.waiting(battle) if unit.id in ids and unit.owner.id != HOUSE.id),
+        waiting=tuple(unit.id for unit in turns.waiting(battle) if unit.id in ids and not battle.on_auto(unit)),
         initiative={
             unit.id: battle.turns.initiative[unit.id].score
             for unit in (turns.in_order(battle) if battle.turn_mode == "initiative" else ())

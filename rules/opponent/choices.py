@@ -11,13 +11,14 @@ from rules.battle.view import View
 from rules.field import Piece
 from rules.foresight import Choice, Future, Spent
 from rules.opponent import running
-from rules.opponent.appraisal import ROUND, Appraisal
+from rules.opponent.appraisal import DECISIVE, ROUND, Appraisal
 from rules.opponent.errands import Run, errand_of
 from rules.opponent.mind import Mind
 from rules.opponent.orders import AUTO
 from rules.opponent.situation import Situation
 
 _MOST = 4
+_EAGER = 8  # of ways that take as many rounds, the rash take the one that gets farthest now
 _APART = 15  # tenths of a cell at least, and a third of the longest move
 
 
@@ -95,8 +96,9 @@ def _in_haste(situation: Situation, piece: Piece, future: Future) -> tuple[Appra
         arrives = appraisal.at(errand.places) & (errand.kind != "exit")
         with suppress(Spent):
             running.head_for(appraisal, errand)
+            appraisal.draw_toward(errand.places, _EAGER)
             run = Run(situation, piece, future, errand.places, situation.wits.horizon, passing=errand.kind == "exit")
-            appraisal.add(ROUND, fastest := run.fastest.endings)
+            appraisal.add(DECISIVE, fastest := run.fastest.endings)
             appraisal.ends_well |= fastest & (run.arrives and errand.kind == "exit")
     return appraisal, fastest, arrives
 

@@ -7,6 +7,8 @@ from bot.referee.turns import auto
 from bot.scenarios import scenarios
 from rules.opponent import mind
 
+pytestmark = pytest.mark.usefixtures("hasty")
+
 RAID = """
 /battle new system:5e size:20x12 turns:{turns}
 /battle set option:difficulty value:easy
