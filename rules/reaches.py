@@ -1,8 +1,7 @@
 """Several reaches as one: those of a group's pieces, or of a rider after each way of getting off."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any
 
 from rules.answers import Reach, Spot
@@ -10,9 +9,6 @@ from rules.field import Cell
 from rules.geometry.cells import cell_name
 
 Cells = Mapping[Cell, Mapping[str, Sequence[int]]]
-Altitudes = tuple[int, ...]
-
-_KEPT = 20_000
 
 
 @dataclass(frozen=True)
@@ -68,19 +64,16 @@ class Combined:
         levels = _Levels()
         found = self._merged(levels, risky, altitude)
         safe = self._merged(levels, False, altitude) if risky and found else {}
-        for cell, facings in found.items():
-            found[cell] = _uncovered(levels, facings, safe.get(cell, {}))
-        return {cell: facings for cell, facings in found.items() if facings}
+        left = ((cell, _uncovered(levels, found.pop(cell), safe.get(cell, {}))) for cell in list(found))
+        return {cell: facings for cell, facings in left if facings}
 
-    def _merged(self, levels: "_Levels", risky: bool, altitude: int | None) -> dict[Cell, dict[str, Altitudes]]:
-        found: dict[Cell, dict[str, Altitudes]] = {}
+    def _merged(self, levels: "_Levels", risky: bool, altitude: int | None) -> dict[Cell, dict[str, int]]:
+        found: dict[Cell, dict[str, int]] = {}
         for part in self.parts:
-            for cell, facings in part.cells(risky=risky, altitude=altitude).items():
-                merged = found.setdefault(cell, {})
-                for facing, altitudes in facings.items():
-                    merged[facing] = (
-                        levels.union(merged[facing], tuple(altitudes)) if facing in merged else tuple(altitudes)
-                    )
+            for cell, facings in levels.as_bits(part.cells(risky=risky, altitude=altitude)):
+                if (merged := found.setdefault(cell, facings)) is not facings:
+                    for facing, bits in facings.items():
+                        merged[facing] = merged.get(facing, 0) | bits
         return found
 
     def spots(self) -> Sequence[Spot]:
@@ -139,27 +132,30 @@ def together(reaches: Sequence[Reach]) -> Reach:
     return Layered(tuple(reaches), provoking, tuple((name, Combined(tuple(each))) for name, each in bands.items()))
 
 
-class _Levels:
-    """Works on sets of altitudes. Millions of endings share a few thousand of them, so equal ones are one tuple."""
+class _Levels(dict[int, tuple[int, ...]]):
+    """Sets of altitudes as bits, and back. Millions of endings share a few thousand sets, so each is one tuple."""
 
     def __init__(self) -> None:
-        self._known: dict[Altitudes, Altitudes] = {}
-        self.union = lru_cache(_KEPT)(lambda one, other: self._shared({*one, *other}))
-        self.without = lru_cache(_KEPT)(lambda whole, *parts: self._shared(set(whole).difference(*parts)))
+        super().__init__()
+        self._bits: dict[int, int] = {}  # by altitude
 
-    def _shared(self, altitudes: set[int]) -> Altitudes:
-        rising = tuple(sorted(altitudes))
-        return self._known.setdefault(rising, rising)
+    def as_bits(self, cells: Cells) -> Iterator[tuple[Cell, dict[str, int]]]:
+        shared = {id(each): each for facings in cells.values() for each in facings.values()}
+        bits = {key: sum(map(self._bit, set(altitudes))) for key, altitudes in shared.items()}
+        return ((cell, {way: bits[id(each)] for way, each in facings.items()}) for cell, facings in cells.items())
+
+    def _bit(self, altitude: int) -> int:
+        return self._bits.get(altitude) or self._bits.setdefault(altitude, 1 << len(self._bits))
+
+    def __missing__(self, bits: int) -> tuple[int, ...]:
+        self[bits] = tuple(sorted(altitude for altitude, bit in self._bits.items() if bits & bit))
+        return self[bits]
 
 
-def _uncovered(
-    levels: _Levels, facings: Mapping[str, Altitudes], safe: Mapping[str, Altitudes]
-) -> dict[str, Altitudes]:
+def _uncovered(levels: _Levels, facings: Mapping[str, int], safe: Mapping[str, int]) -> dict[str, tuple[int, ...]]:
     """One cell's endings, without those that a safe one or the facing `any` already gives."""
-    kept = {}
-    for facing, altitudes in facings.items():
-        any_way = () if facing == "any" else facings.get("any", ())
-        covered = (any_way, safe.get(facing, ()), safe.get("any", ()))
-        if left := levels.without(altitudes, *covered) if any(covered) else altitudes:
-            kept[facing] = left
+    kept, any_way, safe_any_way = {}, facings.get("any", 0), safe.get("any", 0)
+    for facing, bits in facings.items():
+        if left := bits & ~(any_way * (facing != "any") | safe.get(facing, 0) | safe_any_way):
+            kept[facing] = levels[left]
     return kept
