@@ -119,8 +119,8 @@ class Foresight(Protocol):
     def nooks(self, piece: Piece, places: Numbers) -> Numbers:
         """Those of the places that are by a wall or the like, and so may have cover."""
 
-    def steps(self, piece: Piece, places: Numbers, targets: Numbers) -> Numbers:
-        """From each place to the nearest target, round walls, for something that could turn at will."""
+    def steps(self, piece: Piece, places: Numbers, targets: Numbers, barred: Numbers = NO_PLACES) -> Numbers:
+        """From each place to the nearest target, round walls and `barred` places, for something that turns at will."""
 
     def future(self, field: Field, piece: Piece, *, hurried: bool) -> Future | None:
         """Only one that is `hurried` makes longer moves. None if it has no safe move to choose, or too many."""

@@ -7,7 +7,7 @@ import numpy as np
 from rules.battle.goals.catching import counts_for, streak
 from rules.battle.parts.goals import SideGoal
 from rules.field import Piece
-from rules.foresight import NO_PLACES, Choice, Numbers
+from rules.foresight import NO_PLACES, NO_WAY, Choice, Closeness, Numbers
 from rules.opponent.appraisal import DECISIVE, ROUND, Appraisal
 from rules.opponent.catches import catchers_of, closeness_of, escorts_of, free_spots, is_decisive
 from rules.opponent.errands import Errand, Run, delivery
@@ -20,6 +20,7 @@ _A_ROLL = 3 * ROUND // 2
 _IMPATIENCE, _PATIENT_ROUNDS = 400, 12  # waiting does not make a roll any safer
 _HARRIED = 60  # for each catcher that could come close, though too few could
 _A_WAY_ON = 300
+_BLOCKERS, _DETOUR, _A_STEP_ROUND = 12, 2, 150  # the nearest enemies; steps; points
 
 
 def head_for(appraisal: Appraisal, errand: Errand) -> None:
@@ -27,7 +28,7 @@ def head_for(appraisal: Appraisal, errand: Errand) -> None:
     situation, piece, goal = appraisal.situation, appraisal.piece, errand.goal
     name = errand.marker_near(situation, piece).name
     appraisal.claim(2, appraisal.draw_toward(errand.places), f"makes for {name}")
-    appraisal.claim(1, appraisal.everywhere, f"looks for a way to {name}")
+    appraisal.claim(1, appraisal.everywhere, f"waits for a way to {name}")
     if errand.kind == "exit":
         return
     appraisal.add(4 * DECISIVE if errand.kind == "reach" else 2 * ROUND, there := appraisal.at(errand.places))
@@ -43,9 +44,14 @@ def head_for(appraisal: Appraisal, errand: Errand) -> None:
 def run(appraisal: Appraisal, errand: Errand) -> None:
     """By the fewest rounds, and where it can by a way whose next ending is safe too."""
     situation, piece, future = appraisal.situation, appraisal.piece, appraisal.future
+    making_for = f"makes for {errand.marker_near(situation, piece).name}"
+    if (steps := _way_round(appraisal, errand)) is not None:
+        appraisal.add(-_A_STEP_ROUND, np.minimum(steps - steps.min(), 30))
+        appraisal.claim(3, appraisal.everywhere, making_for + " by a way round")
+        return
     way = Run(situation, piece, future, errand.places, situation.wits.horizon, passing=errand.kind == "exit")
     appraisal.add(ROUND + _IMPATIENCE * min(situation.view.round - 1, _PATIENT_ROUNDS), way.fastest.endings)
-    appraisal.claim(2, way.fastest.endings, f"makes for {errand.marker_near(situation, piece).name}")
+    appraisal.claim(2, way.fastest.endings & ~appraisal.at(situation.here(piece)), making_for)
     if way.arrives and errand.kind == "exit" and way.last:
         appraisal.ends_well |= way.fastest.endings
     if way.arrives and way.last == _rounds_to_spare(situation) and errand.kind != "fetch":
@@ -61,6 +67,18 @@ def run(appraisal: Appraisal, errand: Errand) -> None:
         appraisal.add(_A_WAY_ON, way.ways(second=safe).endings)
         if situation.wits.replies:
             _keep_ways_open(appraisal, way.fastest.places[1])
+
+
+def _way_round(appraisal: Appraisal, errand: Errand) -> Numbers | None:
+    """The steps from each ending, where enemies stand across the short way and there is a longer one."""
+    situation, piece, foresight = appraisal.situation, appraisal.piece, appraisal.foresight
+    if not (appraisal.future.nimble and situation.system.body(situation.field, piece)):
+        return None
+    enemies = situation.nearest(piece, situation.enemies)[:_BLOCKERS]
+    rooms = (foresight.around(piece, each, situation.here(each), Closeness(0, 0)) for each in enemies)
+    barred = np.concatenate([NO_PLACES, *rooms])
+    past, through = (foresight.steps(piece, appraisal.places, errand.places, each) for each in (barred, NO_PLACES))
+    return appraisal.by_ending(past) if through.min() + _DETOUR < past.min() < NO_WAY else None
 
 
 def _keep_ways_open(appraisal: Appraisal, places: Numbers) -> None:
@@ -89,7 +107,8 @@ def dodge(appraisal: Appraisal) -> None:
     situation, piece = appraisal.situation, appraisal.piece
     losses, threats = np.zeros_like(appraisal.points), dict[str, Choice]()
     for goal in hunts_for(situation, piece):
-        spots = {each.id: free_spots(situation, goal, each, piece) for each in catchers_of(situation, goal, piece)}
+        catchers = catchers_of(situation, goal, piece)[: max(situation.wits.foes, goal.catching.catchers)]
+        spots = {each.id: free_spots(situation, goal, each, piece) for each in catchers}
         wanted = _wanted(appraisal, goal)
         near = {id: wanted & _in_reach(appraisal, goal, situation.piece(id), places) for id, places in spots.items()}
         loss = _loss(appraisal, goal, near)

@@ -21,15 +21,16 @@ class Wits(NamedTuple):
     work: int  # for the whole group
     horizon: int  # the moves that it looks ahead along a route
     depth: int  # and at what the enemy may do
+    foes: int  # the nearest catchers that a runner minds, if fewer could catch it
     guesses: int  # at where a quarry goes next
     shortlist: int  # the endings that are looked at one by one
     replies: int  # and those of them for which the enemy's best reply is worked out
 
 
 WITS: Mapping[Difficulty, Wits] = {
-    "easy": Wits(400_000, horizon=2, depth=1, guesses=1, shortlist=4, replies=0),
-    "normal": Wits(1_500_000, horizon=7, depth=4, guesses=5, shortlist=12, replies=0),
-    "hard": Wits(5_000_000, horizon=9, depth=6, guesses=12, shortlist=32, replies=20),
+    "easy": Wits(400_000, horizon=1, depth=1, foes=1, guesses=1, shortlist=4, replies=0),
+    "normal": Wits(1_500_000, horizon=7, depth=4, foes=8, guesses=5, shortlist=12, replies=0),
+    "hard": Wits(5_000_000, horizon=9, depth=6, foes=8, guesses=12, shortlist=32, replies=20),
 }
 
 

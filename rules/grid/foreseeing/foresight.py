@@ -11,7 +11,7 @@ import numpy as np
 from rules.answers import Body
 from rules.board.bodies import gap
 from rules.field import Field, Marker, Piece
-from rules.foresight import NO_WAY, Closeness, Numbers, Work, thinned
+from rules.foresight import NO_PLACES, NO_WAY, Closeness, Numbers, Work, thinned
 from rules.geometry.lattice import lattice_of
 from rules.grid.flight.track import Track
 from rules.grid.foreseeing.cubes import Numbering
@@ -144,11 +144,11 @@ class GridForesight:
         inland = (x > 0) & (x < board.width - 1) & (rows > 0) & (rows < board.height - 1)
         return places[inland & ~arena.frame.unpack(plain)[self._numbering.index(arena.frame.box, places)]]
 
-    def steps(self, piece: Piece, places: Numbers, targets: Numbers) -> Numbers:
+    def steps(self, piece: Piece, places: Numbers, targets: Numbers, barred: Numbers = NO_PLACES) -> Numbers:
         outset, arena = self._outset(piece), self._far(piece)
-        key = id(arena), tuple(free_legs(outset)), targets.tobytes()
+        key = id(arena), tuple(free_legs(outset)), targets.tobytes(), barred.tobytes()
         if key not in self._floods:
-            self._floods[key] = self._flood(arena, outset, targets)
+            self._floods[key] = self._flood(arena, outset, targets, barred)
         box, steps = arena.frame.box, np.full(len(places), NO_WAY)
         inside = self._numbering.within(box, *self._numbering.cubes(places))
         steps[inside] = self._floods[key][self._numbering.index(box, places[inside])]
@@ -156,12 +156,13 @@ class GridForesight:
             steps[lost] += np.min([self.distances(places[lost], each) for each in thinned(targets, 8)], axis=0) // 10
         return steps
 
-    def _flood(self, arena: Arena, outset: Outset, targets: Numbers) -> Numbers:
+    def _flood(self, arena: Arena, outset: Outset, targets: Numbers, barred: Numbers) -> Numbers:
         """[z, y, x]. The steps are counted in binary, with a set for each digit."""
         frame = arena.frame
         openings = (each for leg in free_legs(outset) for each in arena.leg(leg))
-        shifts = [(sources[0], delta) for going, sources, delta in openings if not going & FALLING]
-        ring = seen = self._numbering.bits(frame, targets)
+        free = ~self._numbering.bits(frame, barred)
+        shifts = [(sources[0] & free, delta) for going, sources, delta in openings if not going & FALLING]
+        ring = seen = self._numbering.bits(frame, targets) & free
         digits, count = [0] * NO_WAY.bit_length(), 0
         while ring and (count := count + 1) < NO_WAY:
             met = seen

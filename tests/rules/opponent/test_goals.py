@@ -120,3 +120,23 @@ def test_one_that_need_only_survive_keeps_away():
         stage.play("red")
         stage.end_round()
     assert stage.winner == "blue"
+
+
+def test_a_runner_goes_the_long_way_round_an_enemy_in_the_doorway():
+    stage = Stage("5e", 12, 20, walls="F1:F2 F4:F19").add("Thief", "blue", "C3", WALKS).add("Orc", "red", "F3", STILL)
+    stage.marker("Gate", "J3").goal("blue", "reach", markers=("Gate",))
+    assert stage.play("blue")["Thief"].reason == "makes for Gate by a way round"
+    for _ in range(2):
+        stage.end_round().play("blue")
+    assert stage.winner == "blue"
+
+
+@pytest.mark.parametrize(("difficulty", "caught"), [("easy", True), ("normal", False)])
+def test_only_an_easy_runner_overlooks_a_fast_catcher_behind_a_slow_one(difficulty, caught):
+    stage = Stage("5e", 30, 3).add("Thief", "blue", "A2", WALKS).marker("Gate", "AD2")
+    stage.add("Statue", "red", "E1", STILL).add("Hound", "red", "T2", "speed=20")
+    stage.goal("blue", "reach", markers=("Gate",)).goal("red", "catch", catching=BESIDE).play(
+        "blue", difficulty=difficulty
+    )
+    stage.play("red")
+    assert (stage.end_round().winner == "red") == caught

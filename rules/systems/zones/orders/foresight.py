@@ -10,7 +10,7 @@ from math import inf
 import numpy as np
 
 from rules.field import Field, Marker, Piece
-from rules.foresight import NO_WAY, Choice, Closeness, Numbers, Ways, Work
+from rules.foresight import NO_PLACES, NO_WAY, Choice, Closeness, Numbers, Ways, Work
 from rules.refusal import Refusal
 from rules.systems.zones.fighting.gunnery import ZoneGunnery
 from rules.systems.zones.map.carry import State, pose_of, positions_of, state_of
@@ -200,7 +200,8 @@ class ZoneForesight:
     def nooks(self, piece: Piece, places: Numbers) -> Numbers:
         return places
 
-    def steps(self, piece: Piece, places: Numbers, targets: Numbers) -> Numbers:
+    def steps(self, piece: Piece, places: Numbers, targets: Numbers, barred: Numbers = NO_PLACES) -> Numbers:
+        """Nothing is barred, since pieces are never in each other's way."""
         moves = self._moves_from(targets, inf, priced=True)
         return np.array([moves.get(each, NO_WAY) for each in places.tolist()], np.int64)
 
