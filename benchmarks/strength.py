@@ -25,13 +25,13 @@ from rules.battle.events import fold
 from rules.battle.goals.judging import move_ended, round_ended
 from rules.battle.moves import fly_together, require_complete
 from rules.battle.parts.games import HOUSE, HostedGame
-from rules.battle.state import Battle
+from rules.battle.state import Battle, Difficulty
 from rules.battle.units import Unit
 from rules.battle.view import View, side_view
 from rules.foresight import Closeness, Work
 from rules.opponent.errands import errand_of
 from rules.opponent.mind import decide
-from rules.opponent.orders import Decision, Difficulty
+from rules.opponent.orders import Decision
 from rules.opponent.situation import WITS, Situation
 from rules.refusal import Refusal
 

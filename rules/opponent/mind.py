@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from rules.answers import Course
+from rules.battle.state import Difficulty
 from rules.battle.view import View
 from rules.field import Marker, Piece
 from rules.foresight import Future, Spent
@@ -14,7 +15,7 @@ from rules.opponent import escorting, fighting, guarding, hunting, running
 from rules.opponent.appraisal import DECISIVE, Appraisal
 from rules.opponent.errands import errand_of
 from rules.opponent.forecasts import Forecaster
-from rules.opponent.orders import AUTO, Decision, Difficulty, Stance
+from rules.opponent.orders import AUTO, Decision, Stance
 from rules.opponent.situation import WITS, Situation
 from rules.refusal import Refusal
 

@@ -1,11 +1,8 @@
 """What the opponent is asked, and what it answers."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from rules.answers import Course
-
-Difficulty = Literal["easy", "normal", "hard"]
 
 
 @dataclass(frozen=True)

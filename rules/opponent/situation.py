@@ -11,10 +11,10 @@ from rules.answers import Course
 from rules.battle.goals.judging import guards
 from rules.battle.moves import field_after
 from rules.battle.parts.goals import SideGoal
+from rules.battle.state import Difficulty
 from rules.battle.view import View
 from rules.field import Marker, Piece
 from rules.foresight import Closeness, Future, Numbers, Work
-from rules.opponent.orders import Difficulty
 
 
 class Wits(NamedTuple):

@@ -39,7 +39,7 @@ async def test_three_taps_make_a_first_move(game, scenario):
     assert (begun["round"], begun["waiting"], begun.pings) == (1, [scenario.play.lead], ["ann"])
     assert len(moves(begun)) >= 2
     assert [lesson in begun.posted for lesson in scenario.play.lessons[:2]] == [True, False]
-    wariest = min(moves(begun), key=lambda label: "⚠️" in label)
+    wariest = min(moves(begun), key=lambda label: ("⚠️" in label, "fastest" in label))
     moved = await game(f"@ann !press {wariest}")
     assert moved["unit"]["at"] in wariest
     assert (moved["round"], moved["waiting"]) == (2, [scenario.play.lead])
