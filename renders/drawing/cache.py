@@ -2,15 +2,19 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from functools import wraps
+from functools import partial, wraps
 from threading import Lock
 from typing import ParamSpec
 
-from PIL.Image import Image
+from cachetools import LRUCache, cached
+from cachetools.keys import hashkey
+from isal import isal_zlib
+from PIL.Image import Image, frombytes
 
 from renders.scene import Art, Scenery
 
 P = ParamSpec("P")
+_Packed = tuple[str, tuple[int, int], bytes]
 
 _MEGABYTE = 1024 * 1024
 _OVERHEAD = 1024  # the key and Python's objects, which outweigh a small sprite's pixels
@@ -66,6 +70,31 @@ class Shelf:
             self._kept[key] = _Kept(image)
 
 
+class Crate:
+    """As a shelf, for what is slow to draw and too bulky to keep at hand: its images are compressed."""
+
+    def __init__(self, megabytes: int) -> None:
+        self._packed: LRUCache[Hashable, _Packed] = LRUCache(megabytes * _MEGABYTE, lambda it: len(it[2]) + _OVERHEAD)
+        self._lock = Lock()
+
+    def __call__(self, draw: Callable[P, Image]) -> Callable[P, Image]:
+        @cached(self._packed, partial(hashkey, draw), self._lock)
+        def packed(*args: P.args, **named: P.kwargs) -> _Packed:
+            image = draw(*args, **named)
+            return image.mode, image.size, isal_zlib.compress(image.tobytes(), 1)
+
+        @wraps(draw)
+        def unpacked(*args: P.args, **named: P.kwargs) -> Image:
+            mode, size, data = packed(*args, **named)
+            return frombytes(mode, size, isal_zlib.decompress(data))
+
+        return unpacked
+
+    def clear(self) -> None:
+        with self._lock:
+            self._packed.clear()
+
+
 def _light(argument: object) -> object:
     """An equal key that does not keep the bytes of the GM's art alive, outside the budget."""
     if isinstance(argument, Scenery) and argument.backdrop:
@@ -79,6 +108,7 @@ def _weight(image: Image) -> int:
 
 sprite = Shelf(8)
 wording = Shelf(3)  # every battle has its own names, which would push out the sprites that all battles share
-texture = Shelf(8)
-terrain_tile = Shelf(6)
+texture = Shelf(6)
+terrain_tile = Shelf(4)
+original = Crate(14)
 base_layer = Shelf(12)

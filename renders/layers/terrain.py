@@ -39,7 +39,7 @@ Cells = NDArray[np.bool_]
 _ORDER = ("difficult", "water", "pit", "high ground", "wall")
 _USUAL_DEPTH = 4  # cubes
 _OVER_ART = 0.55
-_TILE_VARIANTS, _PROP_VARIANTS = 4, 7
+_TILE_VARIANTS, _PROP_VARIANTS = 3, 6
 _SMALLEST_LETTERED = 22
 _PLACES_TRIED = 12
 

@@ -4,7 +4,7 @@ Terrain is drawn in such pieces, since each depends on those four cells alone: a
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from math import ceil
 from typing import NamedTuple
 
@@ -36,12 +36,33 @@ class Cut(NamedTuple):
     rising: bool
     variant: int
 
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.pitch, self.cell // 2 if self.grid == "hex" else self.cell
+
+    def as_painted(self) -> "Cut":
+        cell = painted_size(self.cell)
+        return self._replace(pitch=round(cell * HEX_PITCH) if self.grid == "hex" else cell, cell=cell)
+
 
 def within(grid: Grid, x: Values, y: Values) -> Values:
     """How far a point is inside the cell whose centre it is measured from, in cells. Negative outside."""
     x, y = np.abs(x), np.abs(y)
     inside: Values = 0.5 - np.maximum(y, x * np.float32(HEX_PITCH) + y / 2 if grid == "hex" else x)
     return inside
+
+
+def painted_size(cell: int) -> int:
+    """Terrain is painted at one of two sizes of cell and then resized, which is far quicker than painting each size."""
+    return 64 if cell >= DETAILED else 16
+
+
+@cache
+def _grain(size: tuple[int, int], across: int, down: int, variant: int) -> Values:
+    rows, columns = (np.sin(np.pi * (np.arange(each, dtype=np.float32) + 0.5) / each) for each in size[::-1])
+    own, scale = np.minimum(1, 1.6 * np.outer(rows, columns)), (across, down, 1)
+    shared = noise(chance_of(across), size, scale) * (0.6 if across > 4 else 0)
+    return np.asarray(noise(chance_of(across, variant), size, scale) * own + shared * (1 - own))
 
 
 @dataclass
@@ -52,12 +73,10 @@ class Tile:
     rough: float = 0
 
     def __post_init__(self) -> None:
-        grid, pitch, cell = self.cut[:3]
-        self.size = (pitch, cell // 2 if grid == "hex" else cell)
+        self.size, cell = self.cut.size, self.cut.cell
         self._soften = round(cell * 0.17) if self.rough else 0
         self._pad = ceil(cell * _FARTHEST) + 1
         self._paint = np.zeros((*self.size[::-1], 4), np.float32)  # premultiplied
-        self.chance: Chance = chance_of(self.cut.members, self.cut.rising, self.cut.variant)
         self.x, self.y = self._points(0)
 
     def depth(self, east: float = 0, south: float = 0) -> Values:
@@ -81,12 +100,7 @@ class Tile:
 
     def grain(self, bumps: int, down: int | None = None) -> Values:
         """Noise of so many bumps to a cell. It is this piece's own in the middle, and every piece's at its sides."""
-        scale = (bumps, max(1, (down or bumps) * self.size[1] // self.cut.cell), 1)
-        rows, columns = (np.sin(np.pi * (np.arange(each, dtype=np.float32) + 0.5) / each) for each in self.size[::-1])
-        own = np.minimum(1, 1.6 * np.outer(rows, columns))
-        shared = noise(chance_of(bumps), self.size, scale) * (0.6 if bumps > 4 else 0)
-        mixed: Values = noise(self.chance, self.size, scale) * own + shared * (1 - own)
-        return mixed
+        return _grain(self.size, bumps, max(1, (down or bumps) * self.size[1] // self.cut.cell), self.cut.variant)
 
     def lay(self, colour: Colour, cover: Values) -> None:
         cover = np.clip(cover, 0, 1)[..., None]
@@ -95,13 +109,16 @@ class Tile:
     def borders(self) -> Values:
         """1 on the lines between cells."""
         inside = np.max([within(self.cut.grid, self.x - x, self.y - y) for x, y in self._centres], axis=0)
-        lines: Values = np.clip(1.4 - inside * self.cut.cell, 0, 1) * (1 if self.cut.cell >= DETAILED else 0.4)
+        lines: Values = np.clip(1.6 - inside * self.cut.cell, 0, 1) * (1 if self.cut.cell >= DETAILED else 0.4)
         return lines
 
-    def done(self, opacity: float) -> Image.Image:
-        pixels = np.rint(self._paint * opacity).astype(np.uint8)
-        image = Image.frombytes("RGBa", self.size, pixels.tobytes()).convert("RGBA")
-        return image.convert("RGB") if pixels[..., 3].min() == 255 else image
+    def done(self) -> Image.Image:
+        """Premultiplied, ready to be resized."""
+        return Image.frombytes("RGBa", self.size, np.rint(self._paint).astype(np.uint8).tobytes())
+
+    @cached_property
+    def chance(self) -> Chance:
+        return chance_of(self.cut.members, self.cut.rising, self.cut.variant)
 
     @property
     def _centres(self) -> list[XY]:

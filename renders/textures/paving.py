@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
-from renders.drawing.cache import texture
+from renders.drawing.cache import original, texture
 from renders.drawing.layout import HEX_PITCH, outline
 from renders.drawing.palette import SLATE, faded, mix
 from renders.drawing.pen import XY, Pen, toward
@@ -16,7 +16,7 @@ from renders.textures.surfaces import LANDS, TONES
 from rules.field import Grid, Surface
 
 _PERIOD = (14, 10)  # cells
-_FIVES = (10, 10)
+_TENS = (20, 20)
 _CELL = 72  # pixels, as painted
 _SIZE = (_PERIOD[0] * _CELL, _PERIOD[1] * _CELL)
 _LINED = 12  # pixels to a cell, below which it has no border
@@ -24,14 +24,15 @@ _LINES = 4  # strengths of a cell's border
 
 
 @texture
+@original
 def paving(surface: Surface, grid: Grid, pitch: int, cell: int, *, ruled: bool) -> Image.Image:
     """From the centre of A1. Very small cells are only chequered: a texture would be noise, and fill the file."""
     land, size, fine = LANDS[surface], (_PERIOD[0] * pitch, _PERIOD[1] * cell), cell >= DETAILED
-    inside, light, column, row = _cells(grid, pitch, cell, _PERIOD if fine else _FIVES)
+    inside, light, column, row = _cells(grid, pitch, cell, _PERIOD if fine else _TENS)
     if fine:
         tones = np.asarray(_painted(surface).resize(size, Image.Resampling.HAMMING), np.float32) / 255
     else:
-        tones = 0.5 + (column // 5 + row // 5) % 2 * ruled / 16
+        tones = 0.5 + (column // 10 + row // 10) % 2 * ruled / 16
     if surface == "dungeon" and ruled and fine:  # each cell is a flagstone
         tones += chance_of("flagstones").uniform(-0.11, 0.11, _PERIOD)[column, row]
         tones += np.where(inside < 0.075, 0.2 * light, 0)
@@ -59,7 +60,7 @@ def _cells(grid: Grid, pitch: int, cell: int, period: tuple[int, int]) -> tuple[
     return np.tile(inside, times), np.tile(light, times), column % period[0], row % period[1]
 
 
-@texture
+@original
 def _painted(surface: Surface) -> Image.Image:
     tones = 0.5 + _PAINTERS[surface](chance_of(surface))
     return Image.fromarray((255 * np.clip(tones, 0, 1)).astype(np.uint8))
@@ -196,6 +197,7 @@ _PAINTERS: Mapping[Surface, Callable[[Chance], Values]] = {
 
 
 @texture
+@original
 def lattice(grid: Grid, pitch: int, cell: int) -> Image.Image:
     """The borders alone, to lay over art. A light line beside the dark one shows on dark art."""
     inside, light, _, _ = _cells(grid, pitch, cell, _PERIOD)

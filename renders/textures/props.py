@@ -5,13 +5,14 @@ from collections.abc import Callable, Mapping, Sequence
 from PIL import Image
 
 from renders.drawing import palette
-from renders.drawing.cache import terrain_tile
+from renders.drawing.cache import original, terrain_tile
 from renders.drawing.palette import INK, WHITE, faded, mix
 from renders.drawing.pen import XY, Pen, between, toward
 from renders.scene import Colour
+from renders.textures.cells import painted_size
 from renders.textures.noise import Chance, chance_of
 from renders.textures.surfaces import LANDS, Land
-from renders.textures.tiles import TOPLESS, Material, Stuff, colour_of
+from renders.textures.tiles import TOPLESS, Material, Stuff, colour_of, resized
 from rules.field import Surface
 
 _SHADOW = faded(INK, 0.3)
@@ -23,14 +24,19 @@ def has_props(stuff: Stuff) -> bool:
 
 @terrain_tile
 def prop(stuff: Stuff, surface: Surface, cell: int, opacity: float, variant: int) -> Image.Image:
+    painted, scale = _painted(stuff, surface, painted_size(cell), variant), cell / painted_size(cell)
+    return resized(painted, (round(painted.width * scale), round(painted.height * scale)), opacity)
+
+
+@original
+def _painted(stuff: Stuff, surface: Surface, cell: int, variant: int) -> Image.Image:
+    """Cut as close as keeps its centre."""
     pen = Pen(cell * 1.6)
     _PAINTERS[stuff.material](pen, chance_of(stuff.material, variant), cell, LANDS[surface], colour_of(stuff, surface))
     image = pen.done()
     left, top, right, bottom = image.getbbox() or (0, 0, *image.size)
     aside, above = min(left, image.width - right), min(top, image.height - bottom)
-    image = image.crop((aside, above, image.width - aside, image.height - above))
-    image.putalpha(image.getchannel("A").point(lambda alpha: round(alpha * opacity)))
-    return image
+    return image.crop((aside, above, image.width - aside, image.height - above)).convert("RGBa")
 
 
 def _scattered(chance: Chance, count: int, spread: float) -> list[XY]:

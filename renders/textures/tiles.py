@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from renders.drawing import palette
-from renders.drawing.cache import terrain_tile
+from renders.drawing.cache import original, terrain_tile
 from renders.drawing.palette import INK, WHITE, mix
 from renders.scene import Colour
 from renders.textures.cells import DETAILED, Cut, Tile
@@ -53,11 +53,25 @@ def colour_of(stuff: Stuff, surface: Surface) -> Colour:
 
 @terrain_tile
 def tile(stuff: Stuff, surface: Surface, cut: Cut, opacity: float) -> Image.Image:
+    """With no alpha if it is opaque, which is quicker to lay."""
+    image = resized(_painted(stuff, surface, cut.as_painted()), cut.size, opacity)
+    return image.convert("RGB") if image.getchannel("A").getextrema()[0] == 255 else image
+
+
+def resized(painted: Image.Image, size: tuple[int, int], opacity: float) -> Image.Image:
+    image = painted.resize(size, Image.Resampling.HAMMING).convert("RGBA")
+    if opacity < 1:
+        image.putalpha(image.getchannel("A").point(lambda alpha: alpha * opacity))
+    return image
+
+
+@original
+def _painted(stuff: Stuff, surface: Surface, cut: Cut) -> Image.Image:
     land = LANDS[surface]
     paint, rough = _PAINTERS[stuff.material]
     piece = Tile(cut, 0 if land.built and stuff.material in ("water", "deeps", "pit") else rough)
     paint(piece, land, colour_of(stuff, surface), stuff.level)
-    return piece.done(opacity)
+    return piece.done()
 
 
 def _mottle(tile: Tile, colour: Colour, cover: Values, bumps: int, least: float = 0.35) -> None:

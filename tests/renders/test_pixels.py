@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 
 from renders.drawing import palette
-from renders.drawing.cache import Shelf, base_layer, sprite, terrain_tile, texture, wording
+from renders.drawing.cache import Shelf, base_layer, original, sprite, terrain_tile, texture, wording
 from renders.drawing.layout import lay_out
 from renders.drawing.pen import toward
 from renders.files.encoding import encode
@@ -298,6 +298,7 @@ def test_bytes_depend_on_neither_the_caches_nor_the_thread():
     wording.clear()
     base_layer.clear()
     texture.clear()
+    original.clear()
     terrain_tile.clear()
     with ThreadPoolExecutor(4) as threads:
         assert list(threads.map(render, scenes[::-1])) == warm[::-1]
