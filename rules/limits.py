@@ -44,6 +44,7 @@ REPLAY_ROUNDS = 10
 SEARCH_CELLS = 60  # the farthest that a flier or swimmer could go in one move, for reach and `to`
 SEARCH_CELLS_ON_GROUND = 200
 SEARCH_CUBES = 2_000_000  # the part of the board within its reach
+SEARCH_BYTES = 160 * 1024 * 1024  # of the positions that it keeps
 SEARCHES = 24  # units in one /reach, /threats or /route
 LEVELS = 2_000  # a ceiling, height or depth, in cubes
 SHOVE = 30  # cells or moves in a push, a pull or a slide

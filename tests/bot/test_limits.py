@@ -185,5 +185,18 @@ async def test_commands_a_minute_by_default(game):
     assert names(limits.COMMANDS_A_MINUTE, replies[-1].text)
 
 
+async def test_a_house_rule_cannot_take_a_search_past_its_memory(game, monkeypatch):
+    await game("""
+        /battle new system:vehicles size:100x100 ceiling:2000
+        /battle set option:max_turn value:square
+        /unit add name:Roc at:AY51 facing:NE altitude:1000 stats:mode=fly speed=200 maneuver=average
+    """)
+    assert names(160, (await game.refused("/reach", "limit")).text)
+    monkeypatch.setattr(limits, "SEARCH_BYTES", 2**20)
+    assert "1 MB" in (await game.refused("/plan order:to AY80 facing N", "limit")).text
+    await game("/plan order:f20")
+
+
 def test_every_limit_is_tried():
-    assert {*dict(SCRIPTS), *SIZES, "COMMANDS_A_MINUTE"} == {name for name in vars(limits) if name.isupper()}
+    tried = {*dict(SCRIPTS), *SIZES, "COMMANDS_A_MINUTE", "SEARCH_BYTES"}
+    assert tried == {name for name in vars(limits) if name.isupper()}

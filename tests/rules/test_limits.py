@@ -55,6 +55,7 @@ STATED = {
         "{SEARCH_CELLS} cells in the air",
         "{SEARCH_CELLS_ON_GROUND} on the ground",
         "{SEARCH_CUBES} cubes",
+        "{SEARCH_BYTES} MB",
     ],
 }
 

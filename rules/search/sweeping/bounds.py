@@ -57,6 +57,12 @@ def move_box(outset: Outset) -> Box:
     return box
 
 
+def require_room(bits: int) -> None:
+    """House rules can multiply the helms, which the size of the box does not show."""
+    if bits > 8 * limits.SEARCH_BYTES:
+        raise _too_big(f"it has so many ways to turn that they would pass the limit of {limits.SEARCH_BYTES >> 20} MB")
+
+
 def _too_big(why: str) -> Refusal:
     return Refusal("limit", f"This move is too big to search: {why}. Orders given step by step still work.")
 

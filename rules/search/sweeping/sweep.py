@@ -5,9 +5,12 @@ from typing import NamedTuple
 
 from rules.search.sweeping.arena import Arena
 from rules.search.sweeping.bitboards import Places, Stencil, add, add_new, shifted
+from rules.search.sweeping.bounds import require_room
 from rules.search.sweeping.helms import Node, StepFan, Stride
 
 Layer = dict[Node, Places]  # every set is paged, and none is empty
+
+_SMALL = 50_000_000  # bits, if every helm had the whole box: not worth weighing
 
 
 class Seeds(NamedTuple):
@@ -42,6 +45,9 @@ class Sweep:
             layer = self._settle(cost, self._pending.pop(cost))
             yield cost, layer
             self._spend(cost, layer)
+            if len(self.seen) * self._arena.frame.size > _SMALL:
+                kept = (self.seen, layer, *self._pending.values())
+                require_room(sum(bits.bit_length() for each in kept for _, bits in each.values()))
 
     def _settle(self, cost: float, arrived: Layer) -> Layer:
         """Keep what is new, and follow free steps until they bring nothing more."""

@@ -12,6 +12,7 @@ import numpy as np
 from rules.ground.masks import Mask
 from rules.search.sweeping.arena import Arena
 from rules.search.sweeping.bitboards import Places, add, whole
+from rules.search.sweeping.bounds import require_room
 from rules.search.sweeping.flooding.dense import DenseFlood
 from rules.search.sweeping.flooding.gates import LEVELS, ROWS, Aligned, Gates, Octets
 from rules.search.sweeping.flooding.network import Network, network_of
@@ -44,6 +45,7 @@ def flood(
             if flooded := _flooded(arena, each, network, kinds):
                 found += _joined(kinds, *flooded)
                 continue
+            require_room(len(network.nodes) * arena.frame.size)
         sweep = Sweep(arena, each, risky=risky)
         for _ in sweep:
             pass
