@@ -119,10 +119,10 @@ def dodge(appraisal: Appraisal) -> None:
         losses, threats = np.maximum(losses, loss), near | threats
     appraisal.points -= losses
     best = appraisal.points.argmax()
-    for id, near in threats.items():
-        tempting = near & (losses > ROUND) & (appraisal.points + losses > appraisal.points[best])
+    for id, in_reach in threats.items():
+        tempting = in_reach & (losses > ROUND) & (appraisal.points + losses > appraisal.points[best])
         if tempting.any():
-            appraisal.claim(5, ~near, f"keeps out of {situation.piece(id).name}'s reach", situation.piece(id))
+            appraisal.claim(5, ~in_reach, f"keeps out of {situation.piece(id).name}'s reach", situation.piece(id))
 
 
 def _has_escorts(appraisal: Appraisal, goal: SideGoal) -> bool:
@@ -185,10 +185,10 @@ def keep_away(appraisal: Appraisal) -> None:
     situation, piece = appraisal.situation, appraisal.piece
     catchers = [each for goal in hunts_for(situation, piece) for each in catchers_of(situation, goal, piece)]
     if catchers:
-        steps = [appraisal.distances(appraisal.foresight.place(each)) for each in catchers]
-        appraisal.add(1, np.minimum(np.min(steps, axis=0), 200))
+        gaps = [appraisal.distances(appraisal.foresight.place(each)) for each in catchers]
+        appraisal.add(1, np.minimum(np.min(gaps, axis=0), 200))
         appraisal.claim(1, appraisal.everywhere, f"watches {catchers[0].name}", catchers[0])
-        away = steps[0] > appraisal.foresight.distances(situation.here(piece), appraisal.foresight.place(catchers[0]))
+        away = gaps[0] > appraisal.foresight.distances(situation.here(piece), appraisal.foresight.place(catchers[0]))
         appraisal.claim(2, away, f"keeps away from {catchers[0].name}", catchers[0])
 
 
