@@ -68,7 +68,8 @@ async def end(table: Table) -> Reply:
     else:
         table.emit(StatusSet("ended", table.now))
     after = "" if view.status == "setup" else f" in round {view.round}"
-    table.tell(f"🏁 {named(table.person)} has ended {bold(view.name)}{after}.")
+    who, name = named(table.person), bold(view.name)
+    table.tell(f"🏁 {name} was ended by {who}{after}." if view.game else f"🏁 {who} has ended {name}{after}.")
     hint = "/battle new from:last starts the next fight with the same party."
     back = f" To take this back, use /gm rewind entry:{table.stored.entries}." if table.stored else ""
     reply = table.done(hint + back if table.is_gm else "")

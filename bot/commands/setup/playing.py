@@ -45,7 +45,7 @@ async def play(
     table.start(_for_host(table, ready, await starting_battle(ready), cast(Difficulty, difficulty)))
     table.emit(StatusSet("running", table.now))
     lead = bold(ready.play.lead)
-    table.tell(f"⚔️ {bold(ready.name)}, at {difficulty}. {named(table.person)} has {lead}, and I play the rest.")
+    table.tell(f"⚔️ {bold(ready.name)}, at {difficulty}. {lead} is for {named(table.person)}, and I play the rest.")
     table.tell(plain(table.battle.briefing))
     rounds.roll_initiative(table)
     return Reply(f"You have {lead}. Tap a numbered move under the map.")

@@ -185,6 +185,10 @@ def _hearers_view(sitting: Sitting, unit: Unit) -> View:
 
 
 def _in_public(sitting: Sitting, purpose: Purpose) -> str:
-    """A purpose may rest on what only the unit's side knows."""
-    named = [each for each in sitting.battle.units if each.id in purpose.named]
-    return purpose.words if all(map(sitting.is_public, named)) else "takes up a position"
+    """One that names what the channel does not know becomes what `auto` says when it has no reason to give."""
+    battle, view = sitting.battle, sitting.public_view
+    known = {each.name for each in (*view.markers, *view.board.zones)}
+    places = {each.name for each in (*battle.markers, *battle.board.zones)} - known
+    units = (each for each in battle.units if each.id in purpose.named)
+    secret = any(name in purpose.words for name in places) or not all(map(sitting.is_public, units))
+    return "keeps watch" if secret else purpose.words

@@ -53,5 +53,7 @@ def at_the_end(view: View, course: Course) -> Exchange:
 
 
 def planned_lines(view: View, course: Course, found: Exchange) -> list[str]:
+    if view.game:  # nobody attacks there
+        return []
     opposed = bool(view.enemies(view.unit(course.piece.id))) and not course.exits
     return bearing_lines(view, found, "would bear", "None of its attacks would bear on an enemy." * opposed)

@@ -199,3 +199,20 @@ async def test_autocomplete_offers_them(game):
     assert "auto" in await offered("", unit="red")
     assert (await offered("au", "queue"))[:2].count("auto") == 1
     assert (await offered("esc", unit="Goblin 1"))[:2] == ["escort Goblin 2", "escort Goblin 3"]
+
+
+async def test_a_post_never_names_a_marker_in_the_dark(game):
+    await game("""
+        /battle new system:5e size:30x12
+        /battle set option:fog value:sight
+        /terrain kind:wall cells:T1:T10
+        /marker add name:Vault at:AB2
+        /unit add name:Brann at:B2 owner:ann preset:dwarf
+        /unit add name:Goblin at:D2 preset:goblin
+        /battle begin
+        @ann /hold
+    """)
+    assert "Vault" in (await game("/plan order:guard Vault")).text
+    made = await game("!press Confirm")
+    assert "**Goblin**" in made.posted
+    assert "Vault" not in made.posted
