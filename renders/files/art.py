@@ -114,10 +114,15 @@ def _read(data: bytes, side: int) -> Image.Image:
             small = pyvips.Image.thumbnail_buffer(
                 data, longest, size="down", output_profile="srgb", option_string="fail_on=truncated"
             ).colourspace("srgb")
-            pixels = small.write_to_memory()
+            mode, size, pixels = (
+                "RGBA" if small.hasalpha() else "RGB",
+                (small.width, small.height),
+                small.write_to_memory(),
+            )
+            del small  # with it goes all that the decoder holds
     except (pyvips.Error, *_DAMAGE):
         raise Refusal("unreadable", "That picture is damaged or cut short. Save it again and upload that.") from None
-    return Image.frombytes("RGBA" if small.hasalpha() else "RGB", (small.width, small.height), pixels)
+    return Image.frombytes(mode, size, pixels)
 
 
 def _require_room(image: Image.Image, data: bytes) -> None:
@@ -139,7 +144,7 @@ def _held_whole(image: Image.Image, data: bytes) -> tuple[str, float]:
         return "an interlaced PNG", (4 if image.has_transparency_data else 3) * (2 if data[_PNG_DEPTH] == 16 else 1)
     if image.format == "WEBP" and b"VP8L" in _chunks(data):
         return "a lossless WebP", 4
-    return {"GIF": ("a GIF", 6), "AVIF": ("an AVIF", 12.5)}.get(image.format or "", ("", 0))
+    return {"GIF": ("a GIF", 4), "AVIF": ("an AVIF", 12)}.get(image.format or "", ("", 0))
 
 
 def _chunks(webp: bytes) -> Iterator[bytes]:
