@@ -30,6 +30,8 @@ Then = Literal["finish", "stand", "go on"]
 
 ANY_LEVEL = "a level way"
 
+_AT_ONCE = 100_000  # distances from a box's cells to a goal's
+
 
 @dataclass(frozen=True)
 class Goal:
@@ -278,7 +280,9 @@ class Aim:
         cells = goal.cells(ground)
         cells = [cell for cell in cells if on_board(ground.board, cell)] or cells
         unwalled = [cell for cell in cells if not goal.wall_at(ground, cell)]
-        distances = (_squared_distance(ground, box, *ground.lattice.coordinates(at)) for at in unwalled or cells)
+        spots = np.array([ground.lattice.coordinates(at) for at in unwalled or cells])[:, :, None, None]
+        batches = np.array_split(spots, min(len(spots), 1 + len(spots) * len(box.xs) * len(box.ys) // _AT_ONCE))
+        distances = (_squared_distance(ground, box, each[:, 0], each[:, 1]).min(axis=0) for each in batches)
         flat = reduce(np.minimum, distances) + (not unwalled)
         # Range on hexes leaves altitude out, so a neighbouring hex is next to a piece at any height.
         if goal.beside is None or goal.altitude is not None or ground.board.grid == "hex":
@@ -303,6 +307,6 @@ def _facing(node: Node) -> str:
     return ANY_LEVEL if node.facing == "any" and node.graph.mover.passage.way == "walk" else node.facing
 
 
-def _squared_distance(ground: Ground, box: Box, x: int, y: int) -> Numbers:
+def _squared_distance(ground: Ground, box: Box, x: int | Numbers, y: int | Numbers) -> Numbers:
     dx, dy = np.array(box.xs)[None, :] - x, np.array(box.ys)[:, None] - y
     return np.asarray(dx * dx + dy * dy + (dx * dy if ground.board.grid == "hex" else 0))
