@@ -262,8 +262,8 @@ def _page(view: View | None, topic: str) -> Reply:
     text = PAGES.get(topic) or _welcome(view)
     text = without_facing(text) if view and not view.system.has_facing else text
     play = topic == "start" and (view is None or view.status == "ended")
-    first = ((Button("Play", button_id("play", in_place=True), "primary"),),) * play
-    return Reply(text, buttons=(*first, *_buttons(each for each in menu if each != topic)))
+    playing = ((Button("Play", button_id("play", in_place=True), "primary"),),) * play
+    return Reply(text, buttons=(*playing, *_buttons(each for each in menu if each != topic)))
 
 
 def _system_page(view: View | None, system: Rulebook, page: str) -> Reply:

@@ -187,8 +187,8 @@ def _hearers_view(sitting: Sitting, unit: Unit) -> View:
 def _in_public(sitting: Sitting, purpose: Purpose) -> str:
     """One that names what the channel does not know becomes what `auto` says when it has no reason to give."""
     battle, view = sitting.battle, sitting.public_view
-    known = {each.name for each in (*view.markers, *view.board.zones)}
-    places = {each.name for each in (*battle.markers, *battle.board.zones)} - known
+    places = {each.name for each in battle.markers} - {each.name for each in view.markers}
+    places |= {each.name for each in battle.board.zones} - {each.name for each in view.board.zones}
     units = (each for each in battle.units if each.id in purpose.named)
     secret = any(name in purpose.words for name in places) or not all(map(sitting.is_public, units))
     return "keeps watch" if secret else purpose.words
