@@ -19,19 +19,22 @@ from typing import cast
 from bot.commands.setup.laying_out import starting_battle
 from bot.scenarios import Scenario, scenarios
 from bot.terminal.props import FixedDice
-from rules.answers import Course
 from rules.battle import turns
 from rules.battle.events import fold
 from rules.battle.goals.judging import move_ended, round_ended
-from rules.battle.moves import fly_together, require_complete
+from rules.battle.moves import fly_together
 from rules.battle.parts.games import HOUSE, HostedGame
 from rules.battle.state import Battle, Difficulty
 from rules.battle.units import Unit
 from rules.battle.view import View, side_view
+from rules.field import Piece
 from rules.foresight import Closeness, Work
+from rules.opponent.appraisal import ROUND, Appraisal
+from rules.opponent.catches import closeness_of
+from rules.opponent.choices import in_haste
 from rules.opponent.errands import errand_of
-from rules.opponent.mind import decide
-from rules.opponent.orders import Decision
+from rules.opponent.mind import Mind, decide
+from rules.opponent.orders import AUTO, Decision
 from rules.opponent.situation import WITS, Situation
 from rules.refusal import Refusal
 
@@ -85,24 +88,30 @@ def _fits(view: View, unit: Unit) -> bool:
     return future is not None and len(future.places(2)) > 1
 
 
-def _baseline(player: str, view: View, unit: Unit, lead: str) -> Course:
-    """Blue's units that have no errand follow the lead. Red's chase it."""
-    system, field, piece = view.system, view.field, unit.piece
-    situation = Situation(view, [unit.id], WITS["easy"])
-    if player == "route" and (errand := errand_of(situation, piece)):
-        goal = f"marker {errand.marker_near(situation, piece).name}"
-        with suppress(Refusal):
-            if errand.kind == "exit" and (course := system.plan(field, piece, f"to {goal}, exit")).safe:
-                return require_complete(course)
-        with suppress(Refusal):
-            return next(iter(system.route(field, piece, goal).courses), None) or system.hold(field, piece)
-        with suppress(Refusal):  # others are in the way, for now
-            far = system.route(replace(field, pieces=()), piece, goal).courses[-1].end
-            return system.pursue(field, piece, replace(piece, id="", pose=far))
-    elif player != "hold" and (others := [each for each in field.pieces if each.name == lead != piece.name]):
-        return system.pursue(field, piece, others[0])
-    course = system.hold(field, piece)
-    return course if course.safe else system.swerve(field, piece) or course
+def _baseline(player: str, view: View, unit: str, lead: str) -> Decision:
+    """It has every move that `auto` has, double moves too, and keeps out of dead ends. It only lacks the foresight."""
+    mind = Mind(view, [unit], AUTO, "normal")
+    situation, piece = mind.situation, mind.situation.piece(unit)
+    if player == "hold" or not (future := situation.choices(piece)):
+        return mind.hold(piece)
+    if way_out := mind.way_out(piece, future):
+        return way_out
+    if errand_of(situation, piece):
+        appraisal = in_haste(situation, piece, future)[0]
+    else:
+        appraisal = Appraisal(situation, piece, future)
+        _follow(appraisal, next(each for each in situation.field.pieces if each.name == lead))
+    return mind.choose(appraisal)[0] or mind.hold(piece)
+
+
+def _follow(appraisal: Appraisal, lead: Piece) -> None:
+    """As near as a catch takes, or else as near as it can. That is red's chase, and how blue's escorts keep up."""
+    situation = appraisal.situation
+    close = next(closeness_of(goal) for goal in situation.goals if goal.kind == "catch")
+    places = appraisal.foresight.around(appraisal.piece, lead, situation.here(lead), close)
+    appraisal.add(ROUND, appraisal.at(places))
+    appraisal.approach(places)
+    appraisal.claim(1, appraisal.everywhere, f"follows {lead.name}", lead)
 
 
 def play(battle: Battle, lead: str, players: Sequence[str], seed: int, tally: Tally, watch: Watcher | None) -> Battle:
@@ -123,8 +132,7 @@ def play(battle: Battle, lead: str, players: Sequence[str], seed: int, tally: Ta
         for index, id in enumerate(ids):
             if battle.victory:
                 break
-            view = side_view(battle, side)
-            decision = decisions[index] if decisions else Decision(_baseline(player, view, view.unit(id), lead), player)
+            decision = decisions[index] if decisions else _baseline(player, side_view(battle, side), id, lead)
             battle = fold(battle, fly_together(battle, [decision.course], dice, [decision.order]).events)
             battle = move_ended(battle, [decision.unit], dice).battle
             battle = replace(battle, turns=turns.end_turn(battle.turns, [decision.unit]))

@@ -51,7 +51,7 @@ def choices_for(view: View, unit: str) -> list[Alternative]:
 def _spread(mind: Mind, piece: Piece, future: Future) -> list[Alternative]:
     situation, found = mind.situation, list[Alternative]()
     exposed, wary = _exposed(situation, piece, future), mind.appraise(piece, future)
-    rash, fastest, arrives = _in_haste(situation, piece, future)
+    rash, fastest, arrives = in_haste(situation, piece, future)
     left = _with_a_way_on(situation, future, wary.ends_well | rash.ends_well)
     apart = max(_APART, int(wary.distances(situation.foresight.place(piece)).max()) // 3)
     near = ~left
@@ -87,7 +87,7 @@ def _exposed(situation: Situation, piece: Piece, future: Future) -> Choice:
     return before - appraisal.points > ROUND
 
 
-def _in_haste(situation: Situation, piece: Piece, future: Future) -> tuple[Appraisal, Choice, Choice]:
+def in_haste(situation: Situation, piece: Piece, future: Future) -> tuple[Appraisal, Choice, Choice]:
     """As if there were no enemy. With the endings that are on a fastest way to its goal, and those that are there."""
     appraisal = Appraisal(situation, piece, future)
     fastest = arrives = ~appraisal.everywhere

@@ -85,8 +85,8 @@ class Mind:
         if future := situation.choices(piece):
             decision = self.way_out(piece, future)
             if decision is None:
-                decision, onward = self._choose(self.appraise(piece, future))
-        decision = decision or self._hold(piece)
+                decision, onward = self.choose(self.appraise(piece, future))
+        decision = decision or self.hold(piece)
         situation.settle(decision.course, onward)
         return decision
 
@@ -164,7 +164,7 @@ class Mind:
             yield partial(guarding.keep_to, appraisal, beside, ward.name, ward)
             yield partial(fighting.attack, appraisal)
 
-    def _choose(self, appraisal: Appraisal) -> tuple[Decision | None, Future | None]:
+    def choose(self, appraisal: Appraisal) -> tuple[Decision | None, Future | None]:
         """With its future from there. If every ending is a dead end, it takes the best of them all the same."""
         situation, future, first = self.situation, appraisal.future, int(appraisal.points.argmax())
         spare = max(self._reserve - situation.work.left, 0)
@@ -218,7 +218,7 @@ class Mind:
                 return course
         return None
 
-    def _hold(self, piece: Piece) -> Decision:
+    def hold(self, piece: Piece) -> Decision:
         system, field = self.situation.system, self.situation.field
         course = system.hold(field, piece)
         if not course.safe and (swerve := system.swerve(field, piece)):
