@@ -129,7 +129,8 @@ class Masks:
         zs = self.box.zs
         small = np.min_scalar_type(len(zs))
         levels = np.minimum(np.maximum(lowest - zs.start, 0), len(zs)).astype(small)
-        return np.less_equal(levels, np.arange(len(zs), dtype=small)[:, None, None])
+        above: Mask = np.less_equal(levels, np.arange(len(zs), dtype=small)[:, None, None])
+        return above
 
     def _walk(self, leg: Leg) -> list[Opening]:
         sources = self._take_offs(leg)

@@ -10,7 +10,7 @@ from rules.search.sweeping.helms import Node, Stride
 LevelSteps = list[list[tuple[float, int, int]]]  # for each helm: a price, the other helm, and a stride's number
 
 
-class Link(NamedTuple):
+class ChartLink(NamedTuple):
     """A step between two numbered helms, or two kinds."""
 
     source: int
@@ -19,7 +19,7 @@ class Link(NamedTuple):
     stride: Stride
 
 
-class Chart:
+class HelmChart:
     """Helms that step alike are of one *kind*, even if they would end differently.
 
     `onward` and `back` have the steps as seen from above, and `costs` is all that steps add up to within the budget.
@@ -35,7 +35,7 @@ class Chart:
             self.endings[node.ending.kind].append(number)
         self.kinds = kinds = _kinds(leaving)
         self.kind_links = [
-            Link(kinds[source], kinds[to], cost, stride)
+            ChartLink(kinds[source], kinds[to], cost, stride)
             for links in dict(zip(kinds, leaving, strict=True)).values()
             for source, to, cost, stride in links
         ]
@@ -51,17 +51,17 @@ class Chart:
     def at_most(self, cost: float) -> float:
         return self.costs[self.row(cost)]
 
-    def _explore(self) -> list[list[Link]]:
+    def _explore(self) -> list[list[ChartLink]]:
         found, leaving = list(self.nodes), []
         for number, node in enumerate(found):
             edges = [edge for edge in node.all_edges() if not edge.to.risky]
             for edge in edges:
                 if self.nodes.setdefault(edge.to, len(found)) == len(found):
                     found.append(edge.to)
-            leaving.append([Link(number, self.nodes[edge.to], edge.cost, edge.stride) for edge in edges])
+            leaving.append([ChartLink(number, self.nodes[edge.to], edge.cost, edge.stride) for edge in edges])
         return leaving
 
-    def _level(self, leaving: list[list[Link]]) -> None:
+    def _level(self, leaving: list[list[ChartLink]]) -> None:
         """Of steps that look alike from above, only the cheapest is kept, which comes first."""
         strides = dict.fromkeys(link.stride for links in leaving for link in links)
         level = [tuple(leg._replace(dz=0) for leg in each.legs if leg.dx or leg.dy) for each in strides]
@@ -74,7 +74,7 @@ class Chart:
                     self.back[to].append((cost, source, stride))
 
 
-def _kinds(leaving: list[list[Link]]) -> list[int]:
+def _kinds(leaving: list[list[ChartLink]]) -> list[int]:
     """Split until the same steps lead from all of one kind to the same kinds."""
     kinds, count = _numbered([tuple(link[2:] for link in links) for links in leaving]), 0
     while count < (count := max(kinds) + 1):

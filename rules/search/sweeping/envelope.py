@@ -14,7 +14,7 @@ from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 from rules.ground.masks import Box, Mask
-from rules.search.sweeping.chart import Chart, Link
+from rules.search.sweeping.chart import ChartLink, HelmChart
 from rules.search.sweeping.helms import Node
 
 Gains = NDArray[np.int16]
@@ -40,14 +40,14 @@ class Bounds(NamedTuple):
 class Envelope:
     """Its tables are [cost, kind, direction]: the most gained for that cost on the way to that kind, and from it."""
 
-    def __init__(self, chart: Chart) -> None:
+    def __init__(self, chart: HelmChart) -> None:
         self.chart = chart
         anywhere = np.zeros((max(chart.kinds) + 1, len(_DIRECTIONS)), np.int16)
         begun = anywhere + _NEVER
         begun[[chart.kinds[number] for number in chart.firsts]] = 0
         self._gone = self._gains(chart.kind_links, begun)
         self._ahead = self._gains(
-            [Link(link.to, link.source, link.cost, link.stride) for link in chart.kind_links], anywhere
+            [ChartLink(link.to, link.source, link.cost, link.stride) for link in chart.kind_links], anywhere
         )
         self._most = self._gone.max(axis=1)
         self._corner = -self._most[-1, 3:6]
@@ -89,7 +89,7 @@ class Envelope:
         tops = np.where((room[rise == 0] >= 0).all(axis=0), (room[rise > 0] // z[rise > 0]).min(axis=0), _NEVER)
         return -(room[rise < 0] // -z[rise < 0]).min(axis=0), tops
 
-    def _gains(self, links: list[Link], begun: Gains) -> Gains:
+    def _gains(self, links: list[ChartLink], begun: Gains) -> Gains:
         chart = self.chart
         table = np.full((len(chart.costs) + 1, *begun.shape), _NEVER, np.int16)  # the last row is for a negative cost
         paid, free = (_gathered([each for each in links if bool(each.cost) == kind], len(begun)) for kind in (1, 0))
@@ -110,7 +110,7 @@ class _Gathered(NamedTuple):
     gains: Gains
 
 
-def _gathered(links: list[Link], kinds: int) -> _Gathered:
+def _gathered(links: list[ChartLink], kinds: int) -> _Gathered:
     into: list[list[tuple[float, ...]]] = [[] for _ in range(kinds)]
     for source, to, cost, stride in links:
         into[to].append((source, cost, *map(sum, zip((0, 0, 0), *(leg[:3] for leg in stride.legs), strict=True))))
@@ -129,4 +129,4 @@ def _gained(places: NDArray[Any]) -> Gains:
 @cached(LRUCache(_CACHE_BYTES, lambda envelope: envelope.size), lock=Lock())
 def envelope_of(firsts: Sequence[Node], budget: float) -> Envelope:
     """For a flier that can spare its budget."""
-    return Envelope(Chart(firsts, budget))
+    return Envelope(HelmChart(firsts, budget))

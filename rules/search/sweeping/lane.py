@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 
 from rules.search.sweeping.bitboards import Bitboard, Stencil
-from rules.search.sweeping.chart import Chart
+from rules.search.sweeping.chart import HelmChart
 from rules.search.sweeping.shadow import Cells
 from rules.search.sweeping.sweep import Layer
 
 
 @dataclass
-class Lane:
+class Airlane:
     """For each cost, the kinds of helm that are `useful`, and the `cells` of the `flat` frame that each may be over."""
 
-    chart: Chart
+    chart: HelmChart
     useful: dict[float, list[bool]]
     cells: Cells
     flat: Bitboard

@@ -14,7 +14,7 @@ from rules.search.sweeping.arena import Arena
 from rules.search.sweeping.bitboards import Places, Stencil, add, common, union, whole
 from rules.search.sweeping.bounds import cropped, overlap
 from rules.search.sweeping.helms import Carry, Edge, Helms, Launch, Node
-from rules.search.sweeping.lane import Lane
+from rules.search.sweeping.lane import Airlane
 from rules.search.sweeping.openings import OpenSteps
 from rules.search.sweeping.outset import Outset
 from rules.search.sweeping.sharing import open_steps
@@ -63,7 +63,7 @@ class MoveSearch:
     arena: Arena
     helms: Helms
     origins: list[Origin]  # the plainest first
-    lanes: dict[float, Lane] | None = None  # by budget, if it is only a part of the move
+    lanes: dict[float, Airlane] | None = None  # by budget, if it is only a part of the move
     _whole: Survey | None = field(default=None, init=False)
 
     @classmethod

@@ -14,7 +14,7 @@ from rules.search.sweeping.arena import Arena
 from rules.search.sweeping.bitboards import union
 from rules.search.sweeping.bounds import cropped, farthest, is_light, overlap
 from rules.search.sweeping.envelope import Envelope, Offsets, envelope_of
-from rules.search.sweeping.lane import Lane
+from rules.search.sweeping.lane import Airlane
 from rules.search.sweeping.moves import MoveSearch, Wanted
 from rules.search.sweeping.outset import Outset
 from rules.search.sweeping.shadow import Shadow, flat_arena
@@ -133,7 +133,7 @@ class Narrowing:
         origins = [each._replace(places=arena.frame.only(*self._outset.cube)) for each in self.whole.origins]
         return MoveSearch(arena, self.whole.helms, origins, {budget: lane for budget, (_, lane) in used.items()})
 
-    def _lane(self, budget: float, places: _Places, limit: float) -> tuple[Box, Lane] | None:
+    def _lane(self, budget: float, places: _Places, limit: float) -> tuple[Box, Airlane] | None:
         """What both the envelope and the shadow leave for a way to the places; None if there is none."""
         envelope, flat = self._envelopes[budget], self._flat.frame
         if not (bounds := envelope.bounds(self._offsets(places), limit)):
@@ -145,7 +145,7 @@ class Narrowing:
         _, ys, xs = np.nonzero(flat.unpack(reduce(or_, filter(None, cells[0]))))
         seen = Box(flat.box.xs[xs.min() : xs.max() + 1], flat.box.ys[ys.min() : ys.max() + 1], self._box.zs)
         box = Box(*map(overlap, _moved(bounds.box, self._outset.cube), seen))
-        return box, Lane(envelope.chart, bounds.useful, cells, flat)
+        return box, Airlane(envelope.chart, bounds.useful, cells, flat)
 
     def _under(self, places: _Places) -> int:
         cells = np.zeros(self._flat.frame.box.shape, bool)

@@ -13,7 +13,7 @@ from operator import or_
 from rules.ground.masks import Box
 from rules.search.sweeping.arena import Arena
 from rules.search.sweeping.bitboards import shifted, whole
-from rules.search.sweeping.chart import Chart, LevelSteps
+from rules.search.sweeping.chart import HelmChart, LevelSteps
 from rules.search.sweeping.helms import Stride
 from rules.search.sweeping.outset import Outset
 from rules.search.sweeping.sharing import shared_arena
@@ -28,7 +28,7 @@ def flat_arena(outset: Outset, box: Box) -> Arena:
 
 
 class Shadow:
-    def __init__(self, arena: Arena, chart: Chart, outset: Outset) -> None:
+    def __init__(self, arena: Arena, chart: HelmChart, outset: Outset) -> None:
         self._chart = chart
         self._shifts = [_shift(arena, stride) for stride in chart.strides]
         here = whole(arena.frame.only(*outset.cube[:2], arena.frame.box.zs.start))

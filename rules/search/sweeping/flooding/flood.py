@@ -92,7 +92,7 @@ def _gates(arena: Arena, seeds: Seeds, network: Network, outer: int) -> tuple[Ga
 
 
 def _joined(kinds: Iterable[K | None], frame: Aligned, sets: Iterator[tuple[int, Octets]]) -> list[tuple[K, Unpack]]:
-    joined: dict[K, Octets] = defaultdict(partial(np.zeros, frame.size // 8, np.uint8))
+    joined: dict[K, Octets] = defaultdict(lambda: np.zeros(frame.size // 8, np.uint8))
     for kind, (offset, octets) in zip(kinds, sets, strict=True):
         if kind is not None and len(octets):
             joined[kind][offset : offset + len(octets)] |= octets

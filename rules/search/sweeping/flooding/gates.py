@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from rules.ground.masks import Box, Mask
 from rules.search.sweeping.arena import Arena
-from rules.search.sweeping.bitboards import Bitboard, shifted
+from rules.search.sweeping.bitboards import Bitboard, Stencil, shifted
 from rules.search.sweeping.helms import Stride
 
 Octets = NDArray[np.uint8]
@@ -68,7 +68,7 @@ class Gates(dict[Stride, Gate]):
         for stride in strides:
             self[stride] = Gate()
             if stride.legs:
-                [(stencil, delta)] = aligned[stride] or [({0: 0}, 0)]
+                [(stencil, delta)] = aligned[stride] or [(Stencil(0), 0)]
                 ends[stride] = shifted(stencil[0], delta), delta
         self.room: int = reduce(or_, (*seeds, *(passed for passed, _ in ends.values())))
         self.longest = max((abs(delta) for _, delta in ends.values()), default=0)

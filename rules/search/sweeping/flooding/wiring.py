@@ -57,8 +57,8 @@ class Wiring:
         for tap, to in feeds:
             fed[tap].add(to)
         alike: dict[tuple[Stride | None, frozenset[int], int], list[Tap]] = defaultdict(list)
-        for tap, wires in fed.items():
-            alike[tap.stride, frozenset(wires), tap.delay if tap.stride else 0].append(tap)
+        for tap, targets in fed.items():
+            alike[tap.stride, frozenset(targets), tap.delay if tap.stride else 0].append(tap)
         taps: dict[int, list[Tap]] = {wire: [] for wire in self.wire_of}
         joints: dict[frozenset[Tap], int] = {}
         for (way, wires, _), each in alike.items():
