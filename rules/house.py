@@ -13,13 +13,17 @@ _NO = frozenset({"no", "n", "off", "false", "0"})
 
 @dataclass(frozen=True)
 class HouseRule:
-    """`read` turns what the GM typed into the one spelling that is stored, or raises a `Refusal`."""
+    """`read` turns what the GM typed into the one spelling that is stored, or raises a `Refusal`.
+
+    One that is `closed` has no other values than its `examples`.
+    """
 
     name: str
     default: str
     help: str
     read: Callable[[str], str]
     examples: tuple[str, ...] = ()
+    closed: bool = False
 
     def value(self, house: Mapping[str, str]) -> str:
         return house.get(self.name, self.default)
@@ -48,7 +52,9 @@ def number_rule(name: str, default: int, help: str, low: int, high: int) -> Hous
 def switch_rule(name: str, default: bool, help: str) -> HouseRule:
     """A rule stored as `on` or `off`."""
     spelled = {True: "on", False: "off"}
-    return HouseRule(name, spelled[default], help, lambda text: spelled[yes_or_no(text, name)], ("on", "off"))
+    return HouseRule(
+        name, spelled[default], help, lambda text: spelled[yes_or_no(text, name)], ("on", "off"), closed=True
+    )
 
 
 def choice_rule(name: str, default: str, help: str, choices: tuple[str, ...]) -> HouseRule:
@@ -57,4 +63,4 @@ def choice_rule(name: str, default: str, help: str, choices: tuple[str, ...]) ->
             raise Refusal("unreadable", f"{name} must be {listed(choices, 'or')}, not {quoted(text)}.")
         return fold(text)
 
-    return HouseRule(name, default, help, read, choices)
+    return HouseRule(name, default, help, read, choices, closed=True)

@@ -26,6 +26,19 @@ def unchanged(battle: StoredBattle) -> ColumnElement[bool]:
     return and_(battles.c.id == battle.id, battles.c.sequence == battle.sequence)
 
 
+def rehouse(connection: Connection, battle: StoredBattle, channel: int) -> StoredBattle:
+    moved = replace(battle, channel=channel, sequence=battle.sequence + 1)
+    move = update(battles).where(unchanged(battle))
+    move = move.values(channel=channel, sequence=moved.sequence, place=next_place(channel))
+    try:
+        if not connection.execute(move).rowcount:
+            raise Conflict
+    except IntegrityError:
+        raise Conflict from None
+    redirect(connection, battle, channel)
+    return moved
+
+
 class Battles:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -57,20 +70,7 @@ class Battles:
 
         Raises Conflict if it has changed since it was read, or if that channel has an open battle.
         """
-        moved = replace(battle, channel=channel, sequence=battle.sequence + 1)
-        move = update(battles).where(unchanged(battle))
-        move = move.values(channel=channel, sequence=moved.sequence, place=next_place(channel))
-
-        def rehouse(connection: Connection) -> None:
-            try:
-                if not connection.execute(move).rowcount:
-                    raise Conflict
-            except IntegrityError:
-                raise Conflict from None
-            redirect(connection, battle, channel)
-
-        await self._database.transact(rehouse)
-        return moved
+        return await self._database.transact(lambda connection: rehouse(connection, battle, channel))
 
     async def entries(
         self,

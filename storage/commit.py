@@ -1,13 +1,14 @@
 """What the one transaction that saves a command does."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from hashlib import sha256
 from itertools import chain, islice
 
 from sqlalchemy import BigInteger, Connection, bindparam, insert, literal, select, update
 from sqlalchemy.exc import IntegrityError
 
-from storage.battles import BATCH
+from storage.battles import BATCH, rehouse
 from storage.database import upsert
 from storage.errors import Conflict, Repeated
 from storage.outbox import enqueue
@@ -31,9 +32,12 @@ def image_id(data: bytes) -> str:
 
 
 def commit(connection: Connection, change: Change) -> StoredBattle | None:
-    battle = change.battle
+    """A change made in another channel than its battle's moves the battle there."""
     if change.interaction is not None:
         _apply_once(connection, change)
+    if change.battle and change.battle.channel != change.channel:
+        change = replace(change, battle=rehouse(connection, change.battle, change.channel))
+    battle = change.battle
     if change.state is not None:
         battle = _save_state(connection, change, change.state)
         _save_entries(connection, change, battle)

@@ -74,6 +74,7 @@ AnyUnit = Annotated[str | None, About("Any unit you can see, or a group. Yours i
 Units = Annotated[str, About("A unit, a group like Goblin 1-4, or a side", any_units)]
 Say = Annotated[str | None, About("In-character words for the post", spoken=True)]
 Public = Annotated[bool, About("Show it to the whole channel")]
+Thread = Annotated[bool, About("Open a new thread for it")]
 Focus = Annotated[str | None, About("Look closely at a unit, or at cells like B2:M10", units_and_places)]
 At = Annotated[str, About("A cell like D7, or in zones a place like Yard > Gate 2", places)]
 Facing = Annotated[str | None, About("A compass point, like N or SE", facings)]

@@ -2,12 +2,33 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
-from bot.files import File
+from bot.files import File, Upload
 from rules.battle.units import Person
 from rules.refusal import Refusal
 from storage.records import OpenPost
+
+Answer = str | Person | Upload
+
+BUTTON_ID_LENGTH = 90
+
+
+class Threads(Protocol):
+    """Opens one thread under the caller's channel."""
+
+    @property
+    def has_room(self) -> bool:
+        """Whether this kind of channel has threads under it."""
+
+    def require_permission(self) -> None:
+        """Refuses, naming what the bot or the caller lacks."""
+
+    async def open(self, name: str) -> int:
+        """Its channel, which is the same when asked again. Refuses if there is none to be had."""
+
+    async def close(self) -> None:
+        """Put it away, since its battle could not be saved."""
 
 
 @dataclass(frozen=True)
@@ -33,11 +54,12 @@ class Caller:
     channels: Mapping[int, str] = field(default_factory=dict)
     shut_out: bool = False
     presses_ahead: int = 0
+    threads: Threads | None = None
 
 
 @dataclass(frozen=True)
 class Button:
-    """`id` is all that comes back when it is pressed: at most 90 characters, and unique in its message.
+    """`id` is all that comes back when it is pressed: no longer than BUTTON_ID_LENGTH, and unique in its message.
 
     A row whose buttons have a `menu` is shown as one menu with that prompt, where a `note` goes under each label.
     """
@@ -54,11 +76,32 @@ Buttons = tuple[tuple[Button, ...], ...]
 
 
 @dataclass(frozen=True)
-class Form:
-    """One line to type. `example` is shown in the empty field."""
+class Blank:
+    """One question of a form. It is a menu if it has `choices`, and otherwise shows its `example` while empty.
 
+    One with a `default`, even an empty one, may be left alone. A role is answered with its id.
+    """
+
+    name: str
     question: str
     example: str = ""
+    kind: Literal["text", "person", "role", "file"] = "text"
+    choices: tuple[str, ...] = ()
+    default: str | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Form:
+    """Up to five questions. Without a `title`, it has the label of what was pressed."""
+
+    blanks: tuple[Blank, ...]
+    title: str = ""
+
+    @property
+    def is_menu(self) -> bool:
+        """A lone person or role is picked in the message itself, from a menu that fills its button's row."""
+        return len(self.blanks) == 1 and self.blanks[0].kind in ("person", "role")
 
 
 @dataclass(frozen=True)

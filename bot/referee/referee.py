@@ -9,14 +9,14 @@ from random import SystemRandom
 from weakref import WeakValueDictionary
 
 from bot.referee import posting, saving
-from bot.referee.answering import requests, trouble
+from bot.referee.answering import requests, threads, trouble
 from bot.referee.answering.pace import Pace
 from bot.referee.answering.perform import perform
 from bot.referee.clock import timers
 from bot.referee.declaring.asking import Asking, offered
 from bot.referee.declaring.declare import COMMANDS, PRESSES, Value, read_button
-from bot.referee.declaring.forms import FORMS, read_answer
-from bot.referee.messages import Caller, Post, Reply, Suggestion
+from bot.referee.declaring.forms import form_of, read_answers
+from bot.referee.messages import Answer, Caller, Post, Reply, Suggestion
 from bot.referee.sitting import InWorker, Services
 from bot.referee.table import Table
 from bot.referee.turns import popcorn
@@ -69,16 +69,16 @@ class Referee:
         """Carry out a slash command."""
         return await self._answer(caller, name, lambda table: perform(table, name, values))
 
-    async def press(self, caller: Caller, button: str, answer: str = "") -> Reply:
-        """Press a button, or pick it from a menu. One that opens a form comes with the `answer` typed there."""
+    async def press(self, caller: Caller, button: str, *answers: Answer) -> Reply:
+        """Press a button, or pick it from a menu. One that opens a form comes with the `answers` given there."""
         name, arguments = read_button(button)
 
         async def decide(table: Table) -> Reply:
             if name not in PRESSES:
                 raise Refusal("stale", "That button no longer works. Use /status to see where things stand.")
             table.pressed = button
-            typed = [read_answer(FORMS[name], answer)] if name in FORMS else []
-            return await PRESSES[name](table, *arguments, *typed)
+            given = read_answers(form, answers) if (form := form_of(button)) else []
+            return await PRESSES[name](table, *arguments, *given)
 
         return await self._answer(caller, name, decide)
 
@@ -149,14 +149,16 @@ class Referee:
             if caller.interaction and await table.store.applied(caller.interaction):
                 raise Repeated
             return _with_standing(reply, await self._table(caller) if table.events else table)
-        await saving.conclude(table, table.command or name)
+        async with threads.opened(table):
+            await saving.conclude(table, table.command or name)
+        reply = table.once_saved(reply)
         if table.shot and not reply.picture:
             try:
                 reply = replace(reply, picture=await table.picture(table.shot))
             except Exception as error:  # the change is saved, and must be reported as made
                 errors.report(error)
         reply = popcorn.with_menu(_with_standing(reply, table), table)
-        return requests.with_questions(reply, table) if table.events or name == "status" else reply
+        return requests.with_questions(reply, table) if table.events or name in ("status", "set up") else reply
 
 
 def _with_standing(reply: Reply, table: Table) -> Reply:

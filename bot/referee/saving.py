@@ -59,7 +59,8 @@ def _adopt(table: Table) -> None:
 
 def _logged(sitting: Sitting, by: Person | None) -> tuple[Line, ...]:
     """Set-up is private in the log too, which would otherwise tell of a unit that was hidden after it was added."""
-    if sitting.battle.status != "setup" or sitting.post.aloud or sitting.post.letters or by is None:
+    told = sitting.post.letters and not (isinstance(sitting, Table) and sitting.to_thread)
+    if sitting.battle.status != "setup" or sitting.post.aloud or told or by is None:
         return tuple(sitting.lines)
     return tuple(replace(line, secret=line.secret or Secret(people=(by.id,))) for line in sitting.lines)
 

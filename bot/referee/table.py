@@ -46,6 +46,8 @@ class Table(Sitting):
         self.command = ""  # the one that a button stood for
         self.pressed = ""  # the id of the button, if it was one
         self.enclosures = Enclosures()
+        self.to_thread = False
+        self.once_saved: Callable[[Reply], Reply] = lambda reply: reply  # only then has a new battle its id and thread
 
     @property
     def asker(self) -> Person:
@@ -73,13 +75,31 @@ class Table(Sitting):
         self.enclosures.earlier_entries, self.enclosures.earlier_people = earlier_entries or PackedLog(), earlier_people
         self.emit(Restored(battle))
 
+    @property
+    def is_taken(self) -> bool:
+        return self.has_battle and self.battle.status != "ended"
+
+    @property
+    def has_threads(self) -> bool:
+        return self.caller.threads is not None and self.caller.threads.has_room
+
+    def head_for_thread(self) -> None:
+        """Have the battle saved in a new thread, and not in the caller's channel."""
+        if not (self.caller.threads and self.has_threads):
+            raise Refusal("illegal", "A thread, forum post or voice chat has no threads of its own. Play here.")
+        self.caller.threads.require_permission()
+        self.to_thread = True
+
     def require_free_channel(self) -> None:
-        if self.has_battle and self.battle.status != "ended":
-            raise Refusal(
-                "illegal",
-                f"This channel already has a battle, {self.view.name}. End it with /battle end, or use a new thread.",
-            )
+        if self.to_thread:
+            return
+        if self.is_taken:
+            raise self.taken()
         self.require_posting("the map and the pings")
+
+    def taken(self) -> Refusal:
+        advice = "End it with /battle end, or use a new thread."
+        return Refusal("illegal", f"This channel already has a battle, {self.view.name}. {advice}")
 
     def require_posting(self, what: str, *, picture: bool = True) -> None:
         """Refuse now what the channel would refuse later."""

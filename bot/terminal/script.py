@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
@@ -12,6 +12,7 @@ from rapidfuzz import fuzz, process
 
 from bot.files import Upload
 from bot.referee.declaring.declare import COMMANDS, GROUPS, Command, Option, Value
+from bot.referee.messages import Answer, Form
 from bot.terminal import ids
 from rules.battle.units import Person
 from rules.names import fold, listed, quoted
@@ -99,8 +100,7 @@ def split_command(text: str) -> tuple[Command, str]:
 
 def split_options(command: Command, text: str) -> Iterator[tuple[Option, str]]:
     """A value runs up to the next option name of the command. The first option's name may be left out."""
-    names = "|".join(command.options) or "(?!)"
-    unnamed, *parts = re.split(rf"(?<!\S)((?a:{names}))\s*:", text, flags=re.IGNORECASE)
+    unnamed, *parts = _by_names(command.options, text)
     if unnamed.strip():
         first = next(iter(command.options.values()), None)
         if first is None or _LIKE_AN_OPTION.match(unnamed):
@@ -119,6 +119,30 @@ def _values(command: Command, text: str, folder: Path) -> dict[str, Value]:
             raise Refusal("unreadable", f"The option {option.name} is given twice: {twice}.")
         typed[option.name] = value.strip()
     return {name: _value(command.options[name], value, folder) for name, value in typed.items() if value}
+
+
+def read_form(form: Form, text: str, folder: Path) -> list[Answer]:
+    """A form of several blanks is answered as a command's options are given, and the first needs no name."""
+    names = [blank.name for blank in form.blanks]
+    unnamed, *parts = _by_names(names, text) if names[1:] else [text]
+    if names[1:] and _LIKE_AN_OPTION.match(unnamed):
+        raise Refusal("unreadable", f"{quoted(unnamed)} is not on this form. It has {listed(f'{n}:' for n in names)}")
+    given = [*([(names[0], unnamed)] if unnamed.strip() else []), *zip(parts[::2], parts[1::2], strict=True)]
+    typed = {name.lower(): value.strip() for name, value in given}
+    if len(typed) < len(given):
+        raise Refusal("unreadable", "That answers one question twice.")
+    return [_answer(blank.kind, typed.get(blank.name, ""), folder) for blank in form.blanks]
+
+
+def _answer(kind: str, text: str, folder: Path) -> Answer:
+    if text and kind == "person":
+        return ids.person(text)
+    return _upload(folder, text) if text and kind == "file" else text
+
+
+def _by_names(names: Iterable[str], text: str) -> list[str]:
+    """What comes before any `name:`, and then each name and its value."""
+    return re.split(rf"(?<!\S)((?a:{'|'.join(names) or '(?!)'}))\s*:", text, flags=re.IGNORECASE)
 
 
 def _value(option: Option, text: str, folder: Path) -> Value:

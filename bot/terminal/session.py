@@ -4,7 +4,7 @@ import json
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
@@ -15,13 +15,14 @@ import bot.commands  # noqa: F401 - declares the commands
 from bot.courier import Courier
 from bot.referee.clock import outages
 from bot.referee.declaring.forms import form_of
-from bot.referee.messages import Caller, Post, Reply
+from bot.referee.messages import Caller, Form, Post, Reply
 from bot.referee.referee import Referee
-from bot.referee.words.text import plain, prose, when
+from bot.referee.words.text import code, plain, prose, when
 from bot.terminal import ids
 from bot.terminal.props import FixedDice, ScriptClock
 from bot.terminal.screen import OpenForm, ScriptScreen
-from bot.terminal.script import Action, FillIn, FixDice, GoTo, Press, Typed, Wait, read_line
+from bot.terminal.script import Action, FillIn, FixDice, GoTo, Press, Typed, Wait, read_form, read_line
+from bot.terminal.threads import ScriptThreads
 from rules.battle.units import Person
 from rules.names import listed
 from rules.refusal import Refusal
@@ -91,11 +92,14 @@ class Session:
         self.clock.move_to(self.clock() + _LINE_TAKES)
         await self._do_what_is_due()
         speaker = ids.person("gm")
+        threads = ScriptThreads(self.store, self.channel)
         try:
             speaker, action = read_line(line, folder)
-            reply = await self._act(self.caller(speaker, **caller), action)
+            reply = await self._act(self.caller(speaker, **{"threads": threads, **caller}), action, folder)
         except Refusal as refusal:
             reply = Reply(prose(refusal.message), refusal=refusal)
+        if threads.name:
+            reply = replace(reply, text=f"{reply.text}\nTo go there: {code(f'!channel {threads.name}')}")
         self.screen.show(self.channel, speaker.id, reply.buttons)
         await self._deliver()
         ms = 1000 * (time.perf_counter() - started)
@@ -105,14 +109,14 @@ class Session:
         dms = [(row.person, post) for row, post in arrived if row.person]
         return Response(speaker, reply, posts, dms, self._names, ms)
 
-    async def _act(self, caller: Caller, action: Action) -> Reply:
+    async def _act(self, caller: Caller, action: Action, folder: Path) -> Reply:
         match action:
             case Typed(name, values):
                 return await self.referee.run(caller, name, values)
             case Press(label):
                 return await self._press(caller, label)
             case FillIn(answer):
-                return await self._fill_in(caller, answer)
+                return await self._fill_in(caller, answer, folder)
             case FixDice(faces):
                 self.dice.fix(faces)
                 return Reply(f"The dice will show {listed(map(str, faces))}.")
@@ -128,17 +132,17 @@ class Session:
         self.screen.forms.pop(caller.person.id, None)
         if form := form_of(button):
             self.screen.forms[caller.person.id] = OpenForm(message=message, button=button)
-            example = f" ({form.example})" if form.example else ""
-            return Reply(plain(f"{form.question}{example}: answer with !type."), facts={"form": form.question})
+            return Reply(plain(_questions(form)), facts={"form": form.title or form.blanks[0].question})
         reply = await self.referee.press(caller, button)
         if not reply.refusal:
             self.screen.answered(message, button)
         return reply
 
-    async def _fill_in(self, caller: Caller, answer: str) -> Reply:
+    async def _fill_in(self, caller: Caller, answer: str, folder: Path) -> Reply:
         """A form whose answer is refused stays open."""
         form = self.screen.open_form(self.channel, caller.person.id)
-        reply = await self.referee.press(caller, form.button, answer)
+        asked = form_of(form.button)
+        reply = await self.referee.press(caller, form.button, *(read_form(asked, answer, folder) if asked else ()))
         if not reply.refusal:
             self.screen.answered(form.message, form.button)
             del self.screen.forms[caller.person.id]
@@ -177,6 +181,18 @@ class Session:
         if battle := await self.store.battles.newest(self.channel):
             json.loads(battle.state, object_hook=learn)
         self._names |= {each.id: each.name for each in (speaker, *(one for _, post in arrived for one in post.pings))}
+
+
+def _questions(form: Form) -> str:
+    lines = []
+    for blank in form.blanks:
+        hint = listed(blank.choices, "or") or blank.example
+        usual = f" [{blank.default or 'optional'}]" * (blank.default is not None)
+        lines.append(f"{blank.question}{f' ({hint})' if hint else ''}{usual}")
+    if not lines[1:]:
+        return f"{lines[0]}: answer with !type."
+    named = (f"{blank.name}: {line}" for blank, line in zip(form.blanks, lines, strict=True))
+    return "\n".join([f"{form.title}. Answer with !type, as you would give options.", *named])
 
 
 @asynccontextmanager

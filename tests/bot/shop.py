@@ -5,7 +5,7 @@ import pytest
 from bot.referee.declaring.declare import COMMANDS, PRESSES, button_id
 from bot.referee.declaring.forms import FORMS, menu
 from bot.referee.documents import Letter
-from bot.referee.messages import Button, Form, Reply
+from bot.referee.messages import Blank, Button, Form, Reply
 from rules.refusal import Refusal
 
 LONG = "A ware whose name is far too long for the title of any form, " * 3
@@ -38,4 +38,4 @@ def shop(monkeypatch):
     monkeypatch.setitem(COMMANDS, "help", type(COMMANDS["help"])(**{**vars(COMMANDS["help"]), "handler": _open}))
     monkeypatch.setitem(PRESSES, "buy", _buy)
     monkeypatch.setitem(PRESSES, "leave", _leave)
-    monkeypatch.setitem(FORMS, "buy", Form("How many", "3"))
+    monkeypatch.setitem(FORMS, "buy", lambda *_: Form((Blank("answer", "How many", "3"),)))

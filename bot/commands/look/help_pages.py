@@ -186,7 +186,7 @@ A move that needs dice shows you its odds first. Nothing is rolled until you pre
 
 _SETTING_UP = """\
 **Running a battle**
-1. `/battle new` in a channel or thread makes you its GM. Choose a `system`, and a `scenario` for a ready-made fight.
+1. `/battle new` in a channel or thread makes you its GM. Its buttons do steps 2 to 4 with nothing to type.
 2. Draw the map with `/terrain` or `/zone grid`, or upload one with `/battle background`. `/wall add` draws \
 thin walls, doors and windows.
 3. `/unit party` and `/unit monsters` each add a whole side, and `/unit add` one kind of unit. Players can add their \

@@ -9,6 +9,7 @@ from bot.referee.declaring.asking import Asking, Suggestions
 from bot.referee.declaring.declare import About, Needs, command
 from bot.referee.messages import Reply
 from bot.referee.table import Table
+from bot.referee.turns.buttons import SET_UP, join_button
 from bot.referee.words import goals, wording
 from bot.referee.words.text import bold, named, plain
 from bot.scenes import area_words
@@ -71,7 +72,9 @@ async def status(table: Table) -> Reply:
     lines += [*map(wording.absence, view.absences), *goals.briefing(view), *_areas(view), *_ground(view)]
     if not view.units:
         lines.append("No units yet. Add one with /unit add.")
-    return Reply("\n".join(filter(None, lines)), facts={"units": [wording.unit_facts(view, u) for u in view.units]})
+    buttons = ((SET_UP if table.is_gm else join_button(table),),) if view.status == "setup" else ()
+    facts = {"units": [wording.unit_facts(view, unit) for unit in view.units]}
+    return Reply("\n".join(filter(None, lines)), buttons=buttons, facts=facts)
 
 
 def _initiative(view: View) -> list[tuple[str, int]]:

@@ -65,9 +65,9 @@ def _as_hero(view: View, entry: Recruit) -> Recruit:
     return entry._replace(preset=entry.preset or (_PERSON if _PERSON in view.system.presets else None))
 
 
-def _free_place(view: View, entry: Recruit, at: str) -> str:
+def free_place(view: View, preset: str | None, at: str) -> str:
     """The place itself if there is room, and otherwise the nearest."""
-    stats = view.system.read_stats(preset_stats(view, entry.preset) if entry.preset else "", {})
+    stats = view.system.read_stats(preset_stats(view, preset) if preset else "", {})
     with suppress(Refusal):
         view.system.place(view.field, stats, at)
         return at
@@ -86,10 +86,9 @@ async def _add_all(table: Table, text: str, at: str | None, options: dict[str, s
             entry = (_as_hero if options.get("claimable") else _as_monster)(table.view, _read_entry(each))
             if not (at := entry.at or at):
                 raise Refusal("incomplete", f"Say where, like {quoted(f'{each} at K4')}.")
-            name, place = (
-                _unused(table, entry, at_will=not options.get("claimable")),
-                _free_place(table.view, entry, at),
-            )
+            lone_monster = entry.how_many == 1 and not options.get("claimable")
+            name = unused_name(table, entry.name) if lone_monster else entry.name
+            place = free_place(table.view, entry.preset, at)
             values = {"name": name, "at": place, "preset": entry.preset, "count": entry.how_many, "hp": entry.hp}
             given = {key: value for key, value in {**values, **options}.items() if value is not None}
             reply = await perform(table, "unit add", given)
@@ -100,10 +99,10 @@ async def _add_all(table: Table, text: str, at: str | None, options: dict[str, s
     return table.done("\n".join(notes), facts=wording.facts_of(table.view, added))
 
 
-def _unused(table: Table, entry: Recruit, *, at_will: bool) -> str:
-    """A lone monster is numbered on from others of its name."""
-    taken = any(re.fullmatch(rf"{re.escape(fold(entry.name))}(?: \d+)?", fold(each.name)) for each in table.view.units)
-    return roster.names_for(table, entry.name, 2)[0] if at_will and taken and entry.how_many == 1 else entry.name
+def unused_name(table: Table, name: str) -> str:
+    """For one more of a kind, which is numbered on from others of its name."""
+    taken = any(re.fullmatch(rf"{re.escape(fold(name))}(?: \d+)?", fold(each.name)) for each in table.view.units)
+    return roster.names_for(table, name, 2)[0] if taken else name
 
 
 @command("unit party", "names:Brann, Vex, Mira, Pip at:B5", Who.GM)

@@ -4,31 +4,37 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, cast, get_args
 
+from bot.commands.options import Thread
 from bot.commands.setup import sequel
+from bot.commands.setup.panel import home
 from bot.files import Upload
 from bot.reading.sizes import read_height, read_size
 from bot.reading.systems import read_system, systems_like
-from bot.referee.answering.perform import Shortcut, perform, shortcuts
+from bot.referee.answering.perform import Shortcut, offer_thread, perform, shortcuts
 from bot.referee.declaring.asking import Asking, Suggestions, annotated, without_note
 from bot.referee.declaring.declare import About, Needs, command
+from bot.referee.declaring.forms import menu
 from bot.referee.documents import BATTLE
-from bot.referee.messages import Caller, Reply, Suggestion
+from bot.referee.messages import Button, Caller, Reply, Suggestion
 from bot.referee.table import Table, runs
+from bot.referee.turns.buttons import SET_UP
 from bot.referee.words import wording
 from bot.referee.words.text import bold, code, named, plain
 from bot.scenarios import Scenario, scenarios
 from rules.battle.state import Battle, TurnMode
+from rules.battle.view import View
 from rules.field import Board, Grid
 from rules.names import clipped, fold, listed, new_name, pick, tidy
 from rules.refusal import Refusal
 from rules.system import Rulebook
 from rules.systems import SYSTEMS
-from rules.systems.zones.house import ZONE_RULES
 from storage.records import StoredBattle
 from storage.store import Store
 
+_ROW = 3  # whole names fit a phone
 _USUAL_SIZE = "26x18"
 _CHANNEL = re.compile(r"(?:<#)?(\d{1,19})>?")
 
@@ -92,8 +98,15 @@ async def new(
     keep: Annotated[str | None, Keep] = None,
     map_: Annotated[Upload | None, About("A picture or Universal VTT file to play on")] = None,
     at: Annotated[str | None, About("With from: where the party gathers. Where it stood, if left out")] = None,
+    thread: Thread = False,
 ) -> Reply:
-    """Start a battle in this channel or thread, with you as its GM."""
+    """Start a battle with you as its GM. Send it with no options to set up by buttons."""
+    asked = {"size": size, "grid": grid, "ceiling": ceiling, "turns": turns, "name": name}
+    if thread:
+        table.head_for_thread()
+    elif table.is_taken and not map_:  # a button cannot carry the file
+        rest = {"system": system, "scenario": scenario, "from": from_, "keep": keep, "at": at}
+        return await _already_taken(table, _given({**asked, **rest}))
     table.require_free_channel()
     if (keep or at) and not from_:
         option = "keep" if keep else "at"
@@ -108,7 +121,7 @@ async def new(
     if system is None and map_:  # a button cannot carry the file
         raise Refusal("incomplete", "Which rules? Send that again with system, like system:5e.")
     if system is None:
-        return await _which_rules(table, {"size": size, "grid": grid, "ceiling": ceiling, "turns": turns, "name": name})
+        return await _which_rules(table, _given(asked))
     rules = SYSTEMS[system]
     if ready:
         size, grid, ceiling = size or ready.size, grid or ready.grid, ceiling or ready.ceiling
@@ -132,10 +145,23 @@ async def new(
         background = None if map_ else table.battle.background
         art = [background.image if background else None, *(unit.art for unit in table.battle.units)]
         table.enclosures.copy_images[source.id] = set(filter(None, art))
-    next_steps = f"{advice}\n{_next_steps(table, ready)}".strip()
-    if ZONE_RULES in rules.house_rules and not (ready or (old and old.system == system)):
-        return await _with_zone_rules(table, next_steps)
-    return table.done(next_steps)
+    done = table.done("\n".join(filter(None, [advice, plain(table.battle.briefing)])))
+    if thread:
+        table.shot = None
+        return home.continue_in_thread(table, done)
+    table.once_saved = partial(home.home, table, hint=_by_typing(table.view))
+    return done
+
+
+def _given(options: Mapping[str, str | None]) -> dict[str, str]:
+    return {option: value for option, value in options.items() if value}
+
+
+async def _already_taken(table: Table, values: Mapping[str, str]) -> Reply:
+    reply = await offer_thread(table, "battle new", values)
+    return (
+        replace(reply, buttons=((SET_UP,), *reply.buttons)) if table.is_gm and table.view.status == "setup" else reply
+    )
 
 
 def _read_rules(text: str) -> tuple[Rulebook, Mapping[str, str]]:
@@ -149,19 +175,6 @@ async def _lay_map(table: Table, file: Upload, size: str | None) -> str:
     return (await perform(table, "battle background", {"file": file, "size": size or ""})).text
 
 
-async def _with_zone_rules(table: Table, next_steps: str) -> Reply:
-    ways = (
-        "There are two ways to play zones, and you can switch at any time:",
-        "- **Sectors**, as it is now: a unit is at a zone's centre or some way out toward a side, and can wheel round.",
-        "- **Plain Fate**, as in Fate Core: a unit is simply in a zone, and each border is one move.",
-    )
-    choices = [
-        Shortcut(label, "battle set", {"option": ZONE_RULES.name, "value": value})
-        for label, value in (("Sectors", "sectors"), ("Plain Fate", "plain"))
-    ]
-    return table.done("\n".join([*ways, next_steps]), await shortcuts(table, choices))
-
-
 async def _lay_out(table: Table, ready: Scenario) -> None:
     try:
         for step in ready.setup:
@@ -171,13 +184,25 @@ async def _lay_out(table: Table, ready: Scenario) -> None:
         raise Refusal(refusal.code, f"{advice} {refusal.message}") from None
 
 
-async def _which_rules(table: Table, given: dict[str, str | None]) -> Reply:
-    values = {option: value for option, value in given.items() if value}
-    choices = [Shortcut(each.title, "battle new", {**values, "system": name}) for name, each in SYSTEMS.items()]
-    question = Refusal("incomplete", "Which rules? /help compares them. For a ready-made battle, choose a scenario.")
-    asked = wording.refused(question)
-    lines = (f"- {bold(each.title)}: {plain(each.good_for)}" for each in SYSTEMS.values())
-    return replace(asked, text="\n".join([asked.text, *lines]), buttons=await shortcuts(table, choices))
+async def _which_rules(table: Table, given: Mapping[str, str]) -> Reply:
+    """With options but no rules, it is a refusal. A scenario might not fit those options, so none is offered."""
+    values: dict[str, str | bool] = {**given, "thread": table.to_thread}
+
+    async def buttons(choices: Mapping[str, Mapping[str, str | bool]]) -> list[Button]:
+        made = [Shortcut(label, "battle new", {**values, **more}, in_place=True) for label, more in choices.items()]
+        return [button for row in await shortcuts(table, made) for button in row]
+
+    systems = await buttons({each.title: {"system": name} for name, each in SYSTEMS.items()})
+    rows = tuple(tuple(systems[start : start + _ROW]) for start in range(0, len(systems), _ROW))
+    lines = [f"- {bold(each.title)}: {plain(each.good_for)}" for each in SYSTEMS.values()]
+    if given:
+        asked = wording.refused(Refusal("incomplete", "Which rules? /help compares them."))
+        return replace(asked, text="\n".join([asked.text, *lines]), buttons=rows)
+    ready = await buttons({each.name: {"scenario": each.name} for each in scenarios()})
+    noted = [replace(one, note=SYSTEMS[each.system].title) for one, each in zip(ready, scenarios(), strict=True)]
+    where = "It will have a new thread. " * table.to_thread
+    text = "\n".join([f"{where}**Which rules?** Tap one to build your own battle, or pick a ready-made one.", *lines])
+    return Reply(text, buttons=(*rows, *menu("Ready-made battles", noted)))
 
 
 def read_scenario(text: str, system: str | None) -> Scenario:
@@ -219,23 +244,15 @@ async def _read_earlier(table: Table, text: str) -> tuple[StoredBattle, Battle]:
     return stored, battle
 
 
-def _next_steps(table: Table, ready: Scenario | None) -> str:
-    view = table.view
-    if ready:
-        free = wording.names(unit for unit in view.units if unit.claimable)
-        return (
-            f"{plain(ready.briefing)}\nNext, use /battle begin. Its post shows everyone the map, "
-            f"with a button to claim {free}."
-        )
-    start = "Start with /battle begin: nothing is posted until then. See /help."
-    if lacking := view.system.map_lacks(view.board):
-        return f"Next, {lacking}, and add units with /unit add.\n{start}"
+def _by_typing(view: View) -> str:
+    if view.system.map_lacks(view.board) or (view.briefing and view.units):
+        return ""
     if view.system.reads_stat_blocks:
-        party = "" if view.units else f"the players with {code('/unit party names:Brann, Vex at:B2')}, and "
-        foes = code(f"/unit monsters list:3 wolves at {sequel.middle(view)}")
-        return f"Next, add {party}their foes with {foes}.\n{start}"
-    example = f"/unit add name:Scout at:{sequel.middle(view)} preset:{next(iter(view.system.presets))}"
-    return f"Next, add units, like {code(example)}. Give a player's unit an owner.\n{start}"
+        party = [] if view.units else ["/unit party names:Brann, Vex at:B2"]
+        examples = [*party, f"/unit monsters list:3 wolves at {sequel.middle(view)}"]
+    else:
+        examples = [f"/unit add name:Scout at:{sequel.middle(view)} preset:{next(iter(view.system.presets))}"]
+    return f"-# To type instead: {listed(map(code, examples))}, then /battle begin."
 
 
 @command("battle bring", "from:Cloud Wall", needs=Needs.NOTHING)

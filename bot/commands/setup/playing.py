@@ -3,9 +3,10 @@
 from dataclasses import replace
 from typing import Annotated, cast, get_args
 
+from bot.commands.options import Thread
 from bot.commands.setup.laying_out import starting_battle
 from bot.commands.setup.new_battle import read_scenario
-from bot.referee.answering.perform import authorise, perform
+from bot.referee.answering.perform import authorise, offer_thread, perform
 from bot.referee.declaring.asking import Asking, Suggestions, annotated
 from bot.referee.declaring.declare import COMMANDS, About, Needs, button_id, command, press
 from bot.referee.documents import BATTLE
@@ -35,12 +36,17 @@ async def play(
     table: Table,
     scenario: Annotated[str | None, About("Leave out to choose by buttons", _scenarios)] = None,
     difficulty: Annotated[str, About("normal, if left out", choices=get_args(Difficulty))] = "normal",
+    thread: Thread = False,
 ) -> Reply:
     """Start here: a short battle against the bot, with no GM and nothing to type."""
+    if thread:
+        table.head_for_thread()
+    elif table.is_taken:
+        return await offer_thread(table, "play", {"scenario": scenario or "", "difficulty": difficulty})
     table.require_free_channel()
     await _require_room(table)
     if scenario is None:
-        return _menu(difficulty)
+        return _menu(difficulty, "yes" * thread)
     ready = read_scenario(scenario, None)
     table.start(_for_host(table, ready, await starting_battle(ready), cast(Difficulty, difficulty)))
     table.emit(StatusSet("running", table.now))
@@ -48,12 +54,16 @@ async def play(
     table.tell(f"⚔️ {bold(ready.name)}, at {difficulty}. {lead} is for {named(table.person)}, and I play the rest.")
     table.tell(plain(table.battle.briefing))
     rounds.roll_initiative(table)
+    if thread:
+        table.once_saved = lambda reply: replace(reply, text=f"Go to <#{table.channel}>. {reply.text}")
     return Reply(f"You have {lead}. Tap a numbered move under the map.")
 
 
-def _menu(difficulty: str) -> Reply:
+def _menu(difficulty: str, thread: str) -> Reply:
     lines = (f"- {bold(each.name)} ({each.system}): {plain(each.play.blurb)}" for each in scenarios())
-    buttons = [Button(each.name, button_id("play", each.system, difficulty, in_place=True)) for each in scenarios()]
+    buttons = [
+        Button(each.name, button_id("play", each.system, difficulty, thread, in_place=True)) for each in scenarios()
+    ]
     rows = tuple(tuple(buttons[start : start + _ROW]) for start in range(0, len(buttons), _ROW))
     return Reply("\n".join(["**Pick a battle.** You steer one unit, and I play the rest.", *lines]), buttons=rows)
 
@@ -81,8 +91,8 @@ def _for_host(table: Table, ready: Scenario, battle: Battle, difficulty: Difficu
 
 
 @press("play")
-async def pick_scenario(table: Table, scenario: str = "", difficulty: str = "normal") -> Reply:
-    return await perform(table, "play", {"scenario": scenario, "difficulty": difficulty})
+async def pick_scenario(table: Table, scenario: str = "", difficulty: str = "normal", thread: str = "") -> Reply:
+    return await perform(table, "play", {"scenario": scenario, "difficulty": difficulty, "thread": thread})
 
 
 @press("again")

@@ -1,21 +1,19 @@
-"""/battle set: a battle's options, and the house rules of its system."""
+"""A battle's options and the house rules of its system: how each is shown, and changed."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from typing import Annotated, Any, cast, get_args
+from functools import partial
+from typing import Any, cast, get_args
 
 from bot.commands.settling import resettle
 from bot.reading import times
 from bot.reading.sizes import read_height
-from bot.referee.declaring.asking import Asking, Suggestions, annotated, without_note
-from bot.referee.declaring.declare import About, Who, command
-from bot.referee.messages import Caller, Reply
+from bot.referee.declaring.asking import without_note
+from bot.referee.messages import Caller
 from bot.referee.table import Table
 from bot.referee.turns import rounds
-from bot.referee.words import wording
-from bot.referee.words.text import bold, code, plain
 from rules.battle import turns
 from rules.battle.events import BoardSet, RulesSet, TurnsSet, UnitsSet
 from rules.battle.state import Difficulty, FogMode, Options, Trusted, TurnMode, joined
@@ -26,18 +24,21 @@ from rules.house import HouseRule, yes_or_no
 from rules.names import fold, new_name, pick, quoted
 from rules.refusal import Refusal
 
-_DEFAULT = ("default", "reset")
+DEFAULT = ("default", "reset")
 _ROLE = re.compile(r"(?:<@&)?(\d{1,19})>?")
 
 
 @dataclass(frozen=True)
 class Setting:
+    """One that is `closed` has no other values than its `examples`."""
+
     name: str
     help: str
     shown: Callable[[View], str]
     change: Callable[[Table, str], None]
-    examples: Callable[[View, Caller], Suggestions] = lambda *_: ()
+    examples: Callable[[View, Caller], Sequence[str]] = lambda *_: ()
     default: str = ""
+    closed: bool = False
 
 
 def _set(table: Table, **changes: Any) -> None:
@@ -82,7 +83,7 @@ def _fog(table: Table, text: str) -> None:
 
 
 def _ground(table: Table, text: str) -> None:
-    _set_option(table, ground=None if fold(text) in _DEFAULT else pick(text, get_args(Surface), "ground"))
+    _set_option(table, ground=None if fold(text) in DEFAULT else pick(text, get_args(Surface), "ground"))
 
 
 def _deadline(table: Table, text: str) -> None:
@@ -133,19 +134,22 @@ def _ceiling(table: Table, text: str) -> None:
 def _wall_height(table: Table, text: str) -> None:
     height = (
         None
-        if fold(text) in ("all", "full", "off", "none", *_DEFAULT)
+        if fold(text) in ("all", "full", "off", "none", *DEFAULT)
         else read_height(table.system, text, "wall_height")
     )
     table.emit(BoardSet(replace(table.battle.board, wall_height=height)))
     resettle(table)
 
 
-def _fixed(*examples: str) -> Callable[[View, Caller], Suggestions]:
+def _fixed(*examples: str) -> Callable[[View, Caller], Sequence[str]]:
     return lambda *_: examples
 
 
+_choice = partial(Setting, closed=True)
+
+
 _OPTIONS = (
-    Setting("turns", "How turns go", lambda v: v.options.turns, _turns, _fixed(*get_args(TurnMode)), Options.turns),
+    _choice("turns", "How turns go", lambda v: v.options.turns, _turns, _fixed(*get_args(TurnMode)), Options.turns),
     Setting(
         "deadline",
         "Time for a turn before a player's units hold",
@@ -162,7 +166,7 @@ _OPTIONS = (
         _fixed("12h", "24h", "off"),
         _span(Options.remind),
     ),
-    Setting(
+    _choice(
         "end_turn",
         "Whether a move ends the turn, or /done does",
         lambda v: "manual" if v.options.manual_end else "move",
@@ -185,7 +189,7 @@ _OPTIONS = (
         lambda _, caller: [*caller.roles.values(), "off"],
         "off",
     ),
-    Setting(
+    _choice(
         "fog",
         "Whether players know the whole map, what you reveal, or what their units see",
         lambda v: v.options.fog,
@@ -193,7 +197,7 @@ _OPTIONS = (
         _fixed(*get_args(FogMode)),
         Options.fog,
     ),
-    Setting(
+    _choice(
         "stop_on_sight",
         "Under fog, whether a move stops when it first shows an enemy",
         lambda v: "on" if v.options.stop_on_sight else "off",
@@ -201,7 +205,7 @@ _OPTIONS = (
         _fixed("on", "off"),
         "on",
     ),
-    Setting(
+    _choice(
         "trust",
         "Whether a player's hit or healing happens at once, or waits for a GM's button",
         lambda v: v.options.trust,
@@ -209,7 +213,7 @@ _OPTIONS = (
         _fixed(*get_args(Trusted)),
         Options.trust,
     ),
-    Setting(
+    _choice(
         "riders",
         "Whether riders are carried with no turn, or act in turns of their own",
         lambda v: "act" if v.options.riders_act else "carried",
@@ -217,7 +221,7 @@ _OPTIONS = (
         _fixed("carried", "act"),
         "carried",
     ),
-    Setting(
+    _choice(
         "group_initiative",
         "Whether units added together with count share one roll",
         lambda v: "on" if v.options.group_initiative else "off",
@@ -225,7 +229,7 @@ _OPTIONS = (
         _fixed("on", "off"),
         "on",
     ),
-    Setting(
+    _choice(
         "difficulty",
         "How far ahead auto looks",
         lambda v: v.options.difficulty,
@@ -233,7 +237,7 @@ _OPTIONS = (
         _fixed(*get_args(Difficulty)),
         Options.difficulty,
     ),
-    Setting(
+    _choice(
         "ground",
         "What the map's ground looks like",
         lambda v: v.options.ground or v.system.surface,
@@ -242,7 +246,7 @@ _OPTIONS = (
     ),
     Setting("name", "The battle's name", lambda v: v.name, lambda table, text: _set(table, name=new_name(text))),
 )
-_HEIGHTS = (
+HEIGHTS = (
     Setting("ceiling", "The highest altitude", lambda v: str(v.board.ceiling), _ceiling),
     Setting(
         "wall_height",
@@ -257,71 +261,38 @@ _OTHER_NAMES = {"sides": "side_order", "order": "side_order", "reminder": "remin
 
 def _house_setting(rule: HouseRule) -> Setting:
     def change(table: Table, text: str) -> None:
-        value = rule.default if fold(text) in _DEFAULT else rule.read(text)
+        value = rule.default if fold(text) in DEFAULT else rule.read(text)
         others = {name: each for name, each in table.battle.house.items() if name != rule.name}
         _set(table, house=others if value == rule.default else {**others, rule.name: value})
 
-    return Setting(
-        rule.name, rule.help, lambda v: rule.value(v.house), change, _fixed(*rule.examples, rule.default, "default")
-    )
+    examples = _fixed(*rule.examples, rule.default, "default")
+    return Setting(rule.name, rule.help, lambda v: rule.value(v.house), change, examples, closed=rule.closed)
+
+
+def options_of(view: View) -> list[Setting]:
+    return [*_OPTIONS, *(HEIGHTS if view.system.altitude_unit else ())]
+
+
+def house_settings(view: View) -> list[Setting]:
+    return [_house_setting(rule) for rule in view.system.house_rules]
 
 
 def settings_of(view: View) -> list[Setting]:
-    return [*_OPTIONS, *(_HEIGHTS if view.system.altitude_unit else ()), *map(_house_setting, view.system.house_rules)]
+    return [*options_of(view), *house_settings(view)]
 
 
-def _loose(name: str) -> str:
+def loose(name: str) -> str:
     return re.sub(r"[\s._-]+", "_", fold(name))
 
 
-def _find(view: View, text: str) -> Setting:
-    wanted = _loose(without_note(text))
+def find_setting(view: View, text: str) -> Setting:
+    wanted = loose(without_note(text))
     known = settings_of(view)
-    exact = next((each for each in known if _loose(each.name) == _OTHER_NAMES.get(wanted, wanted)), None)
+    exact = next((each for each in known if loose(each.name) == _OTHER_NAMES.get(wanted, wanted)), None)
     return exact or pick(without_note(text), known, "option", lambda each: each.name)
 
 
-def _shown(setting: Setting, view: View, caller: Caller) -> str:
+def value_of(setting: Setting, view: View, caller: Caller) -> str:
     """A role's name is known only to the server."""
     role = view.options.gm_role if setting.name == "gm_role" else None
     return caller.roles.get(role or 0) or setting.shown(view)
-
-
-def _names(asking: Asking) -> Suggestions:
-    view, words = asking.view, _loose(asking.typed).split("_")
-    fitting = (
-        [each for each in settings_of(view) if all(w in fold(f"{each.name} {each.help}") for w in words)]
-        if view
-        else []
-    )
-    fitting.sort(key=lambda each: not _loose(each.name).startswith(_loose(asking.typed)))
-    return [annotated(each.name, f"now {_shown(each, view, asking.caller)}: {each.help}") for each in fitting if view]
-
-
-def _values(asking: Asking) -> Suggestions:
-    if asking.view is None or not asking.values.get("option"):
-        return ()
-    return _find(asking.view, asking.values["option"]).examples(asking.view, asking.caller)
-
-
-@command("battle set", "option:deadline value:24h", Who.GM)
-async def set_option(
-    table: Table,
-    option: Annotated[str, About("An option, a house rule or a table cell. Type to search", _names)],
-    value: Annotated[str, About("Its new value. default puts a house rule back", _values)],
-) -> Reply:
-    """Change an option, a house rule or a table cell for this battle."""
-    setting = _find(table.view, option)
-    was = _shown(setting, table.public_view, table.caller)
-    sealed = any(unit.sealed for unit in table.public_view.units)
-    moving = [unit for unit in table.public_view.units if unit.id in table.battle.turns.underway]
-    setting.change(table, setting.default if fold(value) in _DEFAULT and setting.default else value)
-    now = _shown(setting, table.public_view, table.caller)
-    table.announce(f"{code(setting.name)} is now {bold(now)}{f' (it was {plain(was)})' if was and was != now else ''}.")
-    if sealed and table.view.options.turns != "simultaneous":
-        table.tell("The orders that were sealed are dropped, and must be given again.")
-    if stopped := [unit for unit in moving if unit.id not in table.battle.turns.underway]:
-        table.tell(f"That ends the move that {wording.names(stopped)} had begun.", *stopped)
-    table.post.with_map = setting in _HEIGHTS or setting.name in ("turns", "end_turn", "fog", "ground", "zone_rules")
-    idle = setting.name in ("deadline", "remind") and now != "off" and table.view.options.turns == "free"
-    return table.done("It has no effect while turns are free, since nobody is waited for." if idle else "")

@@ -6,6 +6,7 @@ from typing import Any
 
 import discord
 
+from bot.discord_app.interactions.threads import DiscordThreads
 from bot.discord_app.messages.replies import NETWORK_ERRORS
 from bot.files import Upload
 from bot.referee.declaring.declare import Value
@@ -30,6 +31,7 @@ def caller_of(interaction: discord.Interaction) -> Caller:
         missing_permissions=_missing_permissions(interaction),
         attachment_limit=interaction.filesize_limit,
         channels={each.id: each.name for each in (*server.channels, *server.threads)},
+        threads=DiscordThreads(interaction),
     )
 
 
@@ -50,10 +52,10 @@ async def shut_out(interaction: discord.Interaction) -> bool:
 
 
 def values_of(options: Iterable[tuple[str, Any]]) -> dict[str, Value]:
-    return {name: _value(given) for name, given in options}
+    return {name: value_of(given) for name, given in options}
 
 
-def _value(given: str | int | discord.Member | discord.User | discord.Attachment) -> Value:
+def value_of(given: str | int | discord.Member | discord.User | discord.Attachment) -> Value:
     if isinstance(given, discord.Attachment):
         return Upload(given.filename, given.size, partial(_fetch, given))
     if isinstance(given, str | int):

@@ -59,13 +59,15 @@ class Desk:
 
     async def press(self, interaction: discord.Interaction) -> None:
         """A button, a pick from a menu, or the form that either opened."""
-        button, answer = components.pressed(interaction), components.typed(interaction)
-        if answer is None and (form := form_of(button)):
+        button = components.pressed(interaction)
+        if not components.is_answer(interaction) and (form := form_of(button)):
             await replies.open_form(interaction, button, components.label(interaction), form)
             return
         private = interaction.message is not None and interaction.message.flags.ephemeral
         in_place = private and answers_in_place(button)
-        await self._take(interaction, lambda caller: self._referee.press(caller, button, answer or ""), in_place)
+        await self._take(
+            interaction, lambda caller: self._referee.press(caller, button, *components.answers(interaction)), in_place
+        )
 
     async def suggest(
         self, interaction: discord.Interaction, name: str, option: Option

@@ -72,6 +72,12 @@ async def perform(table: Table, name: str, values: Mapping[str, Value]) -> Reply
         return replace(wording.refused(question), buttons=await shortcuts(table, choices))
 
 
+async def perform_pressed(table: Table, name: str, values: Mapping[str, Value]) -> Reply:
+    """For a button that stands for a command, which the log then names."""
+    table.command = name
+    return await perform(table, name, values)
+
+
 def exactly(units: Sequence[Unit]) -> str:
     """A `unit` option for a shortcut, which still means these units after they are renamed."""
     return "id:" + ",".join(unit.id for unit in units)
@@ -123,6 +129,13 @@ async def shortcuts(table: Table, choices: Sequence[Shortcut]) -> Buttons:
     return tuple(tuple(buttons[start : start + _ROW]) for start in range(0, len(buttons), _ROW))
 
 
+async def offer_thread(table: Table, name: str, values: Mapping[str, str]) -> Reply:
+    """Refuse to start a battle where there is one, with a button that starts it in a thread."""
+    refusal = wording.refused(table.taken())
+    way_out = [Shortcut("Start in a new thread", name, {**values, "thread": True}, in_place=True)]
+    return replace(refusal, buttons=await shortcuts(table, way_out * table.has_threads))
+
+
 @press("run")
 async def run_shortcut(table: Table, draft_id: str, index: str) -> Reply:
     draft = await table.store.drafts.get(draft_id)
@@ -136,5 +149,4 @@ async def run_shortcut(table: Table, draft_id: str, index: str) -> Reply:
         raise MOVED_ON
     if any(not table.view.knows(id) or table.view.unit(id).moves != moves for id, moves in choice.moves.items()):
         raise MOVED_ON
-    table.command = choice.command
-    return await perform(table, choice.command, choice.values)
+    return await perform_pressed(table, choice.command, choice.values)

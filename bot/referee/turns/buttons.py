@@ -7,6 +7,8 @@ from rules.battle import turns
 from rules.refusal import Refusal
 
 MOVED_ON = Refusal("stale", "The battle has moved on since that button was made. Use the newest post, or /status.")
+# It only shows the GM's panel, so it needs no mark, and can be posted before the battle has an id.
+SET_UP = Button("Set up", button_id("set up"), "primary")
 
 
 def battle_mark(sitting: Sitting) -> str:
@@ -28,6 +30,16 @@ def stamp(sitting: Sitting) -> str:
 def require_fresh(sitting: Sitting, made_at: str) -> None:
     if not sitting.has_battle or sitting.battle.status == "ended" or made_at != stamp(sitting):
         raise MOVED_ON
+
+
+def require_same_battle(sitting: Sitting, mark: str) -> None:
+    """For buttons that last as long as their battle."""
+    if not sitting.has_battle or sitting.battle.status == "ended" or mark != battle_mark(sitting):
+        raise Refusal("stale", "That button's battle has ended, or moved to a thread. /status shows what is here now.")
+
+
+def join_button(sitting: Sitting) -> Button:
+    return Button("Join", button_id("join", battle_mark(sitting)), "success")
 
 
 def turn_buttons(sitting: Sitting) -> tuple[Button, ...]:

@@ -72,7 +72,7 @@ def cover_option(rules: CoverRules) -> HouseRule:
     def read(text: str) -> str:
         return by_name.read("centres" if fold(text) in ("centre", "center", "centers") else text)
 
-    return HouseRule("cover", rules.method, help, read, by_name.examples)
+    return HouseRule("cover", rules.method, help, read, by_name.examples, closed=True)
 
 
 def flanking_option(rules: CoverRules) -> HouseRule:

@@ -21,7 +21,7 @@ def diagonals_option(game: Game) -> HouseRule:
             "5-10" if digits.startswith(("510", "12")) else "5" if digits in ("5", "555", "1") else text
         )
 
-    return HouseRule(by_name.name, by_name.default, help, read, by_name.examples)
+    return HouseRule(by_name.name, by_name.default, help, read, by_name.examples, closed=True)
 
 
 def house_rules(game: Game) -> tuple[HouseRule, ...]:

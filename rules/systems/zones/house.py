@@ -36,6 +36,7 @@ ZONE_RULES = HouseRule(
     "sectors gives each zone sides and depths; plain is Fate Core's, a move for each border",
     _read_zone_rules,
     ("sectors", "plain"),
+    closed=True,
 )
 ZONES_SEEN = number_rule("zones_seen", 1, "In plain Fate, how many zones off units can see and shoot", 1, limits.ZONES)
 WHEEL_RATIO = _decimal_rule("wheel_ratio", "1.5", "Ratio of a wheel round an unmarked corner", 1, 5, ("1.5", "2"))

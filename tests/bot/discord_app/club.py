@@ -78,8 +78,12 @@ class Club:
         result = await self[who].select(message, [value], custom_id=menu)
         return result if result.modal else self._answered(result)
 
-    async def fill_in(self, who, form, answer):
-        return self._answered(await self[who].submit_modal(form, {"answer": answer}))
+    async def choose(self, who, message, person_or_role):
+        (menu,) = [part["custom_id"] for part in _parts(message) if part["type"] in (guards.PEOPLE, guards.ROLES)]
+        return self._answered(await self[who].select(message, [person_or_role], custom_id=menu))
+
+    async def fill_in(self, who, form, answer=None, /, **blanks):
+        return self._answered(await self[who].submit_modal(form, blanks if answer is None else {"answer": answer}))
 
     async def suggest(self, who, command, option, typed, **filled):
         choices = await self[who].autocomplete(self.channel, command, option, typed, **filled)
@@ -176,7 +180,9 @@ def said(result):
 
 def labels(message):
     """Of its buttons, and of its menus' entries."""
-    return [each["label"] for part in _parts(message) for each in part.get("options", [part])]
+    return [
+        each.get("label") or each["placeholder"] for part in _parts(message) for each in part.get("options", [part])
+    ]
 
 
 def _parts(message):

@@ -2,6 +2,8 @@
 
 import re
 
+BUTTON, MENU, TEXT, PEOPLE, ROLES, LABEL, FILE = 2, 3, 4, 5, 6, 18, 19
+
 
 def check_message(body):
     assert len(body.get("content") or "") <= 2000
@@ -14,9 +16,9 @@ def check_message(body):
         assert picture <= len(attachment.get("description") or "") <= 1024, "a picture needs alt text"
     rows = body.get("components") or []
     parts = [part for row in rows for part in row["components"]]
-    buttons = [part for part in parts if "options" not in part]
+    buttons = [part for part in parts if part["type"] == BUTTON]
     for row in rows:
-        if any("options" in part for part in row["components"]):
+        if any(part["type"] != BUTTON for part in row["components"]):
             _check_menu(*row["components"])
     assert len(rows) <= 5
     assert all(1 <= len(row["components"]) <= 5 for row in rows)
@@ -29,18 +31,38 @@ def check_message(body):
 
 
 def _check_menu(menu):
-    entries = menu["options"]
-    assert len(menu["placeholder"]) <= 150
-    assert 1 <= len(entries) == len({entry["value"] for entry in entries}) <= 25
-    assert all(1 <= len(entry[key]) <= 100 for entry in entries for key in {"label", "value", "description"} & {*entry})
+    assert menu["type"] in (MENU, PEOPLE, ROLES)
+    assert len(menu.get("placeholder", "")) <= 150
+    assert 1 <= len(menu["custom_id"]) <= 100
+    assert 0 <= menu["min_values"] <= menu["max_values"] <= 25
+    if menu["type"] == MENU:
+        entries = menu["options"]
+        assert 1 <= len(entries) == len({entry["value"] for entry in entries}) <= 25
+        assert all(
+            1 <= len(each[key]) <= 100 for each in entries for key in {"label", "value", "description"} & {*each}
+        )
+        assert sum(entry["default"] for entry in entries) <= menu["max_values"]
 
 
 def check_form(form):
-    (field,) = form["components"]
+    fields = [label["component"] for label in form["components"]]
     assert 1 <= len(form["title"]) <= 45
     assert 1 <= len(form["custom_id"]) <= 100
-    assert 1 <= len(field["label"]) <= 45
-    assert len(field["component"].get("placeholder", "")) <= 100
+    assert 1 <= len(fields) == len({field["custom_id"] for field in fields}) <= 5
+    for label, field in zip(form["components"], fields, strict=True):
+        assert label["type"] == LABEL
+        assert 1 <= len(label["label"]) <= 45
+        assert 1 <= len(label.get("description", "none")) <= 100
+        assert not field.get("disabled")
+        assert field.get("min_values", 1) >= field["required"]
+        if field["type"] == TEXT:
+            assert not field.get("label")
+            assert len(field.get("placeholder", "")) <= 100
+            assert len(field.get("value", "")) <= field["max_length"] <= 4000
+        elif field["type"] == FILE:
+            assert 1 <= field["max_values"] <= 10
+        else:
+            _check_menu(field)
 
 
 def check_suggestions(choices):

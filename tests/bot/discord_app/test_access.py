@@ -80,6 +80,7 @@ def test_the_invite_asks_only_for_what_is_used():
         "read_messages",
         "send_messages",
         "send_messages_in_threads",
+        "create_public_threads",
         "attach_files",
         "read_message_history",
     }

@@ -36,7 +36,7 @@ async def test_a_token_reset_while_it_runs_ends_it_with_no_more_logins(standin, 
 async def test_it_prints_its_invite_link_and_is_healthy_only_while_connected(standin, processes, tmp_path):
     pulse = Pulse(Settings(_env_file=None, wingover_data=tmp_path, shard_ids=None))
     bot = await processes.serve()
-    assert f"client_id={APPLICATION}&scope=bot+applications.commands&permissions=274878008320" in processes.log
+    assert f"client_id={APPLICATION}&scope=bot+applications.commands&permissions=309237746688" in processes.log
     await until(lambda: pulse.read() == WELL)
     assert await processes.run("health") == (0, "Wingover is well.\n")
 

@@ -13,7 +13,7 @@ from bot.referee.declaring.declare import button_id, press
 from bot.referee.declaring.forms import MOST_ENTRIES, form, menu
 from bot.referee.messages import Button, Buttons, Reply
 from bot.referee.table import Table
-from bot.referee.turns.buttons import MOVED_ON, battle_mark
+from bot.referee.turns.buttons import battle_mark, require_same_battle
 from bot.referee.words.text import bold
 from rules.battle.parts.hits import Hit
 from rules.battle.units import Unit
@@ -24,16 +24,9 @@ _NEAREST = 3
 _HALF = re.compile(r"[,;]?\s+half\b(?:\s*:|\s+(?:for|to)\b)?", re.IGNORECASE)
 
 
-def _require_same_battle(table: Table, mark: str) -> None:
-    """Hits work out of turn, so these buttons last as long as their battle."""
-    if not table.has_battle or table.battle.status == "ended" or mark != battle_mark(table):
-        raise MOVED_ON
-    require_part(table)
-
-
 @press("hit")
 async def pick_a_target(table: Table, mark: str) -> Reply:
-    _require_same_battle(table, mark)
+    require_same_battle(table, mark)
     view, once = table.view, secrets.token_hex(4)
     origin = targets.likeliest(view)
     entries = [
@@ -64,7 +57,7 @@ def _note(unit: Unit, far: str) -> str:
 
 @form("strike", "Damage", "7, or 2d6+3")
 async def hit_one(table: Table, mark: str, _once: str, unit: str, answer: str) -> Reply:
-    _require_same_battle(table, mark)
+    require_same_battle(table, mark)
     table.command = "hit"
     return await perform(table, "hit", {"unit": f"id:{unit}", "damage": answer})
 
