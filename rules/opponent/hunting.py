@@ -1,6 +1,7 @@
 """Catching: being close when it counts, and until then keeping the quarry's ways in reach."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -20,6 +21,7 @@ _QUARRIES = 3
 _NEXT_TIME = 3 * ROUND  # for having all of its likely endings in reach
 _MEETINGS = (600, 400, 300, 200)  # for each later round in which it could still be met, from the first
 _A_STEP_LOST, _NO_GAP = 120, 20  # points for each that the quarry must give away, and the most
+_IN_THE_WAY = 3 * ROUND // 2
 _CHECKED = 40  # places, for a wall between
 _AT = 40  # tenths of a cell from a marker
 
@@ -116,15 +118,24 @@ def _leave_no_gap(appraisal: Appraisal, forecast: Forecast, goal: SideGoal, quar
     if forecast.losses is None:
         return
     others = sum(_others_near(appraisal, goal, quarry, forecast.places, 1))
-    points = appraisal.points
+    points, most = appraisal.points, situation.wits.replies // (3 if appraisal.future.nimble else 1)
     good = np.flatnonzero(points >= points.max() - ROUND)
-    ranked = good[np.argsort(-points[good], kind="stable")][: 4 * situation.wits.replies]
-    for ending in thinned(ranked, situation.wits.replies).tolist():
+    ranked = good[np.argsort(-points[good], kind="stable")][: 4 * most]
+    for ending in thinned(ranked, most).tolist():
         situation.work.spend(0)
-        if onward := foresight.future(situation.field, appraisal.future.piece_at(ending), hurried=True):
+        there = appraisal.future.piece_at(ending)
+        if onward := foresight.future(situation.field, there, hurried=True):
             near = np.isin(forecast.places, foresight.around(quarry, piece, onward.places(0), closeness_of(goal)))
-            gaps = forecast.losses[others + near < goal.catching.catchers]
+            is_open = np.isin(forecast.places, _past(situation, quarry, there)) if onward.nimble else True
+            gaps = forecast.losses[is_open & (others + near < goal.catching.catchers)]
             appraisal.points[ending] += _A_STEP_LOST * max(int(gaps.min(initial=_NO_GAP)), 0)
+
+
+def _past(situation: Situation, quarry: Piece, catcher: Piece) -> Numbers:
+    """Where it could end with the catcher, and all the rest, standing there."""
+    pieces = tuple(catcher if each.id == catcher.id else each for each in situation.field.pieces)
+    future = situation.foresight.future(replace(situation.field, pieces=pieces), quarry, hurried=True)
+    return future.places(0) if future else situation.here(quarry)
 
 
 def _others_near(
@@ -145,9 +156,21 @@ def _head_off(appraisal: Appraisal, forecast: Forecast, goal: SideGoal, quarry: 
     _cover_next(appraisal, forecast, goal, quarry, _urgency(situation, goal, quarry))
     if not forecast.line or situation.wits.depth < 2:
         return toward
+    if forecast.errand and appraisal.future.nimble and situation.system.body(situation.field, quarry):
+        _stand_in_the_way(appraisal, quarry, forecast.errand.places)
     met, toward = meet(appraisal, forecast, quarry, closeness, 1 - _moves_first(situation, goal, quarry))
     appraisal.claim(4, met, f"heads off {quarry.name}{_landmark(appraisal, toward)}", quarry)
     return toward
+
+
+def _stand_in_the_way(appraisal: Appraisal, quarry: Piece, goal: Numbers) -> None:
+    """Right in front of it, where it must go round, and perhaps provoke."""
+    situation, foresight, here = appraisal.situation, appraisal.foresight, appraisal.situation.here(quarry)
+    beside = appraisal.at(foresight.around(appraisal.piece, quarry, here, situation.next_to))
+    ahead = beside & (appraisal.steps(goal) < foresight.steps(appraisal.piece, here, goal)[0])
+    appraisal.add(_IN_THE_WAY // 3, beside)
+    appraisal.add(_IN_THE_WAY, ahead)
+    appraisal.claim(6, ahead, f"stands in {quarry.name}'s way", quarry)
 
 
 def _cover_next(appraisal: Appraisal, forecast: Forecast, goal: SideGoal, quarry: Piece, out_of: int) -> None:

@@ -140,3 +140,10 @@ def test_only_an_easy_runner_overlooks_a_fast_catcher_behind_a_slow_one(difficul
     )
     stage.play("red")
     assert (stage.end_round().winner == "red") == caught
+
+
+def test_a_catcher_on_foot_that_cannot_catch_alone_stands_in_the_runners_way():
+    stage = Stage("5e", 30).add("Thief", "blue", "C5", SLOW).add("Guard", "red", "H1", WALKS).marker("Gate", "AD5")
+    stage.goal("blue", "reach", markers=("Gate",)).goal("red", "catch", catching=Catching(5, catchers=2))
+    assert stage.has_moved("blue").play("red")["Guard"].reason == "stands in Thief's way"
+    assert stage.at("Guard") in ("D4", "D5", "D6")
