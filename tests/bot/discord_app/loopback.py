@@ -1,6 +1,5 @@
 """`wingover`, aimed at the stand-in. Run with STAND_IN_PORT set, and the executable's own arguments."""
 
-import asyncio
 import os
 import sys
 from pathlib import Path
@@ -29,10 +28,13 @@ def fill_disk_while(flag):
 
 
 def serve_in_a_fork(folder, environment, log):
-    """Imports are most of the cost of a start. So it is the child of a process that has them, and draws in threads."""
+    """Imports are most of the cost of a start. So it is the child of a process that has them, and starts no worker."""
     from bot.workers import Workers
 
-    Workers._submit = lambda _, function, arguments: asyncio.to_thread(function, *arguments)
+    async def here(_, function, *arguments):
+        return function(*arguments)
+
+    Workers.run = here
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)

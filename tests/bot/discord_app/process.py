@@ -32,7 +32,7 @@ class _Fork:
 
     def __init__(self, *arguments):
         context = multiprocessing.get_context("forkserver")
-        context.set_forkserver_preload(["bot.cli", "bot.discord_app.serve"])
+        context.set_forkserver_preload(["bot.cli", "bot.discord_app.serve", "tests.bot.discord_app.warmed"])
         self._process = context.Process(target=serve_in_a_fork, args=arguments)
         self._process.start()
         self.kill, self.terminate = self._process.kill, self._process.terminate

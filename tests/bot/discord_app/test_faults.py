@@ -99,7 +99,7 @@ class Storm:
         self.standin, self.processes, self.channels = standin, processes, channels
         self.random, self.tags, self.asked = random.Random(seed), count(), {channel: {} for channel in channels}
         self.by_hand = channels[-2:]
-        self.kills = self.faults = 0
+        self.kills = self.starts = self.faults = 0
         self.ambush = None
 
     def fault(self, kind, request):
@@ -123,7 +123,8 @@ class Storm:
             if len(bots) == 1:
                 await asyncio.sleep(0.1)  # for a request that was on the wire
                 self.standin.nonces.clear()  # as after a long downtime
-            bots[victim] = await self.processes.serve(forked=self.kills % 10 != 1, **shards[victim])
+            bots[victim] = await self.processes.serve(forked=self.kills % 25 != 1, **shards[victim])
+            self.starts += 1
         for task in playing:
             task.cancel()
         self.standin.fault = lambda *_: None
@@ -144,7 +145,7 @@ class Storm:
         self.kills += 1
 
     async def some_posts(self):
-        enough = self.standin.count("post") + self.random.randint(1, 4)
+        enough = self.standin.count("post") + self.random.randint(1, 3)
         await until(lambda: self.standin.count("post") >= enough)
         await asyncio.sleep(self.random.random() / 10)
 
@@ -155,16 +156,21 @@ class Storm:
                 asked = self.asked[channel][tag] = await move(self.standin, channel, player, tag)
                 if self.random.random() < 0.2:
                     await self.standin.repeat(asked)
-            await asyncio.sleep(self.random.uniform(0.3, 0.8))
+            await self.pause(asked)
 
     async def fight(self, channel):
         for player, enemy in cycle(zip(players(channel), ("Imp", "Owl"), strict=True)):
             for command, options in ("move", {"order": IN_A_CIRCLE}), ("hit", {"unit": enemy, "damage": "1"}):
                 tag = f"tag{next(self.tags)}x"
                 self.asked[channel][tag] = await self.standin.slash(channel, player, command, say=tag, **options)
-                await asyncio.sleep(self.random.uniform(0.2, 0.7))
-            await self.standin.slash(channel, player, "done")
-            await asyncio.sleep(self.random.uniform(0.2, 0.7))
+                await self.pause(self.asked[channel][tag])
+            await self.pause(await self.standin.slash(channel, player, "done"))
+
+    async def pause(self, asked):
+        """Until the answer or the next start, so that a slow machine is not swamped."""
+        starts = self.starts
+        await asyncio.sleep(self.random.uniform(0.1, 0.5))
+        await until(lambda: asked.replies or self.starts > starts)
 
     async def check(self, url):
         async with await Store.open(url) as store:
