@@ -12,7 +12,7 @@ from rules.battle import turns
 from rules.battle.groups import read_unit
 from rules.battle.knowledge import Viewer
 from rules.battle.parts.games import HOUSE
-from rules.battle.state import Battle
+from rules.battle.state import Battle, Difficulty
 from rules.battle.units import Person, Purpose, Queued, Sealed, Unit
 from rules.battle.view import View, side_view
 from rules.names import fold, pick, tidy
@@ -79,9 +79,15 @@ async def moves_for(sitting: Sitting, units: Sequence[Unit], stance: Stance, ask
     for side in dict.fromkeys(unit.side for unit in units):
         view, ids = side_view(sitting.battle, side, asker), [unit.id for unit in units if unit.side == side]
         effort: Effort = "slow" if len(ids) > _QUICK_GROUP else "heavy"
-        decisions = await sitting.search(effort, decide, view, ids, stance, sitting.battle.options.difficulty)
+        decisions = await sitting.search(effort, decide, view, ids, stance, _difficulty(sitting.battle, side))
         moves += map(_move_of, decisions)
     return moves
+
+
+def _difficulty(battle: Battle, side: str) -> Difficulty:
+    """In a game it is the opponent's alone: an easy one must not give the player foolish allies."""
+    allied = battle.game is not None and battle.unit(battle.game.lead).side == side
+    return "normal" if allied else battle.options.difficulty
 
 
 def _move_of(decision: Decision) -> Move:

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from bot.referee.documents import BATTLE
-from bot.referee.turns import games
+from bot.referee.turns import auto, games
 from bot.scenarios import scenarios
 from rules import limits
 
@@ -221,3 +221,15 @@ async def test_ending_one_makes_room_for_another(game):
     await game("!channel more")
     await game.refused(START, "limit")
     await game(f"@bob /play\n!channel room0\n@ann /battle end\n!channel more\n{START}")
+
+
+async def test_difficulty_is_the_opponents_and_leaves_the_players_allies_as_they_are(game, monkeypatch):
+    levels, decide = set(), auto.decide
+
+    def noted(view, units, stance, difficulty):
+        levels.add((view.unit(units[0]).side, difficulty))
+        return decide(view, units, stance, difficulty)
+
+    monkeypatch.setattr(auto, "decide", noted)
+    await game(f"{START}\n@ann /hold")
+    assert levels == {("blue", "normal"), ("red", "easy")}
