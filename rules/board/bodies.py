@@ -55,11 +55,6 @@ def overlap(one: Bulk, other: Bulk) -> bool:
     )
 
 
-def overlapping_starts(space: int, other_start: int, other_space: int) -> range:
-    """Along one axis, the starts from which a unit has no gap to the other."""
-    return range(other_start - space + 1, other_start + other_space)
-
-
 def cells_touching(lattice: Lattice, space: int, other: Bulk) -> list[Cell]:
     """The top left cells, row by row, from which a unit is beside the other or over it. Some may be off the board."""
     (x, y), offsets = other.cell, range(-space, other.space + 1)

@@ -22,7 +22,7 @@ from rules.board.sight.cover import PLAIN_COVER, CoverRules
 from rules.board.sight.eyesight import IN_CELLS, Eyesight
 from rules.board.sight.lines import Obscuring
 from rules.board.sight.plane import Figure
-from rules.conditions import BINDING, exchanged, grappled_with
+from rules.conditions import BINDING, grappled_with
 from rules.dice.pools import Dice
 from rules.field import Attack, Board, Cell, Field, Piece, Pose
 from rules.foresight import Foresight, Work
@@ -31,7 +31,7 @@ from rules.geometry.lattice import lattice_of
 from rules.grid import placing
 from rules.grid.areas import GridAimer
 from rules.grid.flight import flying, stages
-from rules.grid.flight.courses import course_of
+from rules.grid.flight.courses import course_of, course_so_far
 from rules.grid.flight.outcome import Plot
 from rules.grid.flight.pilot import Pilot
 from rules.grid.flight.poses import MOVE, pose_after, refitted, resumed, without_move
@@ -44,19 +44,14 @@ from rules.grid.notation.compass import level_facing, read_altitude, read_facing
 from rules.grid.notation.dialect import Dialect, GridVerb
 from rules.grid.notation.reader import read_order
 from rules.grid.notation.terms import Term
-from rules.grid.orders import judging, seeking
+from rules.grid.orders import chasing, judging, routing, seeking
 from rules.grid.orders.keys import Pad
 from rules.grid.surveyor import GridSurveyor
 from rules.grid.vision import GridVision
-from rules.ground.nearness import wall_between
 from rules.ground.passages import Ground, Position, floor_under
 from rules.markers import carrier_of, marker_called
 from rules.names import counted
 from rules.refusal import Refusal
-from rules.search.aiming.goal import Goal
-from rules.search.aiming.scent import scent_of
-from rules.search.pursuit import pursue
-from rules.search.routes import better_move, route
 from rules.search.sweeping.bounds import effort
 from rules.stats import StatRule, read_pairs, without_none
 from rules.system import Effort, System
@@ -419,98 +414,19 @@ class GridSystem(System):
         terms = read_order(field, self.dialect, goal if goal.casefold().startswith("to ") else f"to {goal}").terms
         if len(terms) > 1:
             raise Refusal("unreadable", "A route takes one goal, like D7, D7 facing NE altitude 4, or behind a unit.")
-        track = self._track(field, piece)
-        if track.over:
-            raise Refusal("unreachable", f"{piece.name} must end its turn first.")
-        if track.stuck:
-            raise Refusal("unreachable", f"{piece.name} has no route: {track.stuck}.")
-        if not track.riding:
-            return self._safe_route(field, track, terms[0])
-        with suppress(Refusal):
-            end = seeking.go_to(track, terms[0], then="finish")
-            return Route((self._course(end),) * (end is not track), proven_fastest=True)
-        return replace(self._route_off(field, track, terms[0]), proven_fastest=False)
-
-    def _safe_route(self, field: Field, track: Track, term: Term) -> Route:
-        """It disengages first only where that saves a round, or there is no other way."""
-        if not (careful := self._disengaged(track)):
-            return self._route(field, track, term)
-        try:
-            plain = self._route(field, track, term)
-        except Refusal:
-            return self._route(field, careful, term)
-        with suppress(Refusal):
-            if len(plain.courses) > 1:
-                return min(plain, self._route(field, careful, term), key=lambda each: len(each.courses))
-        return plain
+        return routing.route_to(self._track(field, piece), terms[0], self._disengaged)
 
     def _disengaged(self, track: Track) -> Track | None:
         """After a word that lets it leave an enemy's reach in safety, if it needs one and searches leave that out."""
         return None
-
-    def _route_off(self, field: Field, rider: Track, term: Term) -> Route:
-        """Over several rounds, a rider gets off on the side nearest its goal, which need not be the best."""
-        off = seeking.ways_off(rider, term)[0]
-        if not off.over:
-            return self._route(field, off, term)
-        first = self._course(off)
-        afoot = replace(rider.piece, pose=first.end, riding=None, carried=False)
-        return Route((first, *self._route(field, self._track(field, afoot), term).courses), proven_fastest=False)
-
-    def _route(self, field: Field, track: Track, term: Term) -> Route:
-        piece = replace(track.piece, riding=None, carried=False)
-        goal = seeking.goal_of(track, term)
-        rounds, proven = route(seeking.outset(track, around=goal.beside), goal)
-        there = seeking.arrived(track, goal)
-        if not rounds and (there.contact or (there.facing, there.ground.opened) != (track.facing, track.ground.opened)):
-            rounds = ((),)
-        courses: list[Course] = []
-        for number, words in enumerate(rounds, 1):
-            if number >= len(rounds) - 1 and (gone := seeking.leave_by(track, term)):
-                return Route((*courses, self._course(gone)), proven)
-            end = seeking.followed(track, words)
-            end = seeking.arrived(end, goal) if number == len(rounds) else end
-            courses.append(self._course(end))
-            piece = replace(piece, conditions=exchanged(piece.conditions, end.pilot.remarks(end.helm).sheds, ()))
-            track = self._track(field, replace(piece, pose=courses[-1].end))
-            track = replace(track, ground=replace(track.ground, opened=end.ground.opened))
-        gone = seeking.leave_by(track, term)
-        return Route((*courses, *([self._course(gone)] if gone else [])), proven)
 
     def pursue(self, field: Field, piece: Piece, other: Piece, *, flee: bool = False) -> Course:
         track = self._track(field, piece)
         if track.riding or track.over or track.stuck:
             return self.hold(field, piece)
         body = seeking.body_of(track, other) if other in field.pieces else self.body(field, other)
-        if not (end := self._pursued(field, track, body, flee)):
-            return self.hold(field, piece)
-        if (flee or not self._alongside(end, body)) and (careful := self._disengaged(track)):
-            freed = self._pursued(field, careful, body, flee) or careful
-            unwarily = seeking.followed(track, freed.words()[len(careful.words()) :])
-            if freed.position != end.position and unwarily.risky:
-                end = freed
-        return self._course(end)
-
-    def _pursued(self, field: Field, track: Track, body: Body, flee: bool) -> Track | None:
-        outset, goal = seeking.outset(track, around=body), Goal(beside=body)
-        scent = None if flee else scent_of(outset, goal)
-        words = pursue(outset, body, self.measuring(field).measure, flee=flee, scent=scent)
-        if words is None:
-            return None
-        end = seeking.followed(track, words)
-        end = end if flee else seeking.arrived(end, goal)
-        if scent is None or self._alongside(end, body):
-            return end
-        afterwards = self._track(field, replace(track.piece, pose=self._course(end).end))
-        # The nearest ending may leave a long way to turn, or the ship in irons.
-        words = better_move(scent, seeking.outset(afterwards, around=body))
-        return end if words is None else seeking.followed(track, words)
-
-    def _alongside(self, track: Track, other: Body) -> bool:
-        """Within one step by the system's own range, with no wall between."""
-        ground = track.ground
-        apart = gaps(ground.lattice, ground.bulk(track.position), bulk_of(other, self.altitude_step))
-        return bool(self.measure(*apart) <= self.measure(1, 0, 0)) and not wall_between(ground, track.position, other)
+        end = chasing.pursued(track, body, self.measuring(field).measure, self._disengaged, flee=flee)
+        return course_so_far(end) if end else self.hold(field, piece)
 
     def foresight(self, field: Field, work: Work) -> Foresight:
         rules = MoveRules(self.altitude_step, self.body, self.measuring(field).measure, self._track, self.paces)
@@ -524,10 +440,7 @@ class GridSystem(System):
     def swerve(self, field: Field, piece: Piece) -> Course | None:
         track = self._track(field, piece)
         end = None if track.riding or track.over or track.stuck else seeking.swerve(track)
-        return None if end is None else self._course(end)
-
-    def _course(self, track: Track) -> Course:
-        return course_of(track, Plot(tuple(track.words())))
+        return None if end is None else course_so_far(end)
 
 
 @lru_cache(maxsize=4)

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from rules.answers import Body
 from rules.board import shape
 from rules.board.areas.effects import heights_of, rough_with
-from rules.board.bodies import bulk_of, overlapping_starts
 from rules.board.terrain import SKY
 from rules.board.thin_walls import UNKNOWN, ThinWalls
 from rules.field import Area
@@ -187,16 +186,14 @@ class Masks:
         return clear & (self._z + ground.space - 1 <= ground.terrain.ceiling)
 
     def _clear_of(self, bodies: Iterable[Body]) -> Mask:
-        clear = np.ones(self.box.shape, bool)
-        for body in bodies:
-            cell, level, space = bulk_of(body, self.ground.altitude_step)
-            corner = (*self.ground.lattice.coordinates(cell), level)
-            taken = (overlapping_starts(self.ground.space, at, space) for at in corner)
-            x, y, z = (
-                slice(max(starts.start - axis.start, 0), max(starts.stop - axis.start, 0))
-                for starts, axis in zip(taken, self.box, strict=True)
-            )
-            clear[z, y, x] = False
+        """A crowd is asked about for each of its units, so the sums are written out."""
+        clear, ground, (xs, ys, zs) = np.ones(self.box.shape, bool), self.ground, self.box
+        coordinates, back = ground.lattice.coordinates, ground.space - 1
+        for piece, space in bodies:
+            x, y = coordinates(piece.pose.cell)
+            x, y, z = x - xs.start, y - ys.start, piece.pose.altitude // ground.altitude_step - zs.start
+            if x + space > 0 and y + space > 0 and z + space > 0:
+                clear[max(z - back, 0) : z + space, max(y - back, 0) : y + space, max(x - back, 0) : x + space] = False
         return clear
 
     def thin_walls(self, dx: int, dy: int, may_open: bool) -> Mask:

@@ -2,18 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property, reduce
+from functools import cached_property
 from math import inf
-from operator import or_
 
 from rules.foresight import Work
 from rules.search.sweeping.arena import Arena
-from rules.search.sweeping.bitboards import shifted, whole
+from rules.search.sweeping.bitboards import joined, shifted, whole
+from rules.search.sweeping.countdown import Carried
 from rules.search.sweeping.helms import Carry, Helms, Node, Stride
 from rules.search.sweeping.moves import MoveSearch, Origin
 from rules.search.sweeping.sweep import Layer
-
-Carried = Mapping[Carry, int]  # the positions at which moves have ended, by what they leave to the next
 
 _BITS_A_STEP = 12_000
 
@@ -148,7 +146,3 @@ class LaterMoves:
             carried, ends = self[move].beginnings(stops[move - 1], carried, self._into, passing=passing and not places)
             places.insert(0, ends)
         return carried or {}, places
-
-
-def joined(sets: Iterable[int]) -> int:
-    return reduce(or_, sets, 0)

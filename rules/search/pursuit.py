@@ -15,17 +15,16 @@ from rules.ground.masks import Box, Mask
 from rules.ground.passages import Ground
 from rules.search.aiming.goal import Goal, Numbers
 from rules.search.aiming.scent import Scent
-from rules.search.sweeping.bitboards import Places, Stencil, common, whole
+from rules.search.sweeping.bitboards import Stencil, common, whole
 from rules.search.sweeping.bounds import box_around, farthest, move_box
-from rules.search.sweeping.helms import Node
 from rules.search.sweeping.moves import MoveSearch, Origin, Survey, Traced
 from rules.search.sweeping.narrowing import Narrowing
 from rules.search.sweeping.onward import end_of, plainly_goes_on
 from rules.search.sweeping.outset import Outset
 from rules.steps import Word
 
-# A system's range, from the gaps along x, y and z. On hexes the first is the hex distance and the second 0.
-Measure = Callable[[Numbers, Numbers, Numbers], Numbers]
+# A system's range, from the gaps along x, y and z, as numbers or arrays. On hexes the first is the hex distance.
+Measure = Callable[[Any, Any, Any], Any]
 
 _HEADROOM = 2  # levels beyond this move's reach, in which to look for the next
 _OVERHEAD = 3  # ranks right over or under a quarry after the cells around it, whose squared distances are 1 and 2
@@ -105,17 +104,8 @@ def _best_viable(search: Narrowing, part: MoveSearch, ranks: Numbers, marks: lis
 
 
 def _plainest(move: MoveSearch, wanted: Mask) -> Traced:
-    """The cheapest path to any of those positions, with no change of sail, band or mode if it can do without."""
-    positions = move.arena.frame.pack(wanted)
-    stencil, corridor = Stencil(positions), move.corridor(positions, move.survey(None))
-
-    def target(node: Node, places: Places) -> Places:
-        return move.arena.safe(node, stencil.of(places))
-
-    unchanged = replace(move, origins=move.origins[:1]) if len(move.origins) > 1 else move
-    if (survey := unchanged.survey(target, corridor)).hits:
-        return unchanged.trace(survey)
-    return move.trace(move.survey(target, corridor))
+    stencil = Stencil(move.arena.frame.pack(wanted))
+    return move.plainest(lambda node, places: move.arena.safe(node, stencil.of(places)), stencil[0])
 
 
 def _viable(marks: list[int], from_best: Callable[[int], MoveSearch]) -> Origin | None:

@@ -97,12 +97,16 @@ def better_move(scent: Scent, nearest: Outset) -> tuple[Word, ...] | None:
     None if the unit does as well by way of the `nearest` ending.
     """
     goal, swept = _look_ahead(scent)
-    if len(swept) < 2 or _goes_through(nearest, goal, swept):
+    if len(swept) < 2 or _goes_through(nearest, goal, swept) or gets_there(nearest, goal, len(swept) - 1):
         return None
-    with suppress(_Spent):
-        if any(_ever_faster(nearest, goal, _Progress(_CHASE_WORK), len(swept) - 1)):
-            return None
     return _spelled(scent.outset, goal, swept, _CHASE_WORK)[0]
+
+
+def gets_there(outset: Outset, goal: Goal, rounds: int) -> bool:
+    """Whether a brief search, at any height, finds a route of no more rounds."""
+    with suppress(_Spent):
+        return any(_ever_faster(outset, goal, _Progress(_CHASE_WORK), rounds))
+    return False
 
 
 def _goes_through(second: Outset, goal: Goal, swept: Swept) -> bool:

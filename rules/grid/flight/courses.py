@@ -56,6 +56,11 @@ def course_of(track: Track, plot: Plot, offers: tuple[str, ...] = ()) -> Course:
     )
 
 
+def course_so_far(track: Track) -> Course:
+    """The track's words as a whole move."""
+    return course_of(track, Plot(tuple(track.words())))
+
+
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 

@@ -20,9 +20,8 @@ from rules.grid.orders import seeking
 from rules.ground.masks import Box
 from rules.ground.passages import Ground
 from rules.search.aiming.scent import free_legs
-from rules.search.futures import joined
 from rules.search.sweeping.arena import Arena
-from rules.search.sweeping.bitboards import shifted
+from rules.search.sweeping.bitboards import joined, shifted
 from rules.search.sweeping.bounds import box_around, farthest, ground_levels, top_level, whole_board
 from rules.search.sweeping.outset import Outset
 from rules.steps import FALLING, Word

@@ -17,9 +17,9 @@ from rules.grid.foreseeing.cubes import Numbering
 from rules.grid.orders import seeking
 from rules.search.aiming.fire import Fire, Vantage
 from rules.search.aiming.goal import Goal
-from rules.search.futures import LaterMoves, Swept, joined
+from rules.search.futures import LaterMoves, Swept
 from rules.search.sweeping.arena import Arena
-from rules.search.sweeping.bitboards import Stencil
+from rules.search.sweeping.bitboards import Stencil, joined
 from rules.search.sweeping.helms import Carry
 from rules.search.sweeping.moves import MoveSearch, Origin, Traced
 from rules.search.sweeping.outset import Outset

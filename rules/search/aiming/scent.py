@@ -2,24 +2,30 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property, reduce
+from functools import cached_property
 from math import prod
-from operator import or_
+from threading import Lock
 
 import numpy as np
+from cachetools import LRUCache, cached
 
+from rules.answers import Body
+from rules.board.bodies import bulk_of
+from rules.board.same import Same
 from rules.ground.masks import Box
 from rules.search.aiming.goal import Aim, Goal, Numbers
 from rules.search.aiming.heights import BRIEF_CUBES, level_tries
 from rules.search.sweeping.arena import Arena
-from rules.search.sweeping.bitboards import shifted, whole
-from rules.search.sweeping.bounds import top_level, walks, whole_board
+from rules.search.sweeping.bitboards import joined, shifted, whole
+from rules.search.sweeping.bounds import farthest, top_level, walks, whole_board
+from rules.search.sweeping.openings import OpenSteps
 from rules.search.sweeping.outset import Outset
 from rules.search.sweeping.shadow import flat_arena
-from rules.search.sweeping.sharing import shared_arena
+from rules.search.sweeping.sharing import SharedArena, shared_arena
 from rules.steps import FALLING, Leg, Passage
 
 _FLOOD = 100_000_000  # steps times cubes
+_AIMS = 8
 
 
 class Scent:
@@ -28,11 +34,11 @@ class Scent:
     def __init__(self, outset: Outset, goal: Goal, box: Box) -> None:
         self.outset, self.goal = outset, goal
         self.arena = shared_arena(outset.ground, box)
-        self._aim = Aim(self.arena, goal, None)
-        self._wanted = self._aim.positions(None)
+        self._aim = _aim_at(goal, self.arena)
+        self.wanted = self._aim.positions(None)
         shifts, most = leg_shifts(self.arena, free_legs(outset)), _FLOOD // self.arena.frame.size
-        here = whole(self.arena.frame.only(*outset.cube))
-        self.miss, self._ends = self._aim.closest(reduce(or_, flood(shifts, here, self._wanted, most)))
+        self._shifts, here = shifts, whole(self.arena.frame.only(*outset.cube))
+        self.miss, self._ends = self._aim.closest(joined(flood(shifts, here, self.wanted, most)))
         back = {-delta: shifted(sources, delta) for delta, sources in shifts.items()}
         self._rings = [*flood(back, self._ends, here, most)]
 
@@ -51,9 +57,25 @@ class Scent:
             for z, y, x in np.argwhere(self.arena.frame.unpack(self._ends)).tolist()
         )
 
+    @property
+    def is_long_way_round(self) -> bool:
+        """Whether it winds, and is more than one move long even without its climbs and dives."""
+        return self.length - 2 * (len(self.arena.frame.box.zs) - 1) > farthest(self.outset.starts) and self.winds
+
     def steps_left(self, positions: int) -> int:
         """From the one that is farthest along."""
         return next((steps for steps, ring in enumerate(self._rings) if ring & positions), len(self._rings))
+
+    def is_crowded(self, positions: int, across: int) -> bool:
+        """Whether allies leave so little room to stop that moves of so many steps from there need a round more."""
+        vacant = self.arena.vacant[0]
+        free = stopping = positions
+        while not free & self.wanted & vacant:
+            before, free = free, joined(flood(self._shifts, free, 0, across + 1))
+            if free == before:
+                return True
+            stopping = joined(flood(self._shifts, stopping, 0, across + 1)) & vacant
+        return not stopping & self.wanted
 
     def farthest_along(self, positions: int) -> tuple[tuple[int, int], int]:
         """A number that is lower the nearer they come to its end, and those of the positions that come so near."""
@@ -82,13 +104,25 @@ class Scent:
         outset, ground, z = self.outset, self.outset.ground, self.outset.cube[2]
         if any(passage != Passage("fly") for start in outset.starts for passage in start.mover.passages):
             return False
-        wanted, top = self.arena.frame.unpack(self._wanted), top_level(ground)
+        wanted, top = self.arena.frame.unpack(self.wanted), top_level(ground)
         rise = int(abs(np.array(self.arena.frame.box.zs)[wanted.any(axis=(1, 2))] - z).min())
         above = flat_arena(outset, whole_board(ground)._replace(zs=range(top, top + 1)))
         shifts = leg_shifts(above, [leg for leg in free_legs(outset) if not leg.dz])
         here = whole(above.frame.only(*outset.cube[:2], top))
         cells = above.frame.pack(np.asarray(wanted.any(axis=0, keepdims=True)))
         return rise + sum(1 for _ in flood(shifts, here, cells, self.length + 1)) > self.length
+
+
+def _aim_at(goal: Goal, arena: Arena) -> Aim:
+    """Those who chase one unit share where its sides are open."""
+    if isinstance(arena, SharedArena) and goal.beside and goal == Goal(beside=goal.beside):
+        return _aim_beside(goal.beside, arena.steps)
+    return Aim(arena, goal, None)
+
+
+@cached(LRUCache(_AIMS), lambda body, steps: (bulk_of(body, 1), Same(steps)), Lock())
+def _aim_beside(body: Body, steps: OpenSteps) -> Aim:
+    return Aim(steps.arena, Goal(beside=body), None)
 
 
 def leg_shifts(arena: Arena, legs: list[Leg]) -> dict[int, int]:

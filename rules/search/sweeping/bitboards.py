@@ -5,6 +5,8 @@ and the bits from there up. y is outermost because a typical set of a long fligh
 """
 
 from collections.abc import Hashable, Iterable
+from functools import reduce
+from operator import or_
 from typing import TypeVar
 
 import numpy as np
@@ -110,6 +112,10 @@ def union(sets: Iterable[Places]) -> int:
     for places in sets:
         bits |= whole(places)
     return bits
+
+
+def joined(sets: Iterable[int]) -> int:
+    return reduce(or_, sets, 0)
 
 
 def common(places: Places, other: Places) -> Places:

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from math import prod
+from threading import Lock
 from typing import Any
 
+from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 from rules import limits
@@ -17,6 +19,7 @@ from rules.system import Effort
 _LIGHT_STEPS = 130  # its cells times the words that it can start with
 _LIGHT_CUBES = 16_000
 _HEAVY_CUBES = 400_000
+_BOXES = 16
 
 
 def effort(outset: Outset) -> Effort:
@@ -106,6 +109,7 @@ def top_level(ground: Ground) -> int:
     return ground.terrain.ceiling - ground.space + 1
 
 
+@cached(LRUCache(_BOXES), lambda ground, flat: (ground.terrain, ground.space, flat), Lock())
 def ground_levels(ground: Ground, flat: Box) -> tuple[int, int]:
     """The lowest and highest ground in a box that the unit could stand on."""
     floor = Masks(ground, flat).floor

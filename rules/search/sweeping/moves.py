@@ -172,6 +172,14 @@ class MoveSearch:
         assert best is not None
         return best[2]
 
+    def plainest(self, target: Wanted, positions: int) -> Traced:
+        """The cheapest path to a target among those positions, with no change of sail, band or mode if it can."""
+        corridor = self.corridor(positions, self.survey(None))
+        unchanged = replace(self, origins=self.origins[:1]) if len(self.origins) > 1 else self
+        if (survey := unchanged.survey(target, corridor)).hits:
+            return unchanged.trace(survey)
+        return self.trace(self.survey(target, corridor))
+
     def following(self, reached: dict[Node, Places]) -> "MoveSearch":
         """The next move, from every safe ending of this one."""
         carried: dict[Carry, Places] = {}

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules.board.bodies import Bulk, bulk_of, cells_touching, gap, gaps, overlap, overlapping_starts
+from rules.board.bodies import Bulk, bulk_of, cells_touching, gap, gaps, overlap
 from rules.field import Board, Field, Piece, Pose
 from rules.geometry.lattice import HEX, SQUARE
 from rules.systems import SYSTEMS
@@ -27,7 +27,6 @@ def test_gaps_and_overlap_agree_with_counting_cubes(one, other):
 
 def test_a_gap_is_found_for_many_starts_at_once():
     assert gap(np.arange(10), 2, 4, 3).tolist() == [3, 2, 1, 0, 0, 0, 0, 1, 2, 3]
-    assert list(overlapping_starts(2, 4, 3)) == [3, 4, 5, 6]
 
 
 def test_the_cells_that_touch_a_unit():
