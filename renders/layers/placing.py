@@ -89,7 +89,7 @@ def _least_sizes(stacks: Mapping[XY, Sequence[Token]], layout: Layout) -> Iterat
         return repeat(_SMALLEST)
     centres, largest = np.array([complex(*layout.at(point)) for point in stacks]), layout.px(_SMALLEST)
     apart = _apart(centres[:, None] - centres, layout)
-    np.fill_diagonal(apart, np.inf)
+    np.fill_diagonal(apart, largest + 4)  # so that none is its own neighbour
     sizes = np.clip(apart.min(axis=1) // 4 * 4, layout.cell, largest // 2 * 2)
     for index, stack in enumerate(stacks.values()):
         if any(token.featured for token in stack):

@@ -117,3 +117,10 @@ def test_a_units_name_keeps_off_the_names_of_cells(grid, monkeypatch):
         assert not [plate for plate in plates for name in names if overlap(plate, name)]
         found += len(plates)
     assert found >= 4
+
+
+@pytest.mark.parametrize("grid", ["square", "hex"])
+def test_a_lone_token_on_tiny_cells_is_as_large_as_one_with_distant_neighbours(grid):
+    layout = lay_out(Scenery(grid, 100, 100), Frame(0, 0, 99, 99))
+    lone, distant = (Token("Ad", "Ada", LIVERIES[0], point) for point in ((3, 3), (90, 90)))
+    assert place([lone], layout)[0].size == place([lone, distant], layout)[0].size > layout.cell
