@@ -109,6 +109,6 @@ def _weight(image: Image) -> int:
 sprite = Shelf(8)
 wording = Shelf(3)  # every battle has its own names, which would push out the sprites that all battles share
 texture = Shelf(6)
-terrain_tile = Shelf(4)
+terrain_tile = Shelf(6)
 original = Crate(14)
 base_layer = Shelf(12)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from math import ceil, sqrt
 
 from renders.drawing.pen import XY
@@ -106,5 +107,6 @@ def neighbours(grid: Grid, cell: Cell) -> list[Cell]:
     return [(x, y - 1), (x + 1, y), (x, y + 1), (x - 1, y)]
 
 
+@cache
 def column_name(column: int) -> str:
     return cell_name((column, 0)).removesuffix("1")

@@ -1,7 +1,9 @@
 """Rulers, and names in cells. All can be read on a phone, so the smaller the cells, the fewer are named."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
+from itertools import compress, product
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -60,18 +62,25 @@ def name_box(ground: Scenery, layout: Layout) -> tuple[Rect, int] | None:
 
 def draw_names(sheet: Image.Image, layout: Layout, ground: Scenery, plan: Geology, *, over_art: bool) -> None:
     """A wall with no top has none. One that lies across several kinds of ground has a halo."""
+    inks, which = _inks(ground, plan, layout.frame, over_art=over_art)
+    cells, beneath = _named_cells(layout)
+    under = which.take(beneath)
+    numbers = np.where((under == under[0]).all(axis=0), under[0], inks.index(_HALOED)).tolist()
+    for number in {*numbers} - {-1}:
+        _write_names(sheet, layout, [*compress(cells, map(number.__eq__, numbers))], inks[number])
+
+
+@lru_cache(maxsize=16)
+def _named_cells(layout: Layout) -> tuple[list[Cell], Whole]:
+    """With a column for each, of the cells that its name lies across, as indices into the flattened survey."""
     frame, every = layout.frame, named_every(layout)
     aside, below = int(_name_width(layout) / 2 / layout.pitch + 0.4), int(layout.legible / 2 / layout.cell + 0.4)
     columns = _named(frame.left + aside, frame.right - aside, every)  # so that none is cut by a ruler
     rows = _named(frame.top + below, frame.bottom - below, every)
-    inks, which = _inks(ground, plan, frame, over_art=over_art)
     xs, ys = np.array(columns, int) - frame.left + 2, np.array(rows, int) - frame.top + 2
     spread = int(_name_width(layout) / 2 / layout.pitch)
-    under = which[(xs[:, None] + np.arange(-spread, spread + 1)).clip(0, len(which) - 1)][..., ys]
-    which = np.where((under == under[:, :1]).all(axis=1), under[:, 0], inks.index(_HALOED))
-    for number, ink in enumerate(inks):
-        if found := np.argwhere(which == number).tolist():
-            _write_names(sheet, layout, [(columns[x], rows[y]) for x, y in found], ink)
+    across = (xs + np.arange(-spread, spread + 1)[:, None]).clip(0, frame.columns + 3)
+    return [*product(columns, rows)], (across[..., None] * (frame.rows + 4) + ys).reshape(len(across), -1)
 
 
 def name_over_wash(sheet: Image.Image, layout: Layout, ground: Scenery) -> None:
@@ -108,22 +117,24 @@ def _ink_on(ground: Colour, hue: Colour) -> Ink:
 def _write_names(sheet: Image.Image, layout: Layout, cells: Sequence[Cell], ink: Ink) -> None:
     """Every row has the same letters and every column the same numbers, so each name is two cached parts."""
     size, paste = layout.legible, sheet.im.paste
-    letters = {x: _part(column_name(x), size, *ink).im for x in {x for x, _ in cells}}
-    numbers = {y: _part(str(y + 1), size, *ink).im for y in {y for _, y in cells}}
-    tops = {x: layout.at((x, 0)) for x in letters}
     overlap, rise = 1 + 2 * round(size / 8) * bool(ink[1]), _rise(layout)
+    letters = {x: (_inked(column_name(x), size, ink), layout.at((x, 0))) for x in {x for x, _ in cells}}
+    numbers = {y: _inked(str(y + 1), size, ink) for y in {y for _, y in cells}}
     for column, row in cells:
-        first, second, (x, y) = letters[column], numbers[row], tops[column]
-        (lead, height), (width, _) = first.size, second.size
-        left, top = int(x) - (lead + width - overlap) // 2, int(y - rise) + row * layout.cell - height // 2
-        paste(first, (left, top, left + lead, top + height), first)
+        ((first, lead, up), (x, y)), (second, width, its_up) = letters[column], numbers[row]
+        left, middle = int(x) - (lead + width - overlap) // 2, int(y - rise) + row * layout.cell
+        paste(first, (left, middle - up, left + lead, middle + up), first)
         left += lead - overlap
-        paste(second, (left, top, left + width, top + height), second)
+        paste(second, (left, middle - its_up, left + width, middle + its_up), second)
 
 
-@sprite
-def _part(words: str, size: int, ink: Paint, halo: Paint | None) -> Image.Image:
-    return lettering.text(words, size, ink, halo)
+@lru_cache(maxsize=512)
+def _inked(words: str, size: int, ink: Ink) -> tuple[Any, int, int]:
+    """Its pixels without the blank rows, which take as long to lay as the rest; its width; and half its height."""
+    line = lettering.text(words, size, *ink)
+    _, top, _, bottom = line.getbbox() or (0, 0, *line.size)
+    blank = min(top, line.height - bottom)
+    return line.crop((0, blank, line.width, line.height - blank)).im, line.width, line.height // 2 - blank
 
 
 def draw_rulers(sheet: Image.Image, layout: Layout) -> None:
@@ -142,7 +153,9 @@ def _letters(layout: Layout) -> Image.Image:
     size = max(layout.legible, min(round(layout.legible * 1.2), round(layout.pitch * 0.6)))
     width = size * (0.3 + 0.72 * len(column_name(frame.right)))
     for column in _named(frame.left, frame.right, next(step for step in _STEPS if step * layout.pitch >= width)):
-        stamp(strip, _part(column_name(column), size, _RULER_INK, None), (layout.at((column, 0))[0], strip.height / 2))
+        stamp(
+            strip, lettering.text(column_name(column), size, _RULER_INK), (layout.at((column, 0))[0], strip.height / 2)
+        )
     return strip
 
 

@@ -1,13 +1,13 @@
 """The base layer: the ground or the GM's art, and on it terrain, zones, walls and coordinates."""
 
+from functools import lru_cache
 from math import ceil
 
 from PIL import Image
 
 from renders.drawing import palette
-from renders.drawing.cache import base_layer
+from renders.drawing.cache import base_layer, sprite
 from renders.drawing.layout import Layout
-from renders.drawing.pen import stamp
 from renders.files.art import decoded
 from renders.layers.coordinates import draw_names, draw_rulers
 from renders.layers.explored_art import explored_part
@@ -18,6 +18,8 @@ from renders.layers.zones import draw_areas
 from renders.scene import Backdrop, Colour, Expanse, Scenery
 from renders.textures.paving import lattice, off_board, paving
 from renders.textures.surfaces import LANDS
+
+Box = tuple[int, int, int, int]
 
 _QUICKLY_DRAWN = 160  # cells of terrain
 
@@ -67,7 +69,7 @@ def paper(ground: Scenery) -> Colour:
 def _cover(sheet: Image.Image, layout: Layout, pattern: Image.Image) -> None:
     """The pattern repeats from the centre of A1, wherever the frame is."""
     (x, y), (width, height) = map(round, layout.at((0, 0))), pattern.size
-    left, top, right, bottom = layout.inner if layout.inner[1] else (0, 0, *layout.size)
+    left, top, right, bottom = _showing(layout)
     for down in range(top - (top - y) % height, bottom, height):
         for across in range(left - (left - x) % width, right, width):
             sheet.paste(pattern, (across, down), pattern if pattern.mode == "RGBA" else None)
@@ -75,11 +77,31 @@ def _cover(sheet: Image.Image, layout: Layout, pattern: Image.Image) -> None:
 
 def _trim(sheet: Image.Image, layout: Layout) -> None:
     """Shade the parts of hexes that stick in from outside the frame."""
-    frame, shade = layout.frame, off_board(layout.pitch, layout.cell)
+    for shade, box in _shades(layout):
+        sheet.im.paste(shade.im, box, shade.im)
+
+
+@lru_cache(maxsize=16)
+def _shades(layout: Layout) -> list[tuple[Image.Image, Box]]:
+    """Only as much of each as the rulers leave showing, which is a small part."""
+    frame, (width, height) = layout.frame, off_board(layout.pitch, layout.cell).size
     around = [(x, y) for x in range(frame.left, frame.right + 1) for y in (frame.top - 1, frame.bottom + 1)]
     around += [(x, y) for x in (frame.left - 1, frame.right + 1) for y in range(frame.top - 1, frame.bottom + 2)]
-    for cell in around:
-        stamp(sheet, shade, layout.at(cell))
+    (left, top, right, bottom), shades = _showing(layout), []
+    for x, y in ((round(x) - width // 2, round(y) - height // 2) for x, y in map(layout.at, around)):
+        x0, y0, x1, y1 = box = max(x, left), max(y, top), min(x + width, right), min(y + height, bottom)
+        if x0 < x1 and y0 < y1:
+            shades.append((_shade(layout.pitch, layout.cell, (x0 - x, y0 - y, x1 - x, y1 - y)), box))
+    return shades
+
+
+@sprite
+def _shade(pitch: int, cell: int, part: Box) -> Image.Image:
+    return off_board(pitch, cell).crop(part)
+
+
+def _showing(layout: Layout) -> Box:
+    return layout.inner if layout.inner[1] else (0, 0, *layout.size)
 
 
 def _painted(backdrop: Backdrop, layout: Layout, explored: Expanse | None) -> Image.Image | None:
