@@ -4,12 +4,14 @@ import asyncio
 import logging
 import multiprocessing
 import os
+import pickle
 import signal
+import socket
+import struct
 import threading
+import traceback
 from collections.abc import AsyncIterator, Callable
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
@@ -17,15 +19,26 @@ T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
-_TIDIED = "ignore:resource_tracker:UserWarning:multiprocessing.resource_tracker"
+_LENGTH = struct.Struct("Q")  # goes before each message
+
+
+class WorkerDied(Exception):
+    """Its process ended before it answered."""
+
+
+class WorkerTraceback(Exception):
+    """The cause of whatever a worker raises. Its message is the traceback there."""
 
 
 class Workers:
-    """A small pool of spawned processes. None starts until there is work for it."""
+    """A small pool of spawned processes. None starts until there is work for it.
+
+    The event loop talks to them itself: the threads and queues of a ProcessPoolExecutor cost a tenth of a map.
+    """
 
     def __init__(self, count: int = 2) -> None:
         self._count = count
-        self._pool: ProcessPoolExecutor | None = None
+        self._started: list[_Worker] = []
 
     def __enter__(self) -> Self:
         return self
@@ -36,30 +49,76 @@ class Workers:
     async def run(self, function: Callable[..., T], *arguments: Any) -> T:
         """Call a pure, top-level function in a worker. It, its arguments and its answer must pickle.
 
-        One worker's death breaks every call in the pool, so each is tried once more in a new pool.
+        A worker's death breaks every call that waits for it, so each is tried once more in another.
         """
         try:
             return await self._submit(function, arguments)
-        except BrokenProcessPool:
+        except WorkerDied:
             log.warning("A worker died, perhaps for lack of memory. Starting another.")
             return await self._submit(function, arguments)
 
     def close(self) -> None:
-        if pool := self._pool:
-            self._pool = None
-            pool.shutdown(cancel_futures=True)
+        while self._started:
+            self._started.pop().stop()
 
     async def _submit(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-        if self._pool is None:
-            _tidy_up_quietly()
-            self._pool = ProcessPoolExecutor(self._count, multiprocessing.get_context("spawn"), _start_worker)
-        pool = self._pool
+        call = pickle.dumps((function, arguments), pickle.HIGHEST_PROTOCOL)
+        self._started = [each for each in self._started if each.alive]
+        if len(self._started) < self._count and all(each.calls for each in self._started):
+            self._started.append(_Worker())
+        answer: T
+        answer, error, frames = pickle.loads(await min(self._started, key=lambda each: each.calls).ask(call))
+        if error is not None:
+            raise error from WorkerTraceback(frames)
+        return answer
+
+
+class _Worker:
+    """One process, which answers its `calls` in order. The next is sent while it works, so that it never waits."""
+
+    def __init__(self) -> None:
+        self.calls, self.alive = 0, True
+        self._sending, self._receiving = asyncio.Lock(), asyncio.Lock()
+        self._line, its_end = socket.socketpair()
+        self._line.setblocking(False)
+        with its_end:
+            self._process = multiprocessing.get_context("spawn").Process(target=_work, args=(its_end,), daemon=True)
+            self._process.start()
+
+    async def ask(self, call: bytes) -> bytearray:
+        """If the caller is cancelled, its answer is still taken off the line."""
+        self.calls += 1
+        return await asyncio.shield(self._exchange(call))
+
+    def stop(self) -> None:
+        self.alive = False
+        self._process.kill()
+        self._process.join()
+        if not self.calls:
+            self._line.close()
+
+    async def _exchange(self, call: bytes) -> bytearray:
+        answer = None
         try:
-            return await asyncio.wrap_future(pool.submit(function, *arguments))
-        except BrokenProcessPool:
-            if self._pool is pool:
-                self._pool = None
-            raise
+            async with self._sending:
+                await asyncio.get_running_loop().sock_sendall(self._line, _framed(call))
+            async with self._receiving:
+                answer = await self._receive(*_LENGTH.unpack(await self._receive(_LENGTH.size)))
+            return answer
+        except OSError:
+            raise WorkerDied from None
+        finally:
+            self.calls -= 1
+            if answer is None or not self.alive:
+                self.stop()
+
+    async def _receive(self, length: int) -> bytearray:
+        left = memoryview(message := bytearray(length))
+        while left:
+            if not (count := await asyncio.get_running_loop().sock_recv_into(self._line, left)):
+                raise WorkerDied
+            left = left[count:]
+        return message
 
 
 @dataclass(eq=False)
@@ -110,22 +169,31 @@ class Rota:
         return slow <= self._most_slow and not any(map(search.shares_with, self._running))
 
 
-def _tidy_up_quietly() -> None:
-    """If the bot is killed, a helper process of Python's frees the pool's semaphores, and would call that a leak."""
-    filters = os.environ.get("PYTHONWARNINGS", "")
-    if _TIDIED not in filters:
-        os.environ["PYTHONWARNINGS"] = f"{filters},{_TIDIED}".lstrip(",")
+def _framed(message: bytes) -> bytes:
+    return _LENGTH.pack(len(message)) + message
 
 
-def _start_worker() -> None:
+def _work(line: socket.socket) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the parent decides when to stop
     if hasattr(os, "nice"):
         os.nice(5)  # on a small machine, acknowledgements come before searches
     threading.Thread(target=_die_with_parent, daemon=True).start()
+    line.setblocking(True)
+    with suppress(OSError), line.makefile("rb") as calls:
+        while length := calls.read(_LENGTH.size):
+            line.sendall(_framed(_answer(calls.read(*_LENGTH.unpack(length)))))
+
+
+def _answer(call: bytes) -> bytes:
+    try:
+        function, arguments = pickle.loads(call)
+        return pickle.dumps((function(*arguments), None, ""), pickle.HIGHEST_PROTOCOL)
+    except Exception as error:
+        return pickle.dumps((None, error, traceback.format_exc()))
 
 
 def _die_with_parent() -> None:
-    """A pool's workers would otherwise wait for ever once the bot is killed."""
+    """A long search would otherwise outlive a bot that is killed."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

@@ -3,12 +3,12 @@ import multiprocessing
 import os
 import subprocess
 import sys
-from concurrent.futures.process import BrokenProcessPool
+import time
 
 import psutil
 import pytest
 
-from bot.workers import Workers
+from bot.workers import WorkerDied, Workers
 
 
 async def test_work_runs_in_another_process_that_starts_when_needed_and_outlives_a_death():
@@ -26,9 +26,28 @@ async def test_work_runs_in_another_process_that_starts_when_needed_and_outlives
 
 async def test_a_call_that_kills_every_worker_fails_alone():
     with Workers(1) as workers:
-        with pytest.raises(BrokenProcessPool):
+        with pytest.raises(WorkerDied):
             await workers.run(os._exit, 1)
         assert await workers.run(abs, -4) == 4
+
+
+async def test_each_caller_gets_its_own_answer_however_long_and_whoever_gives_up():
+    with Workers(1) as workers:
+        messages = [bytes([97 + number]) * 10**number for number in (6, 0, 7, 2, 6)]
+        abandoned = asyncio.create_task(workers.run(time.sleep, 0.2))
+        calls = [asyncio.create_task(workers.run(bytes.upper, each)) for each in messages]
+        await asyncio.sleep(0.01)
+        abandoned.cancel()
+        calls.pop(0).cancel()
+        assert await asyncio.gather(*calls) == [each.upper() for each in messages[1:]]
+        with pytest.raises(TypeError, match="cannot pickle"):
+            await workers.run(memoryview, b"")
+
+
+async def test_a_second_worker_starts_only_while_the_first_is_busy():
+    with Workers(2) as workers:
+        assert await workers.run(os.getpid) == await workers.run(os.getpid)
+        assert len({*await asyncio.gather(*(workers.run(os.getpid) for _ in range(4)))}) == 2
 
 
 PARENT = """

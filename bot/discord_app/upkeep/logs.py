@@ -10,6 +10,7 @@ import aiohttp
 import discord
 
 from bot.settings import Settings
+from bot.workers import WorkerTraceback
 from storage.errors import StorageError
 
 # Any other exception's message may quote an order, and sealed or queued orders are secret even from the host.
@@ -40,7 +41,7 @@ def _told(error: BaseException, seen: set[int]) -> Iterator[str]:
             yield "which led to:"
     yield from (frame.rstrip() for frame in traceback.format_tb(error.__traceback__))
     name = type(error).__name__
-    if name == "_RemoteTraceback":  # a search worker's frames arrive as this message
+    if isinstance(error, WorkerTraceback):
         yield from (line for line in str(error).splitlines() if line.startswith('  File "'))
     elif isinstance(error, _SAFE_TO_QUOTE) and not isinstance(error, aiohttp.ClientError):  # those quote addresses
         yield f"{name}: {error}"
