@@ -13,6 +13,8 @@ from rules.names import fold, listed, quoted
 from rules.refusal import Refusal
 from rules.system import Stat
 
+Pairs = tuple[tuple[str, str], ...]  # stats or house rules, as a key to what is made from them
+
 NONE = "none"  # typed as a value, it takes a stat away
 _KEY_ALIASES = {
     **dict.fromkeys(["maneuverability", "manoeuvre", "manoeuvrability", "manoeuverability", "manoeuver"], "maneuver"),

@@ -2,17 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from rules.answers import Initiative, Roll, RuleTable, Weather
 from rules.board.sight.cover import PLAIN_COVER
 from rules.board.sight.eyesight import IN_CELLS, sight_options
-from rules.conditions import BINDING
+from rules.conditions import BINDING, Hindrance
 from rules.dice.pools import Dice
 from rules.field import Field, Piece, Wind
 from rules.geometry.lattice import HEX
 from rules.grid.flight.pilot import LONG_RUN
 from rules.grid.house import numbers
 from rules.grid.system import GridSystem
+from rules.stats import Pairs
 from rules.systems.skyship import stats as ships
 from rules.systems.skyship import tables
 from rules.systems.skyship.mover import FULL_SAIL, SAILS, Skyship, SkyshipHelm
@@ -86,25 +88,8 @@ class Skyships(GridSystem):
         return ships.merged(base, typed)
 
     def helm(self, field: Field, piece: Piece) -> tuple[Skyship, SkyshipHelm]:
-        stats, carry, house = piece.stats, piece.pose.carry, field.house
-        drive, rating, source = stats["drive"], ships.rating(stats), 30 * WIND_POINTS.index(field.wind.source)
-        angles = [abs((HEX.notch * facing - source + 180) % 360 - 180) for facing in range(6)]
-        ship = Skyship(
-            rating=rating,
-            drive=drive,
-            base_speed=int(stats.get("speed", 0)),
-            skill=int(stats.get("skill", 0)),
-            mvs=tuple(_mv(field, stats, angle) for angle in angles),
-            points=tuple(POINTS_OF_SAIL[angle][0] for angle in angles),
-            turning=tuple(numbers(TURN_RULES[rating, pace].value(house)) for pace in PACES),
-            slow_mv=int(tables.SLOW_MV.value(house)),
-            fast_mv=int(tables.FAST_MV.value(house)),
-            modifiers=tuple(tables.modifiers(tables.TURN_MODIFIERS.value(house)).items()),
-            must_spend=drive in tables.MUST_SPEND.value(house).split(),
-            sail_notches=int(tables.SAIL_NOTCHES.value(house)),
-            pull_out=int(tables.PULL_OUT.value(house)),
-            hindrance=self.hindrance(field, piece),
-        )
+        stats, carry, drive = piece.stats, piece.pose.carry, piece.stats["drive"]
+        ship = _ship(tuple(stats.items()), tuple(field.house.items()), field.wind, self.hindrance(field, piece))
         run = int(carry.get("run", stats.get("run", LONG_RUN)))
         sail = SAILS.index(carry.get("sail", "full")) if drive == "sail" else FULL_SAIL
         plunged = carry.get("plunged", 0) if drive in ("wings", "fixed-wing") else 0
@@ -128,12 +113,35 @@ class Skyships(GridSystem):
         return Weather(wind, Roll(faces, working))
 
 
-def _mv(field: Field, stats: Mapping[str, str], angle: int) -> int:
+def _mv(house: Mapping[str, str], wind: Wind, stats: Mapping[str, str], angle: int) -> int:
     """Under full sail, at so many degrees off the wind."""
-    drive, strength, point = stats["drive"], field.wind.strength, POINTS_OF_SAIL[angle][1]
+    drive, strength, point = stats["drive"], wind.strength, POINTS_OF_SAIL[angle][1]
     if drive not in ("sail", "wings"):
         return int(stats["speed"])
-    bonus = tables.wind_bonus(field.house, drive, angle, strength)
+    bonus = tables.wind_bonus(house, drive, angle, strength)
     if drive == "wings":
         return int(stats["speed"]) + bonus
-    return (0 if point is None else ships.rig(stats, field.house)[point]) + bonus if strength else 0
+    return (0 if point is None else ships.rig(stats, house)[point]) + bonus if strength else 0
+
+
+@lru_cache(maxsize=64)
+def _ship(stat_pairs: Pairs, house_pairs: Pairs, wind: Wind, hindrance: Hindrance) -> Skyship:
+    stats, house = dict(stat_pairs), dict(house_pairs)
+    drive, rating, source = stats["drive"], ships.rating(stats), 30 * WIND_POINTS.index(wind.source)
+    angles = [abs((HEX.notch * facing - source + 180) % 360 - 180) for facing in range(6)]
+    return Skyship(
+        rating=rating,
+        drive=drive,
+        base_speed=int(stats.get("speed", 0)),
+        skill=int(stats.get("skill", 0)),
+        mvs=tuple(_mv(house, wind, stats, angle) for angle in angles),
+        points=tuple(POINTS_OF_SAIL[angle][0] for angle in angles),
+        turning=tuple(numbers(TURN_RULES[rating, pace].value(house)) for pace in PACES),
+        slow_mv=int(tables.SLOW_MV.value(house)),
+        fast_mv=int(tables.FAST_MV.value(house)),
+        modifiers=tuple(tables.modifiers(tables.TURN_MODIFIERS.value(house)).items()),
+        must_spend=drive in tables.MUST_SPEND.value(house).split(),
+        sail_notches=int(tables.SAIL_NOTCHES.value(house)),
+        pull_out=int(tables.PULL_OUT.value(house)),
+        hindrance=hindrance,
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,7 @@ from rules.ground.passages import Ground
 from rules.house import whole_number
 from rules.names import fold, pick
 from rules.refusal import Refusal
-from rules.stats import INIT, SPEED_MOD, choice_stat, mode_stat, number_stat
+from rules.stats import INIT, SPEED_MOD, Pairs, choice_stat, mode_stat, number_stat
 from rules.systems.vehicles import tables
 from rules.systems.vehicles.mover import FRESH, PRONE, Vehicle, VehicleHelm
 from rules.systems.vehicles.tables import MANEUVERS, MODES
@@ -116,21 +117,9 @@ class Vehicles(GridSystem):
         return merge_modes(base, typed, MODES)
 
     def helm(self, field: Field, piece: Piece) -> tuple[Vehicle, VehicleHelm]:
-        stats, carry, house = piece.stats, piece.pose.carry, field.house
-        modes, space = modes_of(stats, MODES), int(stats.get("space", 1))
-        vehicle = Vehicle(
-            mode=modes.get(carry.get("mode", ""), modes[stats["mode"]]),
-            handlings=tuple((mode, tables.handling(house, mode.name, mode.maneuver)) for mode in modes.values()),
-            space=space,
-            height=int(stats.get("height", 10 * space)),
-            step_up=int(stats["step"]) if "step" in stats else None,
-            skill=int(stats.get("pilot", 0)),
-            turns_by_square=tables.MAX_TURN.value(house) == "square",
-            scale_check=int(tables.SCALE_CHECK.value(house)),
-            jump_check=int(tables.JUMP_CHECK.value(house)),
-            stands_in_half=tables.STAND_COST.value(house) == "half",
-            hindrance=self._on_the_helm(field, piece),
-        )
+        stats, carry = piece.stats, piece.pose.carry
+        rules = tuple(stats.items()), tuple(field.house.items())
+        vehicle = _vehicle(*rules, carry.get("mode", ""), self._on_the_helm(field, piece))
         helm = VehicleHelm(
             facing=SQUARE.facings.index(piece.pose.facing),
             left=0,
@@ -191,3 +180,22 @@ class Vehicles(GridSystem):
             carry[MOVE] = {"helm": helm, "rank": carry[MOVE]["rank"], "over": True}
         line = f"{piece.name} falls prone, and must stand before it can move again."
         return CheckResult((roll.working, line), (roll,), facts, {piece.id: replace(piece.pose, carry=carry)})
+
+
+@lru_cache(maxsize=64)
+def _vehicle(stat_pairs: Pairs, house_pairs: Pairs, using: str, hindrance: Hindrance) -> Vehicle:
+    stats, house = dict(stat_pairs), dict(house_pairs)
+    modes, space = modes_of(stats, MODES), int(stats.get("space", 1))
+    return Vehicle(
+        mode=modes.get(using, modes[stats["mode"]]),
+        handlings=tuple((mode, tables.handling(house, mode.name, mode.maneuver)) for mode in modes.values()),
+        space=space,
+        height=int(stats.get("height", 10 * space)),
+        step_up=int(stats["step"]) if "step" in stats else None,
+        skill=int(stats.get("pilot", 0)),
+        turns_by_square=tables.MAX_TURN.value(house) == "square",
+        scale_check=int(tables.SCALE_CHECK.value(house)),
+        jump_check=int(tables.JUMP_CHECK.value(house)),
+        stands_in_half=tables.STAND_COST.value(house) == "half",
+        hindrance=hindrance,
+    )
