@@ -7,7 +7,7 @@ from PIL import Image
 from renders.drawing.layout import Layout, lay_out
 from renders.drawing.room import NAMED, Room
 from renders.files.encoding import Picture, encode
-from renders.layers import reach
+from renders.layers import reach, threats
 from renders.layers.arcs import draw_arcs
 from renders.layers.coordinates import draw_rulers, name_box, name_over_wash
 from renders.layers.fog import dim
@@ -20,6 +20,7 @@ from renders.layers.markings import draw_markings, marking_labels, shown
 from renders.layers.paths import draw_paths, failure_labels, mark_grapples, mark_strikes
 from renders.layers.placing import Placed, place
 from renders.layers.profile import side_view
+from renders.layers.reach_names import name_cells, naming
 from renders.layers.sight import shade_unseen
 from renders.layers.tags import draw_tags
 from renders.layers.terrain import height_labels
@@ -47,24 +48,28 @@ def draw_map(scene: Scene, layout: Layout, *, tags: bool = True) -> tuple[Image.
     """The board with all that is on it, and the units that it leaves to the legend to name."""
     sheet, room = base(scene.ground, layout), Room(layout)
     ground, counter = scene.ground, counter_size(layout, scene.ground.areas)
+    over_art = ground.backdrop is not None
+    if scene.threats:
+        threats.shade_threats(sheet, layout, scene.threats)
+    if scene.reach:
+        reach.shade_reach(sheet, layout, scene.reach, room, over_art=over_art)
     if scene.lit:
         shade_unseen(sheet, layout, scene.lit)
     elif scene.haze:
-        dim(sheet, layout, scene.haze, for_gm=not ground.explored)
-    if scene.threats:
-        reach.shade_threats(sheet, layout, scene.threats)
+        dim(sheet, layout, scene.haze, for_gm=not ground.explored, over_art=over_art)
     if scene.reach:
-        reach.shade_reach(sheet, layout, scene.reach, room, over_art=ground.backdrop is not None)
-    draw_markings(sheet, layout, marked := shown(scene.markings, layout))
+        reach.outline_reach(sheet, layout, scene.reach)
+    draw_markings(sheet, layout, marked := shown(scene.markings, layout), ground)
     draw_landmarks(sheet, layout, scene, room, counter)
     if scene.threats:
-        reach.draw_threats(sheet, layout, scene.threats, room, counter)
+        threats.draw_threats(sheet, layout, scene.threats, room, counter)
     draw_arcs(sheet, layout, scene.arcs, dotted=not scene.reach)
-    if marked or (ground.thin_walls and (scene.lit or scene.arcs or scene.reach or scene.threats)):
+    if marked or scene.threats or (ground.thin_walls and (scene.lit or scene.arcs or scene.reach)):
         finish(sheet, layout, ground)
     if scene.reach:
         reach.mark_reach(sheet, layout, scene.reach)
-    if ground.close and not (scene.reach and layout.cell >= reach.ALTITUDES_FROM):
+        name_cells(sheet, layout, scene.reach, room)
+    if ground.close and not (scene.reach and naming(layout)):
         name_over_wash(sheet, layout, ground)
     draw_paths(sheet, layout, scene.paths, room, in_zones=bool(ground.areas))
     if not all(scene.frame.holds(point) for path in scene.paths for point in path.points):
@@ -97,5 +102,5 @@ def _label(
         room.take_line([layout.at(door.start), layout.at(door.end)], NAMED)
     unnamed = draw_tags(sheet, layout, placed, room) if tags else ()
     room.put_all(sheet, landmark_labels(layout, scene.landmarks, counter))
-    room.put_all(sheet, marking_labels(layout, shown(scene.markings, layout) if tags else ()))
+    room.put_all(sheet, marking_labels(layout, shown(scene.markings, layout) if tags else (), shy=ground.close))
     return unnamed

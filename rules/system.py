@@ -103,6 +103,7 @@ class Rulebook(ABC):
     has_wind: bool = False
     has_facing: bool = True
     reads_stat_blocks: bool = False  # as well as pairs
+    changes_of_pace: tuple[str, ...] = ()  # first words that a reach includes, and that its details tell apart
     ends_by_hand: bool = False  # whether turns do in a new battle
 
     @property

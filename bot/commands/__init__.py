@@ -6,6 +6,7 @@ _MODULES = (
     "setup.playing",
     "turn.move",
     "turn.confirming",
+    "turn.picking",
     "turn.hits.commands",
     "turn.hits.buttons",
     "turn.aspects",

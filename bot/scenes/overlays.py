@@ -13,11 +13,14 @@ from rules.field import Cell, Grid
 from rules.geometry.cells import cell_name
 from rules.geometry.lattice import lattice_of
 from rules.names import clipped, listed
-from rules.reaches import Layered
+from rules.reaches import Cells, Layered
 
 _MOST_TAILS_TOLD = 2
 _MOST_COVERED_TOLD = 4
 _SOME_OF = "…"
+_FEW = 14  # cells, whose marks can be read however many each has
+_WIDEST_MARKED = 18  # columns, beyond which a phone has no room for both names and marks
+_MOST_ARROWS = 2.5  # to the average cell
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,18 @@ def _angles(grid: Grid, facings: tuple[str, ...]) -> tuple[int, ...]:
     return tuple(angles) or (VERTICAL,)
 
 
+def is_busy(grid: Grid, safe: Cells, risky: Cells) -> bool:
+    """Whether facings and altitudes would hide where a reach goes."""
+    cells = safe.keys() | risky.keys()
+    if len(cells) <= _FEW:
+        return False
+    angles = cache(partial(_angles, grid))
+    arrows = sum(len(angles(tuple(facings))) for layer in (safe, risky) for facings in layer.values())
+    if max(cells)[0] - min(cells)[0] < _WIDEST_MARKED:
+        return arrows > _MOST_ARROWS * len(cells)
+    return bool(arrows) or len({_hashable(each) for facings in safe.values() for each in facings.values()}) > 1
+
+
 class ReachLayers:
     """A reach read once. `altitudes` are all those of its endings.
 
@@ -90,23 +105,32 @@ class ReachLayers:
         [(usual, most)] = Counter(self._safe_levels.values()).most_common(1) or [(frozenset(), 0)]
         self._usual = usual if 3 * most >= 2 * len(self._safe_levels) else frozenset()
         self._angles = cache(partial(_angles, cast.view.board.grid))
+        self.brief = not (cast.shot.details or self._target) and is_busy(cast.view.board.grid, self.safe, self.risky)
         self.tails = () if self._target else tuple(self._tails())
 
     def shading(self) -> Shading:
-        grid, angles = self.cast.view.board.grid, self._angles
+        grid = self.cast.view.board.grid
+        safe, risky = self._marks()
+        tails = {tail.cell: angle_of(tail.facing, grid) or 0 for tail in self.tails}
+        covered, farther = self._covered(safe, risky), tuple((name, cells - {*risky}) for name, cells in self.farther)
+        return Shading(safe, risky, tails, self.spots, covered, self._vantage, self._target, self.provoking, farther)
+
+    def _marks(self) -> tuple[dict[Cell, ShadedCell], dict[Cell, ShadedCell]]:
+        """For the safe endings, and the risky."""
+        if self.brief:
+            return dict.fromkeys(self.safe, ShadedCell()), dict.fromkeys(self.risky, ShadedCell())
         words = cache(
             lambda levels: _in_a_cell(levels, self.step) * (levels != self._usual and len(self.altitudes) > 1)
         )
         safe = {
-            cell: ShadedCell(angles(tuple(self.safe[cell])), words(each)) for cell, each in self._safe_levels.items()
+            cell: ShadedCell(self._angles(tuple(self.safe[cell])), words(each))
+            for cell, each in self._safe_levels.items()
         }
         risky = {
             cell: ShadedCell(self._risky_angles(cell), words(each - self._safe_levels.get(cell, frozenset())))
             for cell, each in self._risky_levels.items()
         }
-        tails = {tail.cell: angle_of(tail.facing, grid) or 0 for tail in self.tails}
-        covered, farther = self._covered(safe, risky), tuple((name, cells - {*risky}) for name, cells in self.farther)
-        return Shading(safe, risky, tails, self.spots, covered, self._vantage, self._target, self.provoking, farther)
+        return safe, risky
 
     def _covered(self, safe: Mapping[Cell, ShadedCell], risky: Mapping[Cell, ShadedCell]) -> dict[Cell, str]:
         """The endings under tokens. The legend tells the first few that have marks to hide, enemies' first."""
@@ -144,17 +168,13 @@ class ReachLayers:
         """What the legend adds in words."""
         shot, subject = self.cast.shot, self.cast.standings.get(self.cast.shot.subject or "")
         feet = " ft" if self.cast.view.system.altitude_unit == "ft" else ""
-        marked = {*self._safe_levels.values(), *self._risky_levels.values()} - {self._usual}
         if shot.altitude is not None:
             yield f"only altitude {shot.altitude}{feet} is shown"
-        elif self._usual and self.altitudes != {0}:
-            where = "unless marked" if marked else "in every cell"
-            yield f"altitude {spans(self._usual, self.step)}{feet} {where}"
-        if any(_SOME_OF in _in_a_cell(each, self.step) for each in marked):
-            yield f"{_SOME_OF} skips some altitudes"
-        arrows = {bool(self._angles(tuple(each))) for each in {**self.risky, **self.safe}.values()}
-        if False in arrows and self.cast.view.system.has_facing:
-            yield "no arrows: any facing" if True in arrows else "may end facing any way"
+        if not self.brief:
+            yield from self._on_marks(feet)
+        else:
+            left_out = ["facings"] * self.cast.view.system.has_facing + ["altitudes"] * (len(self.altitudes) > 1)
+            yield f"{listed(left_out)}: see the reach's details"
         if subject and subject.space > 1:
             yield "cells are for its top left corner"
         if not (self.safe or self.risky or self.spots):
@@ -164,6 +184,16 @@ class ReachLayers:
         for tail in self.tails[:_MOST_TAILS_TOLD]:
             height = f", altitude {spans(tail.altitudes, self.step)}{feet}" if self.altitudes != {0} else ""
             yield f"behind {tail.enemy}: {cell_name(tail.cell)} facing {tail.facing}{height}"
+
+    def _on_marks(self, feet: str) -> Iterator[str]:
+        marked = {*self._safe_levels.values(), *self._risky_levels.values()} - {self._usual}
+        if self.cast.shot.altitude is None and self._usual and self.altitudes != {0}:
+            yield f"altitude {spans(self._usual, self.step)}{feet} {'unless marked' if marked else 'in every cell'}"
+        if any(_SOME_OF in _in_a_cell(each, self.step) for each in marked):
+            yield f"{_SOME_OF} skips some altitudes"
+        arrows = {bool(self._angles(tuple(each))) for each in {**self.risky, **self.safe}.values()}
+        if False in arrows and self.cast.view.system.has_facing:
+            yield "no arrows: any facing" if True in arrows else "may end facing any way"
 
     def seen_along(self, axis: int) -> tuple[frozenset[tuple[int, int]], frozenset[tuple[int, int]]]:
         """The safe and the risky endings, as (column or row, altitude)."""

@@ -16,6 +16,7 @@ class Shot:
     those whose last move the post tells. `altitude` shows one level of `reach` and `threats`. `threats` pairs each
     enemy with its reach. `look` is what `unit` sees. `target` pairs a unit with the endings of `reach` from which an
     attack bears on it. `group` are the plans of several units, and `choices` are one unit's, which go by number.
+    A busy reach shows only where it ends, unless `details` are asked for.
     """
 
     focus: str | None = None
@@ -34,6 +35,7 @@ class Shot:
     target: tuple[str, Reach] | None = None
     group: tuple[Course, ...] = ()
     choices: tuple[Course, ...] = ()
+    details: bool = False
     overview: bool = False  # every unit is in it, however small that makes the cells
 
     @property

@@ -30,7 +30,7 @@ def stage(view: View, shot: Shot, art: Mapping[str, Art]) -> tuple[Scene, str]:
     action += [point for id in (shot.subject, *shot.moved) if id in cast.tokens for point in corners(cast.tokens[id])]
     if shading:
         action += [*_worth_framing(shot, [*shading.safe, *shading.risky]), *(spot.point for spot in shading.spots)]
-        action += shading.farther[0][1] if shading.farther and not threats else ()
+        action += [] if threats else _worth_framing(shot, [cell for _, cells in shading.farther for cell in cells])
     if shot.target and shot.target[0] in cast.tokens:
         action += corners(cast.tokens[shot.target[0]])
     if threats:

@@ -48,6 +48,7 @@ def _blends(surface: Surface, marks: Sequence[Colour]) -> Values:
     pairs += [(each, other, 2.2) for each in land.shades for other in (land.line, *palette.WASHES, palette.THREATENED)]
     pairs += [(tone, each, 4) for each in palette.ZONES for tone in land.tones[6:11:2] if surface == "parchment"]
     pairs += [(each, INK, 1.7) for each in (palette.WATER, palette.SAFE, palette.GOLD)]
+    pairs += [(mix(land.colour, each, palette.WASH), INK, 2.2) for each in (palette.SAFE, palette.FARTHER)]
     pairs += [(each, other, 1) for each in marks for other in (INK, WHITE, land.colour)]
     ends = np.array([((*one, weight), (*other, weight)) for one, other, weight in pairs])
     return np.linspace(ends[:, 0], ends[:, 1], _STEPS + 1, dtype=np.float32).reshape(-1, 4)

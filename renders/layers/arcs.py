@@ -6,8 +6,9 @@ from PIL import Image
 
 from renders.drawing import palette
 from renders.drawing.cache import sprite
-from renders.drawing.layout import Layout, neighbours, outline
+from renders.drawing.layout import Layout
 from renders.drawing.pen import Pen, dot, stamp, stroke
+from renders.drawing.rims import sides
 from renders.scene import Arc, Colour
 
 _COLOURS = (palette.DANGER, palette.SIDES["blue"], palette.TAIL, palette.SAFE_INK)
@@ -20,16 +21,13 @@ def draw_arcs(sheet: Image.Image, layout: Layout, arcs: Sequence[Arc], *, dotted
         colour, dash = _style(number)
         cells, width = sorted(filter(layout.frame.holds, arc.cells)), max(2, min(layout.px(4), layout.cell // 12))
         inset = min(width * (1 + 2 * (number % 3)), layout.cell // 3)
-        corners = outline(layout.grid, layout.cell_width - inset * layout.cell_width / layout.cell, layout.cell - inset)
-        for cell in cells:
-            x, y = layout.at(cell)
-            if dotted:
-                aside = (number - (len(arcs) - 1) / 2) * layout.cell / max(len(arcs) + 1, 5)
-                stamp(sheet, dot(max(1.5, layout.cell / 15), colour, colour, 0), (x + aside, y + layout.cell / 8))
-            for index, beyond in enumerate(neighbours(layout.grid, cell)):
-                if beyond not in arc.cells:
-                    side = [(x + a, y + b) for a, b in (corners[index], corners[(index + 1) % len(corners)])]
-                    stroke(sheet, side, colour, width, dash * layout.cell)
+        for x, y in map(layout.at, cells if dotted else ()):
+            aside = (number - (len(arcs) - 1) / 2) * layout.cell / max(len(arcs) + 1, 5)
+            stamp(sheet, dot(max(1.5, layout.cell / 15), colour, palette.WHITE, 1), (x + aside, y + layout.cell / 8))
+        edge = list(sides(layout, arc.cells, inset))
+        for paint, thickness in ((palette.WHITE, width + 2), (colour, width)):
+            for side in edge:
+                stroke(sheet, side, paint, thickness, dash * layout.cell)
 
 
 def _style(number: int) -> tuple[Colour, float]:

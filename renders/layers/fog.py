@@ -1,4 +1,4 @@
-"""Fog: what is unexplored is dark, and what is only remembered is dimmed. A GM sees through both."""
+"""Fog: what is unexplored is dark, and what is only remembered is dimmed, with mist. A GM sees through both."""
 
 from collections.abc import Iterator
 
@@ -14,28 +14,51 @@ from renders.scene import Colour, Expanse, Frame, Haze
 DARK = palette.INK
 
 _DIM = 100  # of 255
-_DIM_FOR_GM = 44
+_DIM_FOR_GM = 50
 _STRIPES = (72, 118)
 _STRIPE = 9  # pixels
+_WISP, _WISP_OVER_ART = (84, 90, 104), palette.MUTED
+_MIST = (72, 36)  # the pixels in which its pattern repeats
 
 
 def darken(sheet: Image.Image, layout: Layout, explored: Expanse) -> None:
-    _shade(sheet, layout, _outside(layout, explored, 255))
+    mask = _outside(layout, explored, 255)
+    if box := mask.getbbox():
+        left, top = layout.inner[0] + box[0], layout.inner[1] + box[1]
+        sheet.paste(DARK, (left, top, left + box[2] - box[0], top + box[3] - box[1]), mask.crop(box))
 
 
-def dim(sheet: Image.Image, layout: Layout, haze: Haze, *, for_gm: bool) -> None:
+def dim(sheet: Image.Image, layout: Layout, haze: Haze, *, for_gm: bool, over_art: bool) -> None:
     """A player's dark is there already. A GM has stripes in its place."""
     shade = _outside(layout, haze.visible, _DIM_FOR_GM if for_gm else _DIM)
     dark = _outside(layout, haze.explored, 255)
     if for_gm:
         shade.paste(_stripes(shade.size), mask=dark)
-    _shade(sheet, layout, shade if for_gm else ImageChops.subtract(shade, dark))
-
-
-def _shade(sheet: Image.Image, layout: Layout, mask: Image.Image) -> None:
+    mask = shade if for_gm else ImageChops.subtract(shade, dark)
     if box := mask.getbbox():
-        left, top = layout.inner[0] + box[0], layout.inner[1] + box[1]
-        sheet.paste(DARK, (left, top, left + box[2] - box[0], top + box[3] - box[1]), mask.crop(box))
+        _veil(sheet, layout.inner[:2], mask, box, _WISP_OVER_ART if over_art else _WISP)
+
+
+def _veil(
+    sheet: Image.Image, corner: tuple[int, int], mask: Image.Image, box: tuple[int, int, int, int], wisp: Colour
+) -> None:
+    """Through the part of the mask that is in the box, a strip of mist at a time."""
+    left, top, right, bottom = box
+    strip = _mist(mask.width, wisp).crop((left, 0, right, _MIST[1]))
+    for y in range(top - top % _MIST[1], bottom, _MIST[1]):
+        sheet.paste(strip, (corner[0] + left, corner[1] + y), mask.crop((left, y, right, y + _MIST[1])))
+
+
+@sprite
+def _mist(width: int, wisp: Colour) -> Image.Image:
+    """Dark, with pale wisps. Dimming alone would not show on dark art."""
+    (across, down), strip = _MIST, Image.new("RGB", (width, _MIST[1]), DARK)
+    draw = ImageDraw.Draw(strip)
+    for left in range(0, width, across):
+        for x, y in ((left + 4, 4), (left + 4 + across // 2, 4 + down // 2)):
+            draw.rounded_rectangle((x, y, x + 17, y + 2), 1, wisp)
+            draw.rounded_rectangle((x + 7, y + 6, x + 24, y + 8), 1, wisp)
+    return strip
 
 
 def _outside(layout: Layout, expanse: Expanse, level: int) -> Image.Image:
@@ -82,7 +105,9 @@ def fog_sign(size: int, paper: Colour, *, explored: bool, for_gm: bool) -> Image
     level = (_DIM_FOR_GM if for_gm else _DIM) if explored else 255
     inside = Image.new("RGBA", (size - 6, size - 6), paper)
     mask = _stripes(inside.size) if for_gm and not explored else Image.new("L", inside.size, level)
-    inside.paste((*DARK, 255), mask=mask)
+    inside.paste(
+        _mist(inside.width, _WISP).crop((0, 0, *inside.size)) if level < 255 or for_gm else (*DARK, 255), mask=mask
+    )
     pen = Pen(size)
     pen.box(size - 2, size - 2, 3, palette.MUTED)
     sign = pen.done()

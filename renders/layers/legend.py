@@ -22,6 +22,7 @@ from renders.layers.markings import swatch
 from renders.layers.paths import warning
 from renders.layers.sight import light_sign
 from renders.layers.terrain import kind_of, stuff_of
+from renders.layers.threats import threat_sign
 from renders.layers.walls import KEYHOLE, door_sign, wall_sign
 from renders.scene import Frame, Livery, Scene, Scenery, Shading, Token
 from renders.textures.samples import terrain_sign
@@ -103,21 +104,15 @@ def _overlays(scene: Scene, size: int, cell: int) -> Iterator[LegendEntry]:
         if scene.threats.spots:
             yield LegendEntry(dot(size * 0.36, palette.PAPER, palette.DANGER, 3), "an enemy can end here")
         elif most:
-            yield LegendEntry(_threat(size, crossed=False), "an enemy can end here")
+            yield LegendEntry(threat_sign(size, 1), "an enemy can end here")
             if most > 1:
-                yield LegendEntry(_threat(size, crossed=True), "two or more can")
+                yield LegendEntry(threat_sign(size, 2), "two or more can")
     for number, arc in enumerate(scene.arcs):
         yield LegendEntry(arc_sign(size, number), arc.words)
     if any(path.kind == "strike" for path in scene.paths):
         yield LegendEntry(warning(size - 8), "provokes here")
     if any(path.kind == "failure" for path in scene.paths):
         yield LegendEntry(tokens.cross(size - 4, palette.DANGER), "if it goes wrong")
-
-
-def _on_paper(sign: Image.Image, size: int) -> Image.Image:
-    sheet = Image.new("RGBA", (size, size), palette.PAPER)
-    sheet.alpha_composite(sign, ((size - sign.width) // 2, (size - sign.height) // 2))
-    return sheet
 
 
 def _within(frame: Frame, shading: Shading) -> Shading:
@@ -132,12 +127,12 @@ def _within(frame: Frame, shading: Shading) -> Shading:
 
 def _washes(shading: Shading, size: int) -> Iterator[LegendEntry]:
     if shading.safe:
-        yield LegendEntry(reach.wash("square", size, size, palette.SAFE), "safe")
+        yield LegendEntry(reach.reach_sign(size, None), "safe")
     if shading.provoking & shading.risky.keys():
         yield LegendEntry(reach.wash("square", size, size, palette.PROVOKING), "provokes")
     for band, (name, cells) in enumerate(shading.farther):
         if cells:
-            yield LegendEntry(_on_paper(reach.band_wash("square", size, size, band), size), f"with {name}")
+            yield LegendEntry(reach.reach_sign(size, band), f"with {name}")
     if shading.risky.keys() - shading.safe.keys() - shading.provoking:
         yield LegendEntry(reach.wash("square", size, size, palette.RISKY), "risky")
 
@@ -274,13 +269,6 @@ def _doors(ground: Scenery, size: int) -> Iterator[LegendEntry]:
     if any(door.locked for door in doors):
         name = KEYHOLE if ground.explored else "1"
         yield LegendEntry(door_sign(name, size - 12, palette.DANGER, locked=True), "locked")
-
-
-@sprite
-def _threat(size: int, *, crossed: bool) -> Image.Image:
-    image = Image.new("RGBA", (size, size), mix(palette.PAPER, palette.THREATENED, 0.5))
-    stamp(image, reach.hatch("square", 32, 32, crossed=crossed).resize((size + 4, size + 4)), (size / 2, size / 2))
-    return image
 
 
 def _swatch(size: int, colour: palette.Paint) -> Pen:

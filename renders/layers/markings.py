@@ -1,19 +1,21 @@
 """Spells, clouds and auras. Each has a pattern as well as a colour, and leaves what is under it to be seen."""
 
 from collections.abc import Iterator, Sequence
-from math import dist
+from math import dist, inf
 
 import shapely
 from PIL import Image, ImageChops, ImageDraw
 
 from renders.drawing import fonts, palette
 from renders.drawing.cache import sprite
-from renders.drawing.layout import Layout, neighbours, outline
-from renders.drawing.pen import CLEAR, XY, Pen, pill, stroke
-from renders.drawing.room import Label
-from renders.scene import Colour, Marking
+from renders.drawing.layout import Layout, outline
+from renders.drawing.pen import CLEAR, XY, Pen, Rect, pill
+from renders.drawing.rims import Rim, draw_rim, sides, weight
+from renders.drawing.room import MARKED, Label
+from renders.layers.coordinates import name_box
+from renders.scene import Colour, Marking, Scenery
 
-_AIMED_WASH, _INKED = 0.38, 0.75
+_AIMED_WASH, _INKED, _FAINT = 0.38, 0.75, 0.62
 _TOO_PALE = (palette.SIDES["white"], palette.SIDES["yellow"])
 _LONGEST_TAG = 18
 _PLACES_TRIED = 60
@@ -24,23 +26,28 @@ def shown(markings: Sequence[Marking], layout: Layout) -> list[Marking]:
     return [each for each in markings if any(map(frame.holds, (*each.cells, *each.corners)))]
 
 
-def draw_markings(sheet: Image.Image, layout: Layout, markings: Sequence[Marking]) -> None:
+def draw_markings(sheet: Image.Image, layout: Layout, markings: Sequence[Marking], ground: Scenery) -> None:
+    """A pattern keeps off the names of cells, or is faint under those of a reach."""
     for marking in markings:
-        mask = _mask(layout, marking)
+        mask = _mask(layout, marking, name_box(ground, layout))
         if box := mask.getbbox():
-            pattern = _tiled(marking.pattern, box[2] - box[0], box[3] - box[1], layout.px(24))
-            sheet.paste(_ink(marking.colour), box, ImageChops.multiply(pattern, mask.crop(box)))
+            tile = _tile(marking.pattern, marking.colour, layout.px(24), _FAINT if ground.close else _INKED)
+            pattern = _tiled(tile, box[2] - box[0], box[3] - box[1])
+            sheet.paste(pattern, box, ImageChops.multiply(pattern.getchannel("A"), mask.crop(box)))
     for marking in markings:
-        for line in _edges(layout, marking):
-            stroke(sheet, line, _ink(marking.colour), max(2, min(layout.px(4), layout.cell // 6)))
+        colour = _ink(marking.colour)
+        draw_rim(sheet, layout, _edges(layout, marking), Rim(colour, weight(layout), casing=palette.ink_on(colour)))
 
 
-def marking_labels(layout: Layout, markings: Sequence[Marking]) -> Iterator[Label]:
-    """Each name goes on its area, as near the middle as there is room. The legend has them all."""
+def marking_labels(layout: Layout, markings: Sequence[Marking], *, shy: bool) -> Iterator[Label]:
+    """Each name goes on its area, as near the middle as there is room. The legend has them all.
+
+    A `shy` one is left to the legend rather than hide the name of a cell in reach.
+    """
     for marking in (each for each in markings if each.pattern != "plain"):
-        ink = palette.ink_on(marking.colour)
-        tag = pill(fonts.brief(marking.name, _LONGEST_TAG), layout.px(18), ink, marking.colour, palette.WHITE)
-        yield Label(tag, _places(layout, marking))
+        ink, size = palette.ink_on(marking.colour), max(layout.legible, layout.px(18))
+        tag = pill(fonts.brief(marking.name, _LONGEST_TAG), size, ink, marking.colour, palette.WHITE)
+        yield Label(tag, _places(layout, marking), most=MARKED / 8 if shy else inf)
 
 
 def _ink(colour: Colour) -> Colour:
@@ -56,31 +63,30 @@ def _places(layout: Layout, marking: Marking) -> list[XY]:
     return sorted(points, key=lambda point: dist(point, middle))[:_PLACES_TRIED]
 
 
-def _mask(layout: Layout, marking: Marking) -> Image.Image:
+def _mask(layout: Layout, marking: Marking, names: tuple[Rect, int] | None) -> Image.Image:
     mask = Image.new("L", layout.size)
     draw, corners = ImageDraw.Draw(mask), outline(layout.grid, layout.cell_width, layout.cell)
     for x, y in map(layout.at, filter(layout.frame.holds, marking.cells)):
         draw.polygon([(x + across, y + down) for across, down in corners], 255)
+    if names and marking.pattern != "plain":
+        (left, top, right, bottom), every = names
+        for x, y in (layout.at(cell) for cell in marking.cells if not ((cell[0] + 1) % every or (cell[1] + 1) % every)):
+            draw.rectangle((x + left, y + top, x + right, y + bottom), 0)
     if marking.corners:
         draw.polygon([*map(layout.at, marking.corners)], 255)
     return mask
 
 
 def _edges(layout: Layout, marking: Marking) -> Iterator[list[XY]]:
-    corners = outline(layout.grid, layout.cell_width, layout.cell)
-    for cell in sorted(filter(layout.frame.holds, marking.cells)):
-        x, y = layout.at(cell)
-        for index, beyond in enumerate(neighbours(layout.grid, cell)):
-            if beyond not in marking.cells:
-                yield [(x + a, y + b) for a, b in (corners[index], corners[(index + 1) % len(corners)])]
+    yield from sides(layout, marking.cells)
     if marking.corners:  # just inside the zone, whose own border says where it is closed
         inside = shapely.Polygon(map(layout.at, marking.corners)).buffer(-layout.px(9), join_style="mitre")
         yield from ([(x, y) for x, y in part.exterior.coords] for part in shapely.get_parts(inside))
 
 
-def _tiled(pattern: str, width: int, height: int, pitch: int) -> Image.Image:
-    """How opaque the colour is at each pixel."""
-    tile, row, whole = _tile(pattern, pitch), Image.new("L", (width, pitch)), Image.new("L", (width, height))
+def _tiled(tile: Image.Image, width: int, height: int) -> Image.Image:
+    pitch = tile.width
+    row, whole = Image.new("RGBA", (width, pitch)), Image.new("RGBA", (width, height))
     for x in range(0, width, pitch):
         row.paste(tile, (x, 0))
     for y in range(0, height, pitch):
@@ -89,7 +95,22 @@ def _tiled(pattern: str, width: int, height: int, pitch: int) -> Image.Image:
 
 
 @sprite
-def _tile(pattern: str, size: int) -> Image.Image:
+def _tile(pattern: str, colour: Colour, size: int, inked: float) -> Image.Image:
+    """A pattern has a light edge and a dark one, so that it shows on ground of its own tone."""
+    ink = _ink(colour)
+    if pattern == "plain":
+        return Image.new("RGBA", (size, size), palette.faded(ink, _AIMED_WASH))
+    shape = _shape(pattern, size).resize((size, size))
+    tile = Image.new("RGBA", (size, size))
+    for paint, shift in ((palette.WHITE, -2), (palette.mix(ink, palette.INK, 0.6), 1), (ink, 0)):
+        layer = Image.new("RGBA", (size, size), paint)
+        layer.putalpha(ImageChops.offset(shape, shift // 2, shift))
+        tile.alpha_composite(layer)
+    tile.putalpha(tile.getchannel("A").point(lambda alpha: round(alpha * inked)))
+    return tile
+
+
+def _shape(pattern: str, size: int) -> Image.Image:
     pen, half, thin, ink = Pen(size), size / 2, size / 12, palette.WHITE
     slopes = {"stripes": (-1,), "lattice": (-1, 1)}.get(pattern, ())
     for slope in slopes:
@@ -103,13 +124,12 @@ def _tile(pattern: str, size: int) -> Image.Image:
         pen.disc((0, 0), size * (0.15 if pattern == "dots" else 0.27), ink)
     if pattern == "rings":
         pen.disc((0, 0), size * 0.27 - thin, CLEAR)
-    wash = _AIMED_WASH if pattern == "plain" else 0
-    return pen.done().getchannel("A").point(lambda alpha: round(255 * wash + alpha * (_INKED - wash)))
+    return pen.done().getchannel("A")
 
 
 @sprite
 def swatch(size: int, colour: Colour, pattern: str) -> Image.Image:
-    image, ink = Image.new("RGBA", (size, size), palette.PAPER), _ink(colour)
-    image.paste((*ink, 255), mask=_tiled(pattern, size, size, 2 * (size // 4)))
+    image = Image.new("RGBA", (size, size), palette.PAPER)
+    image.alpha_composite(_tiled(_tile(pattern, colour, 2 * (size // 4), _INKED), size, size))
     ImageDraw.Draw(image).rectangle((0, 0, size - 1, size - 1), outline=colour, width=max(2, size // 9))
     return image

@@ -6,8 +6,9 @@ from PIL import Image, ImageChops, ImageDraw
 
 from renders.drawing import palette
 from renders.drawing.cache import sprite
-from renders.drawing.layout import Layout, neighbours, outline
+from renders.drawing.layout import Layout, outline
 from renders.drawing.pen import XY, Pen, stroke
+from renders.drawing.rims import sides
 from renders.scene import Colour, Lit
 
 _SHADOW = 0.6
@@ -37,12 +38,7 @@ def _within(layout: Layout, lit: Lit) -> Image.Image:
 
 
 def _edges(layout: Layout, lit: Lit) -> Iterator[list[XY]]:
-    corners = outline(layout.grid, layout.cell_width, layout.cell)
-    for cell in sorted(filter(layout.frame.holds, lit.cells)):
-        x, y = layout.at(cell)
-        for index, beyond in enumerate(neighbours(layout.grid, cell)):
-            if beyond not in lit.cells and layout.frame.holds(beyond):
-                yield [(x + a, y + b) for a, b in (corners[index], corners[(index + 1) % len(corners)])]
+    yield from sides(layout, lit.cells, at_frame=False)
     yield from ([*map(layout.at, points)] for points in lit.outlines)
 
 

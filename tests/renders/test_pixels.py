@@ -74,6 +74,10 @@ def near(colour, within=14):
     return pytest.approx(colour, abs=within)
 
 
+def washed(colour):
+    return near(palette.mix(LANDS["parchment"].colour, colour, palette.WASH))
+
+
 def art(colour, other=None):
     image = Image.new("RGB", (260, 160), other or colour)
     image.paste(colour, (0, 0, 130, 160))
@@ -179,15 +183,15 @@ def test_a_reach_shows_its_cells_facings_and_risks():
     )
     seen = Seen(scene(reach=reach))
     assert [seen.at((3, 3), angle, 0.39) == near(palette.SAFE_INK) for angle in (0, 90, 180, 270)] == [1, 1, 0, 0]
-    assert seen.at((3, 3), 225, 0.5) == near(palette.SAFE, 24)
-    assert seen.at((3, 5), 225, 0.5) == near(palette.RISKY, 24)
+    assert seen.at((3, 3), 225, 0.5) == washed(palette.SAFE)
+    assert seen.at((3, 5), 225, 0.5) == washed(palette.RISKY)
     assert seen.at((4, 3), 90, 0.4) == near(palette.TAIL)
     assert seen.at((8, 3)) == BARE
 
 
 def test_the_cell_behind_an_enemy_is_purple_all_over():
     seen = Seen(scene(reach=Shading({(4, 3): ShadedCell((90,))}, tails={(4, 3): 90})))
-    assert seen.at((4, 3), 225, 0.45) == near(palette.ASTERN)
+    assert seen.at((4, 3), 225, 0.45) == washed(palette.ASTERN)
 
 
 def test_a_bystander_in_a_reach_leaves_the_arrows_showing_and_the_legend_repeats_them():
@@ -205,7 +209,7 @@ def test_neither_tags_nor_the_inset_cover_a_reach():
     cells = {(x, y): ShadedCell() for x in range(10, 23) for y in range(10, 18)}
     hawk = replace(HAWK, point=(16, 14), featured=True)
     seen = Seen(scene(Scenery("square", 80, 80), frame=frame, tokens=(hawk,), reach=Shading(cells)))
-    assert all(seen.at(cell, 90, 0.4) == near(palette.SAFE, 24) for cell in cells if dist(cell, hawk.point) > 0)
+    assert all(seen.at(cell, 90, 0.4) == washed(palette.SAFE) for cell in cells if dist(cell, hawk.point) > 0)
     legend = np.asarray(seen.image, int)[seen.top + seen.layout.size[1] :, -120:]
     assert (np.abs(legend - BLUE.colour).max(axis=2) < 12).any()  # the inset's dot
 

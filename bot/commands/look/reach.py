@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated
 
-from bot.commands import choosing
+from bot.commands import choosing, places
 from bot.commands.options import AnyUnit, Focus, Public, one_unit, units_and_places
 from bot.commands.searching import effort_to_read, reach_of
 from bot.reading.sizes import read_height
@@ -53,16 +54,19 @@ async def reach(
     side_view: Annotated[bool, About("Add a view from the side, to show heights")] = False,
     focus: Focus = None,
     target: Annotated[str | None, About("Mark the endings from which an attack bears on this unit", one_unit)] = None,
+    details: Annotated[bool, About("Show every facing, altitude and change of speed, however busy")] = False,
 ) -> Reply:
-    """See where a unit can end its next move, and how."""
+    """See where a unit can end its next move, and pick a place."""
     view, units = choosing.shown(table, unit, public=public)
     level = None if altitude is None else read_height(view.system, altitude, "altitude", -limits.LEVELS)
     quarry = _target(view, units, target) if target else None
     found = await _reach_of_all(table, view, units, double=double)
     effort = effort_to_read(view, units, double=double)
     text = await table.search(effort, reach_words.describe, view, units, found, level)
-    levels = await table.search(effort, reach_words.levels, found)
-    shot = Shot(unit=units[0].id, reach=found, altitude=level, side_view=side_view, focus=focus)
+    ends = await table.search(effort, places.destinations, view.board.grid, found, level)
+    if details and not units[1:]:
+        text = "\n".join([text, *await _changes_of_pace(table, view, units[0], level)])
+    shot = Shot(unit=units[0].id, reach=found, altitude=level, side_view=side_view, focus=focus, details=details)
     facts = {**wording.facts_of(view, units), "reach": reach_words.ReachJson(found, level)}
     if isinstance(found, Layered):
         facts["provoking"] = [cell_name(cell) for cell in sorted(found.provoking_at(level))]
@@ -85,10 +89,26 @@ async def reach(
     values: dict[str, str | int | bool] = {
         "unit": exactly(units),
         "double": double,
+        "details": details,
         **({"focus": focus} if focus else {}),
         **({"target": quarry.name} if quarry else {}),
     }
-    return Reply(text, picture, buttons=await _reach_buttons(table, units, shot, levels, values), facts=facts)
+    buttons = await _reach_buttons(table, units, shot, ends, values)
+    if not (units[1:] or public) and units[0].active and table.view.commands(units[0]):
+        sortie = places.Sortie(units[0], double, level)
+        aims = places.aim_menu(table, sortie)
+        buttons = (*places.place_menus(table, sortie, ends, places.ROWS - len(aims) - len(buttons)), *aims, *buttons)
+    return Reply(text, picture, buttons=buttons, facts=facts)
+
+
+async def _changes_of_pace(table: Table, view: View, unit: Unit, altitude: int | None) -> list[str]:
+    lines, effort = [], effort_to_read(view, [unit])
+    for word in view.system.changes_of_pace:
+        with suppress(Refusal):  # as at its top speed
+            words = view.system.plan(view.field_ahead, unit.piece, word, finish=False).words
+            after = await reach_of(table, view, unit, after=word, risky=False)
+            lines.append(await table.search(effort, reach_words.describe_pace, word, words, after, altitude))
+    return lines
 
 
 def _target(view: View, units: list[Unit], text: str) -> Unit:
@@ -102,17 +122,27 @@ def _target(view: View, units: list[Unit], text: str) -> Unit:
 
 
 async def _reach_buttons(
-    table: Table, units: list[Unit], shot: Shot, levels: list[int], values: dict[str, str | int | bool]
+    table: Table, units: list[Unit], shot: Shot, ends: places.Destinations, values: dict[str, str | int | bool]
 ) -> Buttons:
-    choices = []
+    choices, levels = [], ends.levels
+    same = {
+        **values,
+        "side_view": shot.side_view,
+        **({} if shot.altitude is None else {"altitude": str(shot.altitude)}),
+    }
+    if (ends.busy and not shot.target) or (table.view.system.changes_of_pace and not units[1:]):
+        label = "Hide details" if shot.details else "Details"
+        choices.append(Shortcut(label, "reach", {**same, "details": not shot.details}, in_place=True))
+    near = [cell for cell, band in ends.cells.items() if not band]
+    if ends.is_wide and not shot.focus and 0 < len(near) < len(ends.cells):
+        choices.append(Shortcut("Close up", "reach", {**same, "focus": places.box_of(near)}, in_place=True))
     if len(levels) > 1:
         side = {**values, "side_view": shot.side_view}
         at = units[0].pose.altitude if shot.altitude is None else shot.altitude
-        level = {} if shot.altitude is None else {"altitude": str(at)}
-        flip = {**values, **level, "side_view": not shot.side_view}
+        flip = {**same, "side_view": not shot.side_view}
         choices.append(Shortcut("Hide side view" if shot.side_view else "Side view", "reach", flip, in_place=True))
-        near = [*[each for each in levels if each < at][-1:], *[each for each in levels if each > at][:1]]
-        for each in sorted([*near, *([at] if shot.altitude is None and at in levels else [])]):
+        beside = [*[each for each in levels if each < at][-1:], *[each for each in levels if each > at][:1]]
+        for each in sorted([*beside, *([at] if shot.altitude is None and at in levels else [])]):
             label = wording.height(table.view, each).capitalize()
             choices.append(Shortcut(label, "reach", {**side, "altitude": str(each)}, in_place=True))
         if shot.altitude is not None:

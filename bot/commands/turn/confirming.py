@@ -6,7 +6,9 @@ from bot.commands.choosing import require_command, require_turn, sealed_by_anoth
 from bot.commands.turn import drafts, helm, orders
 from bot.commands.turn.drafts import Plan
 from bot.commands.turn.hits.buttons import on_the_nearest
+from bot.referee.answering.perform import exactly, perform
 from bot.referee.declaring.declare import press
+from bot.referee.declaring.forms import form
 from bot.referee.messages import Reply
 from bot.referee.table import Table
 from rules.battle.units import Unit
@@ -14,6 +16,7 @@ from rules.refusal import Refusal
 
 _CHANGED = "Things have changed since this plan was made, so nothing was moved."
 _LOOK_FIRST = "Nothing has moved yet: you had not been shown this plan. Look it over, then Confirm."
+_NOT_AS_PLANNED = "That did not go as planned, so nobody was hit, and the turn goes on."
 _CANNOT_END = "The turn cannot end there, so nothing was moved."
 _ENDING_DIFFERS = "If the turn ends with this move, it goes as follows. Confirm makes it and ends the turn."
 
@@ -46,6 +49,25 @@ async def confirm_and_end_turn(table: Table, draft_id: str, revision: str) -> Re
         return await orders.make(table, judged, plan.order, plan.say)
     reply = await drafts.preview(table, replace(plan, finish=True), judged)
     return replace(reply, text=f"{_ENDING_DIFFERS}\n{reply.text}")
+
+
+@form("whole turn", "Damage", "7, or 2d6+3")
+async def confirm_hit_and_end_turn(table: Table, draft_id: str, target: str, damage: str) -> Reply:
+    """If the damage is refused, nothing moves. A move that is cut short, or shows a new enemy, is all that is done."""
+    _, plan, units = await drafts.reopen(table, draft_id)
+    judged, enemies = await _as_shown(table, plan, units), {each.id for each in table.view.enemies(units[0])}
+    moved = await orders.make(table, judged, plan.order, plan.say, finish=False)
+    unit, planned = table.view.unit(units[0].id), judged.courses[0].arrived
+    if not (unit.active and table.view.may_move(unit)):
+        return moved
+    there = table.view.standing(unit).at == table.view.system.standing(table.view.field, planned).at
+    if not there or {each.id for each in table.view.enemies(unit)} - enemies:
+        return replace(moved, text=f"{moved.text}\n{_NOT_AS_PLANNED}", buttons=on_the_nearest(table, unit))
+    table.command = "hit"
+    hit = await perform(table, "hit", {"unit": f"id:{target}", "damage": damage, "by": exactly([unit])})
+    if hit.facts.get("asked") or table.battle.status != "running" or not table.view.may_move(table.view.unit(unit.id)):
+        return hit
+    return await perform(table, "done", {"unit": exactly([unit])})
 
 
 def _unseen(table: Table, plan: Plan, revisions: int) -> bool:

@@ -4,16 +4,19 @@ from dataclasses import dataclass, replace
 
 from bot.commands.choosing import sealed_by_another
 from bot.commands.turn import orders
+from bot.commands.turn.hits import targets
 from bot.referee.answering.perform import moves_of
 from bot.referee.declaring.declare import button_id
+from bot.referee.declaring.forms import MOST_ENTRIES, menu
 from bot.referee.documents import Document
-from bot.referee.messages import Button, Reply
+from bot.referee.messages import Button, Buttons, Reply
 from bot.referee.table import Table
 from bot.referee.turns.buttons import MOVED_ON
 from bot.referee.words import attacks, prospects, wording
 from bot.scenes.shot import Shot
-from rules.answers import Key
+from rules.answers import Course, Key
 from rules.battle.units import Unit
+from rules.battle.view import View
 from rules.refusal import Refusal
 from storage.records import Draft
 
@@ -86,8 +89,21 @@ def cancel_button(draft: Draft) -> Button:
     return Button("Cancel", button_id("cancel", draft.id, in_place=True))
 
 
-async def preview(table: Table, plan: Plan, judged: orders.Judged) -> Reply:
-    """Show what the order would do. It has a Confirm button if it could be made as it stands."""
+def _hit_menu(view: View, draft: Draft, course: Course) -> Buttons:
+    """The enemies, nearest to the move's end first."""
+    entries = [
+        Button(f"Hit {enemy.name}", button_id("whole turn", draft.id, enemy.id, in_place=True), note=far)
+        for enemy, far in targets.nearest_first(view, wording.at_end(view, course))
+        if enemy.active and enemy.side != view.unit(course.piece.id).side
+    ]
+    return menu("Confirm, hit and end turn", entries[:MOST_ENTRIES])
+
+
+async def preview(table: Table, plan: Plan, judged: orders.Judged, *, with_hits: bool = False) -> Reply:
+    """Show what the order would do. It has a Confirm button if it could be made as it stands.
+
+    `with_hits`, a safe move that leaves the turn open also has a menu to make it, hit and end the turn at once.
+    """
     view, courses = table.view, judged.courses
     lines, facts = [], orders.facts_of(view, judged)
     plan = replace(plan, finish=plan.finish or bool(judged.purposes), chosen=judged.chosen)
@@ -109,5 +125,6 @@ async def preview(table: Table, plan: Plan, judged: orders.Judged) -> Reply:
     draft = await keep(table, replace(plan, outlook=judged.outlook()))
     ready = view.status == "running" and all(view.may_move(view.unit(course.piece.id)) for course in courses)
     lines.append("Nothing has happened yet." if ready else "Confirm will work once its turn comes.")
-    buttons = ((*confirm_buttons(draft, plan, risky=judged.needs_confirm), cancel_button(draft)),)
+    hits = _hit_menu(view, draft, courses[0]) if with_hits and not (plan.finish or judged.needs_confirm) else ()
+    buttons = (*hits, (*confirm_buttons(draft, plan, risky=judged.needs_confirm), cancel_button(draft)))
     return Reply("\n".join(filter(None, lines)), buttons=buttons, facts={**facts, "confirm": True})

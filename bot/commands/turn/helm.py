@@ -125,7 +125,7 @@ def _words(view: View, plan: Plan, course: Course, *, shaded: bool) -> list[str]
     facts = " · ".join([wording.place(view, unit), *view.standing(unit).state, wording.budget(view, course.left)])
     return [
         f"{bold(unit.name)} is {plain(facts)}.",
-        f"Tap steps to build the move, then Confirm. {_SHADED if shaded else _UNSHADED}",
+        f"Tap steps to build the move, then Confirm, or pick a place under Reach. {_SHADED if shaded else _UNSHADED}",
         *(f"If it stays as it is: {wording.risk(risk)}" for risk in course.risks),
     ]
 

@@ -92,6 +92,13 @@ def describe(view: View, units: Sequence[Unit], reach: Reach, altitude: int | No
     return "\n".join(lines)
 
 
+def describe_pace(word: str, words: str, reach: Reach, altitude: int | None) -> str:
+    """Where it can end after a first word, which does what `words` say."""
+    cells = reach.cells(altitude=altitude)
+    where = f"ends safely in {_spans(cells, _ROOM // 3)}" if cells else "has no safe ending"
+    return f"After {code(word)} it {plain(words)}, and {where}."
+
+
 def _describe_spots(who: str, spots: Sequence[Spot]) -> str:
     safe, risky = ([spot for spot in spots if spot.risky == wanted] for wanted in (False, True))
     by_moves = groupby(sorted(safe, key=lambda spot: spot.moves), lambda spot: spot.moves)

@@ -65,6 +65,7 @@ class Agility(GridSystem):
     surface = "desert"
     budget_unit = "cells"
     example_order = DIALECT.example
+    changes_of_pace = ("slower", "faster")
     check_kinds = ("task", "dogfight")
     contests = ("dogfight",)
     difficulties = tuple(tables.DIFFICULTIES)

@@ -1,0 +1,202 @@
+"""A move picked from the menus under a reach. Each pick is a preview, and nothing happens until Confirm."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from bot.commands import places
+from bot.commands.places import ROWS, Destinations, Sortie, read_sortie
+from bot.commands.searching import effort_to_read, reach_of
+from bot.commands.turn import drafts, orders
+from bot.referee.answering.perform import exactly, perform
+from bot.referee.declaring.declare import press
+from bot.referee.declaring.forms import MOST_ENTRIES, menu
+from bot.referee.messages import Buttons, Reply
+from bot.referee.table import Table
+from bot.referee.words import wording
+from bot.referee.words.text import bold
+from bot.scenes.shot import Shot
+from rules.answers import Course, Reach
+from rules.battle.moves import require_in_play
+from rules.battle.view import View
+from rules.field import Cell
+from rules.geometry.cells import cell_name
+from rules.geometry.lattice import lattice_of
+from rules.markers import LEAD
+from rules.reaches import Layered
+from rules.refusal import Refusal
+
+_ASIDE = 5  # columns shown on each side of those picked
+_MOST_ENDINGS = (ROWS - 2) * MOST_ENTRIES  # above the menu of hits, and the row with Confirm
+_GONE = Refusal("stale", "Things have changed, and that is no longer there to pick. Look again with /reach.")
+
+Ways = Mapping[str, Sequence[int]]  # each facing's altitudes
+
+
+@press("places")
+async def back_to_the_reach(table: Table, ticket: str) -> Reply:
+    sortie = read_sortie(table, ticket)
+    level = {} if sortie.altitude is None else {"altitude": str(sortie.altitude)}
+    return await perform(table, "reach", {"unit": exactly([sortie.unit]), "double": sortie.double, **level})
+
+
+async def _search(table: Table, sortie: Sortie) -> tuple[Shot, Destinations]:
+    view = table.view
+    reach, effort = await _reach(table, sortie), effort_to_read(view, [sortie.unit], double=sortie.double)
+    found = await table.search(effort, places.destinations, view.board.grid, reach, sortie.altitude)
+    return Shot(unit=sortie.unit.id, reach=reach, altitude=sortie.altitude, effort=effort), found
+
+
+async def _reach(table: Table, sortie: Sortie) -> Reach:
+    require_in_play(sortie.unit)
+    return await reach_of(table, table.view, sortie.unit, double=sortie.double)
+
+
+def _to_pick_from(table: Table, sortie: Sortie, shot: Shot, menus: Buttons) -> Reply:
+    if not menus:
+        raise _GONE
+    table.shot = shot
+    back = sortie.button(table, "Back", "places")
+    return Reply(f"Pick where {bold(sortie.unit.name)} ends.", buttons=(*menus, (back,)))
+
+
+@press("cells")
+async def pick_among_cells(table: Table, ticket: str, *ends: str) -> Reply:
+    """A reach that is too wide for its names is shown up close."""
+    sortie, (left, top, right, bottom) = read_sortie(table, ticket), map(int, ends)
+    shot, found = await _search(table, sortie)
+    part = {cell: band for cell, band in found.cells.items() if (left, top) <= cell <= (right, bottom)}
+    if part and found.is_wide:
+        shot = replace(
+            shot, focus=places.box_of([it for it in found.cells if left - _ASIDE <= it[0] <= right + _ASIDE])
+        )
+    return _to_pick_from(table, sortie, shot, places.cell_menus(table, sortie, part, ROWS - 1))
+
+
+@press("spots")
+async def pick_among_spots(table: Table, ticket: str, start: str, stop: str) -> Reply:
+    sortie = read_sortie(table, ticket)
+    shot, found = await _search(table, sortie)
+    return _to_pick_from(table, sortie, shot, places.spot_menus(table, sortie, found.spots[int(start) : int(stop)]))
+
+
+@press("spot")
+async def go_to_a_spot(table: Table, ticket: str, mark: str) -> Reply:
+    sortie = read_sortie(table, ticket)
+    for spot in (await _reach(table, sortie)).spots():
+        if places.spot_mark(spot) == mark:
+            return await _preview(table, sortie, await _way(table, sortie, _doubled(sortie.double, spot.name)))
+    raise _GONE
+
+
+@press("cell")
+async def go_to_a_cell(table: Table, ticket: str, x: str, y: str, facing: str = "", altitude: str = "") -> Reply:
+    """The cheapest way there, with the cell's other endings to pick from."""
+    sortie, cell = read_sortie(table, ticket), (int(x), int(y))
+    effort = effort_to_read(table.view, [sortie.unit], double=sortie.double)
+    extra, ways = await table.search(effort, ways_to_end, await _reach(table, sortie), cell, sortie.altitude)
+    if not ways:
+        raise _GONE
+    level = altitude or ("" if sortie.altitude is None else str(sortie.altitude))
+    goal = cell_name(cell) + f" facing {facing}" * bool(facing) + f" altitude {level}" * bool(level)
+    course = await _way(table, sortie, _doubled(extra + sortie.double, goal))
+    return await _preview(table, sortie, course, _endings(table, sortie, cell, _by_facing(table.view, ways), facing))
+
+
+def ways_to_end(reach: Reach, cell: Cell, altitude: int | None) -> tuple[int, Ways]:
+    """How many more moves it takes to end safely in the cell, and its endings then."""
+    bands = [reach, *(band for _, band in (reach.farther if isinstance(reach, Layered) else ()))]
+    found = ((extra, band.cells(altitude=altitude).get(cell)) for extra, band in enumerate(bands))
+    return next(((extra, dict(ways)) for extra, ways in found if ways), (0, {}))
+
+
+def _doubled(times: int, goal: str) -> str:
+    return f"{'double, ' * times}to {goal}"
+
+
+def _by_facing(view: View, ways: Ways) -> Ways:
+    """Round the compass, with `any` spelled out. A unit with no facing has the one that is empty."""
+    if not view.system.has_facing:
+        return {"": sorted(set[int]().union(*ways.values()))}
+    compass = lattice_of(view.board.grid).facings
+    spelled = {facing: sorted({*ways.get(facing, ()), *ways.get("any", ())}) for facing in compass}
+    rest = {facing: ways[facing] for facing in ways if facing not in (*compass, "any")}
+    places = {facing: number for number, facing in enumerate(compass)}
+    ordered = sorted({**spelled, **rest}.items(), key=lambda each: places.get(each[0].partition("+")[0], len(compass)))
+    return {facing: levels for facing, levels in ordered if levels}
+
+
+def _endings(table: Table, sortie: Sortie, cell: Cell, ways: Ways, picked: str) -> Buttons:
+    """If there is a choice. Where they are too many for one message, the facing is picked first."""
+    view, pairs = table.view, [(facing, level) for facing, levels in ways.items() for level in levels]
+    if len(pairs) > _MOST_ENDINGS and picked not in ways:
+        return menu("Pick a facing", [sortie.button(table, f"Facing {it}", "cell", *cell, it) for it in ways])
+    if len(pairs) > _MOST_ENDINGS:
+        nearest = sorted(ways[picked], key=lambda level: abs(level - sortie.unit.pose.altitude))
+        pairs = [(picked, level) for level in sorted(nearest[:_MOST_ENDINGS])]
+    facings, levels = (len(set(each)) > 1 for each in zip(*pairs, strict=True))
+    entries = []
+    for facing, level in pairs:
+        label = ", ".join([f"facing {facing}"] * bool(facing) + [wording.height(view, level)] * levels)
+        entries.append(sortie.button(table, label[:1].upper() + label[1:], "cell", *cell, facing, level))
+    return (
+        menu(f"Or another {' and '.join(['facing'] * facings + ['altitude'] * levels)}", entries) if pairs[1:] else ()
+    )
+
+
+@press("close on")
+async def close_on(table: Table, ticket: str, enemy: str) -> Reply:
+    return await _pursue(table, read_sortie(table, ticket), enemy, flee=False)
+
+
+@press("get away")
+async def get_away(table: Table, ticket: str, enemy: str) -> Reply:
+    return await _pursue(table, read_sortie(table, ticket), enemy, flee=True)
+
+
+async def _pursue(table: Table, sortie: Sortie, enemy: str, *, flee: bool) -> Reply:
+    """One round of `chase` or `flee`."""
+    view, piece = table.view, sortie.unit.piece
+    require_in_play(sortie.unit)
+    if not (view.knows(enemy) and view.unit(enemy).active):
+        raise _GONE
+    system, field = view.system, view.field_ahead
+    effort = system.effort_to_look_ahead(field, piece)
+    course = await table.search(effort, system.pursue, field, piece, view.unit(enemy).piece, flee=flee)
+    return await _preview(table, sortie, course)
+
+
+@press("make for")
+async def make_for_a_marker(table: Table, ticket: str, id: str) -> Reply:
+    """All the way if it can, or else the first round of the way."""
+    sortie, view = read_sortie(table, ticket), table.view
+    marker = next((each for each in view.markers if str(each.id) == id and each.lies), None)
+    if marker is None:
+        raise _GONE
+    goal, system, field, piece = f"{LEAD}{marker.name}", view.system, view.field_ahead, sortie.unit.piece
+    try:
+        course = await _way(table, sortie, f"to {goal}")
+    except Refusal as refusal:
+        if refusal.code != "unreachable":
+            raise
+        try:
+            route = await table.search(system.effort_to_route(field, piece), system.route, field, piece, goal)
+            course = route.courses[0] if route.courses else system.hold(field, piece)
+        except Refusal:
+            if not refusal.offers:
+                raise
+            course = await _way(table, sortie, refusal.offers[0])
+    return await _preview(table, sortie, course)
+
+
+async def _way(table: Table, sortie: Sortie, order: str) -> Course:
+    """A whole move, as the reach shows them, so that the turn can end there."""
+    return (await orders.judge(table, [sortie.unit], order, finish=True, now=False)).courses[0]
+
+
+async def _preview(table: Table, sortie: Sortie, course: Course, menus: Buttons = ()) -> Reply:
+    order, finish = "hold" if course.stopped else course.order or "stay", not table.view.ends_by_hand
+    judged = await orders.judge(table, [sortie.unit], order, finish=finish, now=False)
+    plan = drafts.new_plan(table, [sortie.unit], order, "", finish=finish)
+    reply = await drafts.preview(table, plan, judged, with_hits=True)
+    *hits, last = reply.buttons or ((),)
+    return replace(reply, buttons=(*menus, *hits, (*last, sortie.button(table, "Back", "places"))))

@@ -1,0 +1,118 @@
+"""Reach, threat, areas and fog on top of each other, at a phone's width, as people with each kind of sight see them."""
+
+from dataclasses import replace
+from functools import cache
+from io import BytesIO
+from itertools import combinations, cycle, product
+from typing import get_args
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from renders.drawing import lettering, palette
+from renders.drawing.layout import lay_out
+from renders.drawing.room import Room
+from renders.layers.header import header_band
+from renders.layers.reach_names import name_cells
+from renders.picture import render
+from renders.scene import Art, Backdrop, Expanse, Frame, Haze, Marking, Scene, Scenery, ShadedCell, Shading, Threats
+from rules.battle.sight.areas import COLOURS, PATTERNS
+from rules.field import Surface
+
+PHONE = 550
+OVERLAYS = ("reach", "threat", "area", "fog")
+# On linear RGB: luminance, and the dichromacies of Machado, Oliveira and Fernandes (2009).
+SIGHTS = {
+    "greyscale": [[0.2126, 0.7152, 0.0722]] * 3,
+    "protanopia": [[0.1523, 1.0526, -0.2049], [0.1145, 0.7863, 0.0992], [-0.0039, -0.0481, 1.0520]],
+    "deuteranopia": [[0.3673, 0.8606, -0.2280], [0.2801, 0.6725, 0.0474], [-0.0118, 0.0429, 0.9689]],
+    "tritanopia": [[1.2555, -0.0767, -0.1788], [-0.0784, 0.9308, 0.1476], [0.0047, 0.6914, 0.3039]],
+}
+XYZ = np.array([[0.4339, 0.3762, 0.1899], [0.2126, 0.7152, 0.0722], [0.0177, 0.1095, 0.8728]])  # white is 1, 1, 1
+PLAIN = 10  # a difference in CIELAB of about four times the least that can be noticed
+ENOUGH = 1 / 40  # of a cell, which is a mark of about six pixels by six
+ARTS = {"dark art": (26, 24, 32), "light art": (240, 236, 224)}
+PATCH = frozenset(product(range(4, 9), range(1, 6)))
+FRAME = Frame(0, 0, 12, 6)
+
+
+def lab(pixels, sight):
+    shown = pixels / 255
+    linear = np.where(shown <= 0.04045, shown / 12.92, ((shown + 0.055) / 1.055) ** 2.4)
+    seen = (linear @ np.array(SIGHTS[sight]).T).clip(0, 1) @ XYZ.T
+    x, y, z = np.moveaxis(np.where(seen > 0.008856, np.cbrt(seen), 7.787 * seen + 16 / 116), -1, 0)
+    return np.stack([116 * y - 16, 500 * (x - y), 200 * (y - z)], -1)
+
+
+def apart(one, other):
+    """The share of pixels that plainly differ."""
+    return (np.linalg.norm(one - other, axis=-1) > PLAIN).mean()
+
+
+@cache
+def ground_of(under):
+    ground = Scenery("square", 13, 7, close=True, explored=Expanse((1 << 91) - 1, 13))
+    if under not in ARTS:
+        return replace(ground, surface=under)
+    grain = np.random.default_rng(1).integers(-12, 13, (35, 65, 1))
+    file = BytesIO()
+    Image.fromarray((grain + ARTS[under]).astype(np.uint8)).save(file, "PNG")
+    return replace(ground, backdrop=Backdrop(Art(under, file.getvalue()), 0, 0, 13, 7))
+
+
+def middle(under, overlays, colour="orange", pattern="stripes"):
+    """Nine cells well inside them all, where no outline helps."""
+    ground, dimmed = ground_of(under), sum(1 << y * 13 + x for x, y in PATCH)
+    scene = Scene(
+        ground,
+        FRAME,
+        reach=Shading(dict.fromkeys(PATCH if "reach" in overlays else [(0, 0)], ShadedCell())),
+        threats=Threats(dict.fromkeys(PATCH, 1)) if "threat" in overlays else None,
+        markings=(Marking("Web", "", palette.SIDES[colour], pattern, PATCH),) * ("area" in overlays),
+        haze=Haze(ground.explored, Expanse(ground.explored.cells - dimmed * ("fog" in overlays), 13)),
+    )
+    layout, image = lay_out(ground, FRAME), Image.open(BytesIO(render(scene).data)).convert("RGB")
+    top, (left, up), (right, down) = header_band(scene.header, layout).height, *map(layout.at, [(5, 2), (7, 4)])
+    half, side = layout.cell / 2, round(3 * layout.cell * PHONE / image.width)
+    box = (left - half, top + up - half, right + half, top + down + half)
+    return np.asarray(image.resize((side, side), Image.Resampling.LANCZOS, box), float)
+
+
+@pytest.mark.parametrize("under", [*ARTS, *get_args(Surface)])
+def test_every_pile_of_overlays_is_told_from_every_other_by_any_eye(under):
+    piles = {each: middle(under, each) for count in range(5) for each in combinations(OVERLAYS, count)}
+    for sight in SIGHTS:
+        seen = {pile: lab(pixels, sight) for pile, pixels in piles.items()}
+        share, *pair = min((apart(seen[one], seen[other]), one, other) for one, other in combinations(piles, 2))
+        assert share > ENOUGH, (sight, pair)
+
+
+@pytest.mark.parametrize("under", ["dark art", "grass"])
+def test_an_area_of_any_colour_and_pattern_shows_in_grey_with_or_without_a_reach(under):
+    for others in ((), ("reach",)):
+        bare = lab(middle(under, others), "greyscale")
+        for colour, pattern in zip(COLOURS, cycle(PATTERNS)):
+            marked = lab(middle(under, (*others, "area"), colour, pattern), "greyscale")
+            assert apart(bare, marked) > ENOUGH, (others, colour, pattern)
+
+
+@pytest.mark.parametrize(
+    ("grid", "frame", "share"),
+    [
+        ("hex", Frame(0, 0, 14, 11), 1),
+        ("square", Frame(0, 0, 26, 26), 1),
+        ("hex", Frame(100, 100, 120, 118), 1),
+        ("square", Frame(120, 120, 146, 146), 1),
+        ("square", Frame(0, 0, 38, 38), 0.25),
+    ],
+)
+def test_the_cells_of_a_reach_and_its_bands_are_named_nine_pixels_high_on_a_phone(monkeypatch, grid, frame, share):
+    layout, heights = lay_out(Scenery(grid, 200, 200, close=True), frame), []
+    cells = list(layout.cells())
+    monkeypatch.setattr("renders.layers.reach_names.stamp", lambda _, image, at: heights.append((image.height, at)))
+    reach = Shading(dict.fromkeys(cells[:90], ShadedCell()), farther=(("Dash", frozenset(cells[90:])),))
+    name_cells(Image.new("RGB", (1, 1)), layout, reach, Room(layout))
+    least = lettering.text("A", int(9 * layout.size[0] / PHONE), palette.INK).height
+    assert min(height for height, _ in heights) >= least
+    assert len(heights) >= share * len(cells)
