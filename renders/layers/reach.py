@@ -18,7 +18,8 @@ ARROWS_FROM = 26  # pixels to a cell
 ALTITUDES_FROM = 38
 _OVER_ART = 0.76  # how opaque a reach is there, since art may be dark
 _BANDS = (0.82, 0.6)  # of the plain move's opacity
-_FLAT_BELOW = 48  # pixels to a cell. The ground under a wider reach would be only noise, and slow to pack
+_PALE = (palette.FARTHER, mix(palette.FARTHER, palette.PAPER, 0.6))
+_FLAT, _FLAT_BELOW = 0.9, 48  # in smaller cells the ground under a band would be only noise, and slow to pack
 _NONE = ShadedCell()
 
 
@@ -26,8 +27,8 @@ def shade_reach(sheet: Image.Image, layout: Layout, reach: Shading, room: Room, 
     opacity, shape = _OVER_ART if over_art else palette.WASH, (layout.grid, layout.cell_width, layout.cell)
     flat = layout.cell < _FLAT_BELOW and not over_art
     for band, (_, cells) in enumerate(reach.farther):
-        sheer = 1 if flat else opacity if over_art else opacity * _BANDS[band]
-        pale = wash(*shape, mix(palette.FARTHER, palette.PAPER, 0.7 * band * flat), sheer)
+        sheer = _FLAT if flat else opacity if over_art else opacity * _BANDS[band]
+        pale = wash(*shape, _PALE[band], sheer)
         for cell in sorted(filter(layout.frame.holds, cells)):
             stamp(sheet, pale, layout.at(cell))
     washes = {colour: wash(*shape, colour, opacity) for colour in {colour_of(reach, c) for c in _shown(layout, reach)}}
@@ -56,7 +57,7 @@ def reach_sign(size: int, band: int | None) -> Image.Image:
     """For the legend: the safe cells, or a band."""
     rim = Rim(palette.SAFE_INK, size / 8) if band is None else _band_rim(size / 8, band)
     image, near, far = Image.new("RGBA", (size, size), WHITE), size / 8, size * 7 / 8
-    image.paste((*(palette.SAFE if band is None else palette.FARTHER), 255), (2, 2, size - 2, size - 2))
+    image.paste((*(palette.SAFE if band is None else _PALE[band]), 255), (2, 2, size - 2, size - 2))
     square = [(near, near), (far, near), (far, far), (near, far), (near, near)]
     stroke(image, square, rim.colour, rim.width, size / 8 * bool(rim.dashes))
     return image
