@@ -25,7 +25,8 @@ def keep_up(sitting: Sitting) -> None:
 def skip_the_surprised(sitting: Sitting) -> bool:
     """Each that is waited for loses this turn, and with it the condition. Says whether there were any."""
     field, system = sitting.battle.field_of(()), sitting.system
-    found = [(unit, system.hindrance(field, unit.piece).loses_turn) for unit in turns.waiting(sitting.battle)]
+    bound = (unit for unit in turns.waiting(sitting.battle) if unit.conditions)
+    found = [(unit, system.hindrance(field, unit.piece).loses_turn) for unit in bound]
     for unit, condition in (each for each in found if each[1]):
         sitting.emit(UnitsSet((without_condition(unit, condition),)))
         rounds.finish_moves_under_way(sitting, [unit.id])
@@ -42,9 +43,10 @@ def drop_the_fallen(sitting: Sitting, before: Sequence[Unit]) -> None:
 
 def _drop(sitting: Sitting, units: Sequence[Unit], *, down: bool) -> None:
     """The fall is no part of the unit's move, so an order that it has sealed stands."""
-    field = sitting.battle.field_of(())
+    before, system, field = sitting.battle, sitting.system, sitting.battle.field_of(())
     for unit in units:
-        if fall := sitting.system.falling(field, sitting.battle.unit(unit.id).piece, down=down):
+        now = unit if sitting.battle is before else sitting.battle.unit(unit.id)
+        if fall := system.falling(field, now.piece, down=down):
             course, why = fall
             if (
                 not down and sitting.battle.turns.moment != sitting.turns_at_start.moment

@@ -7,7 +7,7 @@ import numpy as np
 
 from rules.search.sweeping.arena import Arena
 from rules.search.sweeping.bitboards import Places, union
-from rules.search.sweeping.helms import Edge, Node
+from rules.search.sweeping.helms import Edge
 
 
 class Choice(NamedTuple):
@@ -25,12 +25,12 @@ class Bearing:
         self._hexes = arena.ground.board.grid == "hex"
         self._ys, self._xs = np.nonzero(arena.frame.unpack(union(goal)).any(axis=0))
 
-    def choices(self, node: Node, place: Places, path: list[Edge]) -> list[Choice]:
+    def choices(self, edges: list[Edge], place: Places, path: list[Edge]) -> list[Choice]:
         """The best first: level steps, those that add least to the way, and among those the last word again."""
         x, y = self._to_goal(*self._frame.where(place))
         last, before = path[-1].word if path else None, self._length(x, y)
         ranked = []
-        for edge in node.all_edges():
+        for edge in edges:
             legs = edge.stride.legs
             dx, dy = sum(leg.dx for leg in legs), sum(leg.dy for leg in legs)
             after = self._length(x - dx, y - dy)

@@ -9,7 +9,7 @@ from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 from rules import limits
-from rules.ground.masks import Box, Masks
+from rules.ground.masks import Box, Heights, Masks
 from rules.ground.passages import Ground
 from rules.refusal import Refusal
 from rules.search.sweeping.outset import Outset
@@ -19,7 +19,7 @@ from rules.system import Effort
 _LIGHT_STEPS = 130  # its cells times the words that it can start with
 _LIGHT_CUBES = 16_000
 _HEAVY_CUBES = 400_000
-_BOXES = 16
+_FLOORS = 8
 
 
 def effort(outset: Outset) -> Effort:
@@ -109,12 +109,17 @@ def top_level(ground: Ground) -> int:
     return ground.terrain.ceiling - ground.space + 1
 
 
-@cached(LRUCache(_BOXES), lambda ground, flat: (ground.terrain, ground.space, flat), Lock())
 def ground_levels(ground: Ground, flat: Box) -> tuple[int, int]:
     """The lowest and highest ground in a box that the unit could stand on."""
-    floor = Masks(ground, flat).floor
+    board = whole_board(ground)
+    floor = cropped(_floor(ground)[None], board, flat._replace(zs=board.zs))
     usable = floor[floor <= top_level(ground)]
     return (int(usable.min()), int(usable.max())) if usable.size else (flat.zs.start, flat.zs.start)
+
+
+@cached(LRUCache(_FLOORS), lambda ground: (ground.terrain, ground.space), Lock())
+def _floor(ground: Ground) -> Heights:
+    return Masks(ground, whole_board(ground)).floor
 
 
 def _most_rise(outset: Outset, start: Start, extent: Extent) -> int:

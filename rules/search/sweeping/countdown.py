@@ -17,6 +17,8 @@ from rules.search.sweeping.openings import OpenSteps
 
 Carried = Mapping[Carry, int]  # the positions at which moves end, by what they leave to the next
 
+_Source = tuple[float, float, Node | StepFan]  # a step's price, the most left to spend before it, and who takes it
+
 _KEPT = 8
 _HELMS = 1_200
 _WORK = 160_000  # steps on small sets
@@ -90,7 +92,7 @@ class _Countdown:
             for node, left in moves.span(carry).left.items():
                 self._left[node] = max(left, self._left.get(node, 0))
         self._endings = [node for node in self._left if _may_end(node)]
-        self._into: dict[Node, list[tuple[float, Node | StepFan, int, int]]] = defaultdict(list)
+        self._into: dict[Node, list[tuple[int, int, list[_Source]]]] = defaultdict(list)
         self._takers: dict[Node | StepFan, list[Node]] = defaultdict(list)
         self._index(moves.steps)
 
@@ -100,10 +102,14 @@ class _Countdown:
             self._takers[node].append(node)
             for fan in steps[node][1]:
                 self._takers[fan].append(node)
-        for source, (node, *_) in self._takers.items():
-            priced = self._left[node] < inf  # steps cost nothing where the helm counts its own budget
-            for price, to, sources, delta in steps.fans[source] if isinstance(source, StepFan) else steps[node][0]:
-                self._into[to].append((price * priced, source, sources, delta))
+        alike: dict[tuple[Node, int, int], list[_Source]] = defaultdict(list)
+        for source, takers in self._takers.items():
+            left = max(self._left[node] for node in takers)
+            for price, to, open_at, delta in steps.fans[source] if isinstance(source, StepFan) else steps[source][0]:
+                if price <= left:  # steps cost nothing where the helm counts its own budget
+                    alike[to, delta, open_at].append((price * (left < inf), left, source))
+        for (to, delta, open_at), sources in alike.items():
+            self._into[to].append((delta, open_at, sources))
 
     def soonest(self, endings: Carried) -> tuple[int, Carried] | None:
         count = 0
@@ -127,7 +133,7 @@ class _Countdown:
         for carry, launches in self._launches.items():
             begun = 0
             for (_, node, budget), where in launches:
-                for cost, bits in layers.get(node, {}).items():
+                for cost, bits in layers[node].items():
                     begun |= bits & where if cost <= budget else 0
             if new := begun & ~self._known[carry]:
                 found[carry] = new
@@ -135,30 +141,39 @@ class _Countdown:
         return found
 
     def _sweep_back(self, last: dict[Node, int]) -> dict[Node, dict[float, int]]:
-        """For each helm and cost, the positions from which the rest of a move to those endings costs that at least."""
-        layers: dict[Node, dict[float, int]] = defaultdict(dict)
+        """For each helm that a move begins with, and each cost, the positions from which that is enough."""
+        layers: dict[Node, dict[float, int]] = {each.node: {} for some in self._launches.values() for each, _ in some}
         pending: dict[float, dict[Node | StepFan, int]] = defaultdict(dict)
-        seen, left, into, takers = dict.fromkeys(self._left, 0), self._left, self._into, self._takers
-        cost, most, arrived = 0.0, max(left.values(), default=0), last
+        seen, into = dict.fromkeys(self._left, 0), self._into
+        cost, arrived = 0.0, last
         while True:
             for node, bits in arrived.items():
-                if new := (bits | seen[node]) ^ seen[node]:
-                    seen[node] |= new
-                    layers[node][cost] = layers[node].get(cost, 0) | new
-                    for price, source, sources, delta in into[node]:
-                        if cost + price <= most:
-                            moved = new >> delta if delta > 0 else new << -delta
-                            if moved := moved & sources if sources else moved:
+                if (met := bits | seen[node]) == seen[node]:
+                    continue
+                new, seen[node] = met ^ seen[node], met
+                if node in layers:
+                    layers[node][cost] = met
+                for delta, open_at, sources in into[node]:
+                    moved = new >> delta if delta > 0 else new << -delta if delta else new
+                    if moved := moved & open_at if open_at else moved:
+                        for price, most, source in sources:
+                            if cost + price <= most:
                                 layer = pending[cost + price]
                                 layer[source] = layer[source] | moved if source in layer else moved
-            self._work -= sum([2 + len(into[node]) for node in arrived]) * (1 + self._arena.frame.size // _BITS_A_STEP)
+            self._work -= sum([3 + len(into[node]) for node in arrived]) * (1 + self._arena.frame.size // _BITS_A_STEP)
             if not pending:
                 return layers
-            cost, arrived = min(pending), {}
-            for source, bits in pending.pop(cost).items():
-                for node in takers[source]:
-                    if cost <= left[node]:
-                        arrived[node] = arrived[node] | bits if node in arrived else bits
+            cost = min(pending)
+            arrived = self._taken(pending.pop(cost), cost)
+
+    def _taken(self, steps: dict[Node | StepFan, int], cost: float) -> dict[Node, int]:
+        """By the helms that take those steps and can have so much left."""
+        arrived: dict[Node, int] = {}
+        for source, bits in steps.items():
+            for node in self._takers[source]:
+                if cost <= self._left[node]:
+                    arrived[node] = arrived[node] | bits if node in arrived else bits
+        return arrived
 
 
 def _may_end(node: Node) -> bool:

@@ -41,6 +41,10 @@ class SharedArena(Arena):
     def footings(self) -> dict[Footing, Stencil]:
         return self._common.arena.footings
 
+    @cached_property
+    def _landed(self) -> Stencil:
+        return Stencil(self.vacant[0] & self._common.arena._landed[0])
+
     @property
     def steps(self) -> OpenSteps:
         return self._common

@@ -111,7 +111,7 @@ class Smoother:
 
     def _onward(self, here: _Try) -> Iterator[_Try]:
         """A round goes on while that brings the goal no farther off, so that the last move is the short one."""
-        choices = self._bearing.choices(here.node, here.place, here.paths[-1].edges)
+        choices = self._bearing.choices(here.node.all_edges(), here.place, here.paths[-1].edges)
         yield from self._steps(here, [edge for edge, away in choices if not away])
         yield from self._next_rounds(here)
         yield from self._steps(here, [edge for edge, away in choices if away])

@@ -118,8 +118,17 @@ class Tracer:
             tried.add((node, cost, place))
             if cost == self._seeds.budget and common(place, self._hit.get(node, NOWHERE))[1]:
                 return path
-            for edge, _ in reversed(bearing.choices(node, place, path)):
-                key = fuss - edge.fuss, cost + edge.cost, edge.to
-                if key in self._on_course:
-                    places = map(self._arena.frame.paged, self._arena.after(edge.stride, place))
-                    stack += [(*key, to, [*path, edge]) for to in places if common(to, self._on_course[key])[1]]
+            onward = {
+                edge: [(*key, to, [*path, edge]) for to in self._after(edge, place, self._on_course[key])]
+                for edge in node.all_edges()
+                if (key := (fuss - edge.fuss, cost + edge.cost, edge.to)) in self._on_course
+            }
+            edges = [edge for edge, tries in onward.items() if tries]
+            if len(edges) > 1:
+                edges = [edge for edge, _ in bearing.choices(edges, place, path)]
+            stack += [each for edge in reversed(edges) for each in onward[edge]]
+
+    def _after(self, edge: Edge, place: Places, among: Places) -> list[Places]:
+        return [
+            to for to in map(self._arena.frame.paged, self._arena.after(edge.stride, place)) if common(to, among)[1]
+        ]
