@@ -2,18 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from rules.answers import CheckRequest, CheckResult, Initiative, Range, Roll, RuleTable, Standing
 from rules.board.sight.cover import PLAIN_COVER
 from rules.board.sight.eyesight import IN_CELLS, sight_options
-from rules.conditions import BINDING
+from rules.conditions import BINDING, Hindrance
 from rules.dice.pools import Dice
-from rules.field import Field, Piece
+from rules.field import Field, Grid, Piece
 from rules.geometry.lattice import lattice_of
 from rules.grid.system import GridSystem
 from rules.names import pick
 from rules.refusal import Refusal
-from rules.stats import INIT, SPEED_MOD, StatRule, choice_stat, flag_stat, number_stat, without_none
+from rules.stats import INIT, SPEED_MOD, Pairs, StatRule, choice_stat, flag_stat, number_stat, without_none
 from rules.steps import Passage
 from rules.systems.agility import checks, tables
 from rules.systems.agility.crew import Crew
@@ -100,25 +101,8 @@ class Agility(GridSystem):
         return stats | {"band": str(min(band, top))}
 
     def helm(self, field: Field, piece: Piece) -> tuple[Craft, AgilityHelm]:
-        stats, house = {**_DEFAULTS, **piece.stats}, field.house
-        lattice, agility, top = lattice_of(field.board.grid), int(stats["agility"]), int(stats["max_band"])
-        has = {name for name, value in stats.items() if value == "yes"}
-        g_limit = int(stats["tl"]) + sum(bonus for name, bonus in _G_BONUSES.items() if name in has)
-        craft = Craft(
-            lattice=lattice,
-            passage=Passage(
-                "fly" if "flier" in has else "float" if "boat" in has else "walk", int(stats.get("step", 0))
-            ),
-            space=1 if lattice.grid == "hex" else int(stats.get("space", 1)),
-            agility=agility,
-            skill=int(stats["skill"]),
-            rates=tuple(tables.rate(house, each) for each in range(agility, agility + 3) if each in AGILITIES),
-            cells=tables.band_cells(house)[: top + 1],
-            grav="grav" in has,
-            g_limit=g_limit if tables.G_FORCE.value(house) == "on" else None,
-            push_crashes=tables.PUSH_CRASH.value(house) == "on",
-            hindrance=self.hindrance(field, piece),
-        )
+        rules = tuple(piece.stats.items()), tuple(field.house.items())
+        craft = _craft(*rules, field.board.grid, self.hindrance(field, piece))
         return craft, craft.next_round(_carried(field, piece))
 
     def standing(self, field: Field, piece: Piece) -> Standing:
@@ -164,3 +148,24 @@ def _carried(field: Field, piece: Piece) -> AgilityHelm:
     facing = lattice.facings.index(piece.pose.facing)
     heading = tables.ticks(carry.get("heading", facing * lattice.notch))
     return AgilityHelm(facing, heading, min(int(carry.get("band", stats["band"])), int(stats["max_band"])))
+
+
+@lru_cache(maxsize=64)
+def _craft(stat_pairs: Pairs, house_pairs: Pairs, grid: Grid, hindrance: Hindrance) -> Craft:
+    stats, house = {**_DEFAULTS, **dict(stat_pairs)}, dict(house_pairs)
+    lattice, agility, top = lattice_of(grid), int(stats["agility"]), int(stats["max_band"])
+    has = {name for name, value in stats.items() if value == "yes"}
+    g_limit = int(stats["tl"]) + sum(bonus for name, bonus in _G_BONUSES.items() if name in has)
+    return Craft(
+        lattice=lattice,
+        passage=Passage("fly" if "flier" in has else "float" if "boat" in has else "walk", int(stats.get("step", 0))),
+        space=1 if lattice.grid == "hex" else int(stats.get("space", 1)),
+        agility=agility,
+        skill=int(stats["skill"]),
+        rates=tuple(tables.rate(house, each) for each in range(agility, agility + 3) if each in AGILITIES),
+        cells=tables.band_cells(house)[: top + 1],
+        grav="grav" in has,
+        g_limit=g_limit if tables.G_FORCE.value(house) == "on" else None,
+        push_crashes=tables.PUSH_CRASH.value(house) == "on",
+        hindrance=hindrance,
+    )
