@@ -10,6 +10,7 @@ from storage.database import Database
 from storage.errors import Conflict
 from storage.outbox import redirect
 from storage.packed import PackedLog
+from storage.prepared import Prepared
 from storage.records import EVERY_SHARD, Entry, Shards, StoredBattle
 from storage.schema import battles, entries, images, next_place, people, served
 
@@ -20,6 +21,7 @@ _ENTRY = [entries.c[name] for name in Entry.__dataclass_fields__]
 _IN_CHANNEL = (
     select(*_BATTLE).where(battles.c.channel == bindparam("channel")).order_by(battles.c.place.desc()).limit(1)
 )
+_NEWEST = Prepared(_IN_CHANNEL)
 
 
 def unchanged(battle: StoredBattle) -> ColumnElement[bool]:
@@ -39,12 +41,17 @@ def rehouse(connection: Connection, battle: StoredBattle, channel: int) -> Store
     return moved
 
 
+def newest(connection: Connection, channel: int) -> StoredBattle | None:
+    rows = _NEWEST.rows(connection, {"channel": channel})
+    return StoredBattle(*rows[0]) if rows else None
+
+
 class Battles:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     async def newest(self, channel: int) -> StoredBattle | None:
-        return await self._one(_IN_CHANNEL, channel=channel)
+        return await self._database.look(lambda connection: newest(connection, channel))
 
     async def get(self, battle: int) -> StoredBattle | None:
         return await self._one(select(*_BATTLE).where(battles.c.id == battle))

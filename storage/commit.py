@@ -12,14 +12,14 @@ from storage.battles import BATCH, rehouse
 from storage.database import upsert
 from storage.errors import Conflict, Repeated
 from storage.outbox import enqueue
+from storage.prepared import Prepared
 from storage.records import Change, StoredBattle
 from storage.schema import battles, entries, images, interactions, next_place, people
 
-# Building a statement costs more than running it, so those that every move needs are built once.
-_APPLY = insert(interactions)
-_LOG = insert(entries)
-_START = insert(battles).values(place=next_place(bindparam("in_channel"))).returning(battles.c.id)
-_REPLACE = (
+_APPLY = Prepared(insert(interactions))
+_LOG = Prepared(insert(entries))
+_START = Prepared(insert(battles).values(place=next_place(bindparam("in_channel"))).returning(battles.c.id))
+_REPLACE = Prepared(
     update(battles)
     .where(battles.c.id == bindparam("battle"), battles.c.sequence == bindparam("expected"))
     .returning(battles.c.id)
@@ -50,7 +50,7 @@ def commit(connection: Connection, change: Change) -> StoredBattle | None:
 
 def _apply_once(connection: Connection, change: Change) -> None:
     try:
-        connection.execute(_APPLY, {"id": change.interaction, "at": change.at})
+        _APPLY.rows(connection, {"id": change.interaction, "at": change.at})
     except IntegrityError:
         raise Repeated from None
 
@@ -63,7 +63,7 @@ def _save_state(connection: Connection, change: Change, state: str) -> StoredBat
     place = {"channel": change.channel, "in_channel": change.channel, "server": change.server}
     which = {"battle": old.id, "expected": old.sequence} if old else place
     try:
-        saved = connection.scalar(_REPLACE if old else _START, {**which, **row})
+        saved = (_REPLACE if old else _START).scalar(connection, {**which, **row})
     except IntegrityError:  # the channel has an open battle already
         raise Conflict from None
     if saved is None:
@@ -78,7 +78,7 @@ def _save_entries(connection: Connection, change: Change, battle: StoredBattle) 
         for number, new in enumerate(chain(change.past, change.entries), first)
     )
     while batch := list(islice(rows, BATCH)):
-        connection.execute(_LOG, batch)
+        _LOG.rows(connection, *batch)
 
 
 def _save_images(connection: Connection, change: Change, battle: int) -> None:

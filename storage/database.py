@@ -58,8 +58,8 @@ def upsert(dialect: str, table: Table) -> sqlite.Insert | postgresql.Insert:
 class Database:
     """`file` is None for PostgreSQL. `name` is safe to show.
 
-    Play uses `read`, `write` and `transact`, each of which is one trip to a thread of SQLite's. A trip costs more than
-    a statement, and `writing` and `snapshot` make several for each, so they are for migrations and copies.
+    Play uses `read`, `look`, `write` and `transact`, each of which is one trip to a thread of SQLite's. A trip costs
+    more than a statement, and `writing` and `snapshot` make several for each, so they are for migrations and copies.
     """
 
     def __init__(self, address: str | Path) -> None:
@@ -85,6 +85,10 @@ class Database:
     async def read(self, query: Executable, **values: object) -> Sequence[Row[*tuple[Any, ...]]]:
         """The rows of one query, which waits for no writer."""
         return await self._connected(lambda connection: connection.execute(query, values).all())
+
+    async def look(self, work: Callable[[Connection], T]) -> T:
+        """Any number of queries. They wait for no writer, and may see different moments."""
+        return await self._connected(work)
 
     async def write(self, statement: Executable, **values: object) -> int:
         """Commit one statement, and count the rows it changed."""

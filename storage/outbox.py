@@ -8,7 +8,6 @@ from typing import Any
 
 from sqlalchemy import (
     Connection,
-    Executable,
     and_,
     bindparam,
     case,
@@ -22,6 +21,7 @@ from sqlalchemy import (
 )
 
 from storage.database import Database, upsert
+from storage.prepared import Prepared
 from storage.records import EVERY_SHARD, Change, OpenPost, Outgoing, Shards, StoredBattle
 from storage.schema import battles, outbox, people, queues, served
 
@@ -33,24 +33,29 @@ NO_OPEN_POST = {"open_message": None, "open_document": None, "open_until": None}
 _QUEUE = and_(queues.c.channel == bindparam("to_channel"), queues.c.person == bindparam("to_person"))
 _IN_QUEUE = and_(outbox.c.channel == bindparam("to_channel"), outbox.c.person == bindparam("to_person"))
 _THE_POST = and_(_IN_QUEUE, outbox.c.id == bindparam("post"))
-_ADD = insert(outbox)
-_FIRST = select(outbox).where(_IN_QUEUE).order_by(outbox.c.id).limit(1)
+_ADD = Prepared(insert(outbox))
+_OLDEST = select(outbox).where(_IN_QUEUE).order_by(outbox.c.id).limit(1)
+_FIRST = Prepared(_OLDEST)
 _LOCK = select(queues.c.due).where(_QUEUE).with_for_update()
 _SET = update(queues).where(_QUEUE)
-_SENT = delete(outbox).where(_THE_POST).returning(outbox.c.document)
+_SENT = Prepared(delete(outbox).where(_THE_POST).returning(outbox.c.document))
 _OPEN = select(queues.c.open_document).where(_QUEUE)
-_NEXT = _SET.values(
-    due=_FIRST.with_only_columns(outbox.c.at).scalar_subquery(), attempts=0, first_tried=None, blocked=None
-).returning(queues.c.due)
+_NEXT = Prepared(
+    _SET.values(
+        due=_OLDEST.with_only_columns(outbox.c.at).scalar_subquery(), attempts=0, first_tried=None, blocked=None
+    ).returning(queues.c.due)
+)
 _SET_IF_HELD = _SET.where(
     queues.c.attempts == bindparam("claim"), queues.c.blocked.is_(None), select(outbox.c.id).where(_THE_POST).exists()
 )
 _HELD = select(queues.c.channel, queues.c.blocked).where(queues.c.person == _CHANNEL, queues.c.blocked.is_not(None))
-_TROUBLES = union(
-    _HELD.select_from(people.join(battles).join(queues, queues.c.channel == battles.c.channel)).where(
-        people.c.person == bindparam("person"), people.c.present, battles.c.open
-    ),
-    _HELD.where(queues.c.channel == bindparam("here")),
+_TROUBLES = Prepared(
+    union(
+        _HELD.select_from(people.join(battles).join(queues, queues.c.channel == battles.c.channel)).where(
+            people.c.person == bindparam("person"), people.c.present, battles.c.open
+        ),
+        _HELD.where(queues.c.channel == bindparam("here")),
+    )
 )
 
 
@@ -59,21 +64,21 @@ def _to(channel: int, person: int | None = None, **more: object) -> dict[str, ob
 
 
 @cache
-def _leasing(shards: Shards) -> Executable:
+def _leasing(shards: Shards) -> Prepared:
     """Leases the queues that are due, and returns them."""
     key, now = queues.primary_key.columns, bindparam("now", type_=queues.c.due.type)
     due = select(*key).where(queues.c.due <= now, served(queues.c.server, shards)).correlate(None)
     due = due.order_by(queues.c.due).limit(bindparam("limit")).with_for_update(skip_locked=True)
     lease = update(queues).where(tuple_(*key).in_(due)).returning(queues)
-    return lease.values(attempts=queues.c.attempts + 1, first_tried=func.coalesce(queues.c.first_tried, now))
+    return Prepared(lease.values(attempts=queues.c.attempts + 1, first_tried=func.coalesce(queues.c.first_tried, now)))
 
 
 @cache
-def _opening(dialect: str) -> Executable:
+def _opening(dialect: str) -> Prepared:
     """Makes a queue due. It also locks the queue before posts are numbered, so their order is that of the commits."""
     add = upsert(dialect, queues).values(attempts=0)
     due = case((queues.c.blocked.is_(None), func.coalesce(queues.c.due, add.excluded.due)))
-    return add.on_conflict_do_update(index_elements=queues.primary_key, set_={"due": due})
+    return Prepared(add.on_conflict_do_update(index_elements=queues.primary_key, set_={"due": due}))
 
 
 def enqueue(connection: Connection, change: Change, battle: int | None) -> None:
@@ -81,13 +86,13 @@ def enqueue(connection: Connection, change: Change, battle: int | None) -> None:
         return
     place = {"channel": change.channel, "server": change.server}
     for person in sorted({post.person or _CHANNEL for post in change.posts}):
-        connection.execute(_opening(connection.dialect.name), {**place, "person": person, "due": change.at})
+        _opening(connection.dialect.name).rows(connection, {**place, "person": person, "due": change.at})
     origin = {**place, "battle": battle, "at": change.at}
     rows = [
         {**origin, "person": post.person or _CHANNEL, "nonce": secrets.token_hex(12), "document": post.document}
         for post in change.posts
     ]
-    connection.execute(_ADD, rows)
+    _ADD.rows(connection, *rows)
 
 
 def redirect(connection: Connection, battle: StoredBattle, channel: int) -> None:
@@ -96,18 +101,23 @@ def redirect(connection: Connection, battle: StoredBattle, channel: int) -> None
     connection.execute(_SET, {**old, **NO_OPEN_POST})  # which locks the queue too
     if oldest := connection.scalar(select(func.min(outbox.c.at)).where(its_posts), old):
         new = {"channel": channel, "server": battle.server, "person": _CHANNEL, "due": oldest}
-        connection.execute(_opening(connection.dialect.name), new)
+        _opening(connection.dialect.name).rows(connection, new)
         connection.execute(update(outbox).where(its_posts).values(channel=channel), old)
-        connection.execute(_NEXT, old)
+        _NEXT.rows(connection, old)
+
+
+def troubles(connection: Connection, person: int, here: int) -> list[tuple[int, str]]:
+    """The blocked channels among `here` and those of a person's open battles, each with its cause."""
+    return [(row.channel, row.blocked) for row in _TROUBLES.rows(connection, {"person": person, "here": here})]
 
 
 def _first_of(connection: Connection, queue: Any) -> Outgoing | None:
     to = _to(queue.channel, queue.person)
-    first = connection.execute(_FIRST, to).first()
-    if first is None:  # erased as they were being added
-        connection.execute(_NEXT, to)
+    found = _FIRST.rows(connection, to)
+    if not found:  # erased as they were being added
+        _NEXT.rows(connection, to)
         return None
-    post = first._asdict()
+    post = found[0]._asdict()
     post["person"] = queue.person or None
     post["open_post"] = queue.open_message and OpenPost(queue.open_document, queue.open_until, queue.open_message)
     return Outgoing(
@@ -136,8 +146,8 @@ class Outbox:
         """The first post of each queue that is due, so all of them may be sent at once."""
 
         def lease_all(connection: Connection) -> list[Outgoing]:
-            due = connection.execute(_leasing(shards), {"now": now, "due": now + lease, "limit": limit})
-            claimed = [_first_of(connection, queue) for queue in due.all()]
+            due = _leasing(shards).rows(connection, {"now": now, "due": now + lease, "limit": limit})
+            claimed = [_first_of(connection, queue) for queue in due]
             return sorted(filter(None, claimed), key=lambda post: post.id)
 
         return await self._database.transact(lease_all)
@@ -152,10 +162,10 @@ class Outbox:
         def remove(connection: Connection) -> bool:
             if not self._database.file:
                 connection.execute(_LOCK, to)
-            if (document := connection.scalar(_SENT, {**to, "post": post.id})) is None:
+            if (document := _SENT.scalar(connection, {**to, "post": post.id})) is None:
                 return False
             kept = _to_keep(connection, post, document, open_post)
-            return bool(connection.scalar(_NEXT, {**to, **kept, "previous_message": message or post.previous_message}))
+            return bool(_NEXT.scalar(connection, {**to, **kept, "previous_message": message or post.previous_message}))
 
         return await self._database.transact(remove)
 
@@ -177,8 +187,7 @@ class Outbox:
         return rows[0].blocked if rows else None
 
     async def troubles(self, person: int, here: int = 0) -> list[tuple[int, str]]:
-        """The blocked channels among `here` and those of a person's open battles, each with its cause."""
-        return [(row.channel, row.blocked) for row in await self._database.read(_TROUBLES, person=person, here=here)]
+        return await self._database.look(lambda connection: troubles(connection, person, here))
 
     async def unblock(self, channel: int, now: datetime) -> None:
         held = update(queues).where(queues.c.channel == channel, queues.c.blocked.is_not(None))

@@ -118,9 +118,9 @@ async def test_no_query_of_a_tick_or_a_move_walks_a_table(tmp_path):
     async with await Store.open(tmp_path / "a.db") as store:
         battle, queries = await fill(store), []
 
-        @event.listens_for(store._database.threads.engine, "before_cursor_execute")
-        def record(_connection, _cursor, statement, parameters, _context, many):
-            queries.append((statement, parameters[0] if many else parameters))
+        @event.listens_for(store._database.threads.engine, "checkout")
+        def record(connection, *_):
+            connection.set_trace_callback(queries.append)
 
         await store.battles.newest(CHANNEL)
         await store.commit(then(battle, entries=[NewEntry(1, "")], posts=[NewPost("b")], people=[6], wake=NOW))
@@ -133,7 +133,7 @@ async def test_no_query_of_a_tick_or_a_move_walks_a_table(tmp_path):
         await drain(store)
         await store.prune(NOW)
     with closing(sqlite3.connect(tmp_path / "a.db")) as plain:
-        steps = [row[3] for query, values in queries for row in plain.execute(f"EXPLAIN QUERY PLAN {query}", values)]
+        steps = [row[3] for query in queries for row in plain.execute(f"EXPLAIN QUERY PLAN {query}")]
     assert len(steps) > 15
     assert [step for step in steps if step.startswith("SCAN") and "outbox" not in step] == []
 
