@@ -37,6 +37,11 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", _ACCENTS.sub("", spelled_out)).casefold()
 
 
+def without_the(folded: str) -> str:
+    """People put it before Ogre, and leave it off The Gate."""
+    return folded.removeprefix("the ")
+
+
 def new_name(text: str, what: str = "name") -> str:
     """A name fit to store."""
     name = unicodedata.normalize("NFC", tidy(text))
@@ -84,7 +89,8 @@ def pick(text: str, among: Iterable[T], what: str, name: Callable[[T], str] = st
         if matches:
             choices = listed(map(name, matches), "or", _LISTED)
             raise Refusal("ambiguous", f"{quoted(text)} could be {choices}. Which {what} do you mean?")
-    if len(alike := [each for key, each in folded if _SIGNS.sub(" ", key) == fold(text)]) == 1:
+    bare = without_the(fold(text).strip("\"' "))
+    if len(alike := [each for key, each in folded if bare in map(without_the, (key, _SIGNS.sub(" ", key)))]) == 1:
         return alike[0]
     near = process.extractOne(fold(text), [key for key, _ in folded], scorer=fuzz.WRatio, score_cutoff=72)
     if near:

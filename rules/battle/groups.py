@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from rules import limits
 from rules.battle.units import Unit
-from rules.names import fold, pick, quoted
+from rules.names import fold, pick, quoted, without_the
 from rules.refusal import Refusal
 
 _SEPARATOR = re.compile(r"\s*(?:[,;&+]|\band\b)\s*")
@@ -77,7 +77,9 @@ def _exactly(wanted: str, units: Sequence[Unit]) -> Group | None:
 def _family(plural: str, units: Sequence[Unit]) -> list[Unit]:
     """`Goblins` are Goblin 1, 2 and 3."""
     split = ((fold(unit.name).rpartition(" "), unit) for unit in units)
-    return [unit for (name, _, number), unit in split if number.isdigit() and plural in (f"{name}s", f"{name}es")]
+    numbered = [((f"{name}s", f"{name}es"), unit) for (name, _, number), unit in split if number.isdigit()]
+    families = ([unit for plurals, unit in numbered if wanted in plurals] for wanted in (plural, without_the(plural)))
+    return next(filter(None, families), [])
 
 
 def _numbered(stem: str, first: int, last: int, units: Sequence[Unit]) -> list[Unit]:
@@ -86,6 +88,8 @@ def _numbered(stem: str, first: int, last: int, units: Sequence[Unit]) -> list[U
     numbers = {str(number) for number in range(first, min(last, first + limits.UNITS * 10) + 1)}
     split = [(fold(unit.name).rpartition(" "), unit) for unit in units]
     stems = {name: unit.name.rpartition(" ")[0] for (name, _, number), unit in split if name and number.isdigit()}
+    if not any(name.startswith(stem.removesuffix("s")) for name in stems):
+        stem = without_the(stem)
     if stem not in stems and stem.removesuffix("s") in stems:
         stem = stem.removesuffix("s")
     if any(name.startswith(stem) for name in stems):

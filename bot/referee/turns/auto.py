@@ -15,6 +15,7 @@ from rules.battle.parts.games import HOUSE
 from rules.battle.state import Battle, Difficulty
 from rules.battle.units import Person, Purpose, Queued, Sealed, Unit
 from rules.battle.view import View, side_view
+from rules.markers import marker_called
 from rules.names import fold, pick, tidy
 from rules.opponent.mind import decide
 from rules.opponent.orders import AUTO, Decision, Stance
@@ -40,6 +41,8 @@ def stance_of(view: View, unit: Unit, order: str) -> Stance | None:
     name, in_play = name.strip("\"'“”‘’"), [each for each in view.units if each.active]
     if verb == "escort":
         return Stance(escort=read_unit(name, in_play).id)
+    if marker := marker_called(view.field, name):
+        return Stance(guard=marker.name)
     places = {each: Stance(guard=each) for each in (*view.system.places(view.field), *(m.name for m in view.markers))}
     wards = {**places, **{each.name: Stance(escort=each.id) for each in in_play}}
     if fold(name) not in map(fold, wards) and view.system.is_place(view.field, name):

@@ -5,7 +5,7 @@ import re
 from rules.field import Field, Marker, Piece
 from rules.grid.notation.terms import Target
 from rules.markers import LEAD, carrier_of, read_marker
-from rules.names import fold, pick
+from rules.names import fold, pick, without_the
 
 PHRASE = r".*?(?= ?[,;]| (?:then|facing|heading|(?:at )?altitude)(?![a-z])|$)"
 
@@ -36,7 +36,8 @@ def marker_ahead(field: Field, text: str, *, loosely: bool = False) -> tuple[Mar
         return read_marker(field, phrase.removeprefix(LEAD)), len(phrase)
     if not loosely:
         return None
-    meant = pick(phrase, _named(field), "unit or marker", lambda each: each.name)
+    whole = [each for each in field.markers if without_the(fold(each.name)) == phrase]  # The Gate, not Gatekeeper
+    meant = whole[0] if whole else pick(phrase, _named(field), "unit or marker", lambda each: each.name)
     return (meant, len(phrase)) if isinstance(meant, Marker) else None
 
 
