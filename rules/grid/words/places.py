@@ -1,17 +1,38 @@
 """Going to a place, staying in one, and getting out of one."""
 
-from rules.geometry.cells import cell_name, read_cell
+import re
+
+from rules.geometry.cells import cell_name, cells_in_words, read_cell
 from rules.grid.flight.telling import spell
 from rules.grid.flight.track import Stop, Track
 from rules.grid.notation.dialect import GridVerb
-from rules.grid.notation.terms import Term
+from rules.grid.notation.naming import marker_ahead
+from rules.grid.notation.reader import Reader
+from rules.grid.notation.terms import Target, Term
 from rules.grid.orders import seeking
 from rules.grid.orders.judging import refusal_of
 from rules.grid.orders.offers import Snag, finished, way_out
 from rules.ground.passages import Position
+from rules.markers import carrier_of
 from rules.refusal import Refusal
 from rules.steps import Word
 from rules.system import WordHelp
+
+_MOST_OFFERED = 5
+
+
+def at_a_marker(verb: str, typed: str, reader: Reader) -> Term | None:
+    """A word that takes a cell, with a marker's name in its place. Of a marker with several, it asks which."""
+    lead = re.compile(rf"(?:{typed}) (?:to |at )?").match(reader.text, reader.at)
+    if not lead or not (found := marker_ahead(reader.field, reader.text[lead.end() :])):
+        return None
+    marker, reader.at = found[0], lead.end() + found[1]
+    cells = [carrier.pose.cell] if (carrier := carrier_of(reader.field, marker)) else marker.cells
+    if cells[1:]:
+        before, after = reader.text[: lead.end()], reader.text[reader.at :]
+        offers = tuple(f"{before}{cell_name(cell)}{after}" for cell in cells[:_MOST_OFFERED])
+        raise Refusal("ambiguous", f"{marker.name} is at {cells_in_words(cells)}. Which cell?", offers=offers)
+    return Term(verb, label=f"{verb} {cell_name(cells[0])}", detail=cell_name(cells[0]), target=Target(cell=cells[0]))
 
 
 def _put(track: Track, word: Word) -> Track | Stop:

@@ -1,12 +1,14 @@
 """Getting on and off an ally."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from rules.field import Piece
 from rules.geometry.cells import read_cell
 from rules.grid.flight import riders
 from rules.grid.flight.track import Stop, Track
 from rules.grid.notation.dialect import GridVerb
+from rules.grid.words.places import at_a_marker
 from rules.ground.passages import Blocked, Position
 from rules.steps import Refused, Word
 from rules.system import WordHelp
@@ -62,10 +64,12 @@ def _leave(track: Track, word: Word) -> Track | Stop:
     return track.then(word, position=position, passed=(position,), riding=None, rank=track.rank, over=over * carried)
 
 
+_LEAVE = "leave|dismount"
 LEAVE = GridVerb(
     name="leave",
     takes="cell",
-    typed="leave|dismount",
+    typed=_LEAVE,
+    read=partial(at_a_marker, "leave", _LEAVE),
     rule=_leave,
     mounted=True,
     gentle=True,

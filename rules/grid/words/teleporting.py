@@ -1,6 +1,7 @@
 """Going straight to a cell in sight, for nothing. No search uses it."""
 
 from dataclasses import replace
+from functools import partial
 
 from rules.field import Cell, Piece
 from rules.geometry.cells import cell_name, read_cell
@@ -8,6 +9,7 @@ from rules.grid.flight.outcome import meeting
 from rules.grid.flight.telling import Phrase
 from rules.grid.flight.track import Stop, Track
 from rules.grid.notation.dialect import GridVerb
+from rules.grid.words.places import at_a_marker
 from rules.ground.passages import Blocked, Position
 from rules.steps import Word
 from rules.system import WordHelp
@@ -59,6 +61,7 @@ TELEPORT = GridVerb(
     name="teleport",
     help=(WordHelp("teleport H5", "Straight to a free cell in sight, for nothing"),),
     takes="cell",
+    read=partial(at_a_marker, "teleport", "teleport"),
     rule=_teleport,
     mounted=True,
     gentle=True,

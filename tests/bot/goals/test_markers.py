@@ -191,3 +191,25 @@ async def test_under_fog_markers_are_known_only_where_they_are_seen(game):
         assert word not in told
         assert not any(word.encode() in file for file in unzipped(data).values())
     assert (await imported(game, data))["ok"]
+
+
+@pytest.mark.parametrize("system", ["5e", "cubes"])
+async def test_a_word_that_takes_a_cell_takes_a_marker(game, system):
+    await game(f"""
+        /battle new system:{system} size:12x12
+        /unit add name:Vex at:C3 preset:person owner:ann
+        /unit add name:Mule at:D3 preset:person owner:ann
+        /marker add name:Old Well at:H8
+        /marker add name:Step at:E3
+        /marker add name:Gate at:K2:K3
+        /battle set option:turns value:free
+        /battle begin
+    """)
+    for order in "teleport Old Well", "Teleport to the old well.", "teleport marker old":
+        assert (await game(f"@ann /plan unit:Vex order:{order}"))["unit"]["at"] == "H8"
+    assert (await game("@ann /plan unit:Vex order:teleport Old Well, n 1"))["unit"]["at"] == "H7"
+    await game.refused("@ann /plan unit:Vex order:teleport Gate", "ambiguous")
+    assert (await game("@ann !press teleport K3"))["unit"]["at"] == "K3"
+    await game("@ann /move unit:Vex order:board Mule" + "\n@ann /done unit:Vex" * (system == "5e"))
+    for order in "leave Step", "dismount at Step":
+        assert (await game(f"@ann /plan unit:Vex order:{order}"))["unit"]["at"] == "E3"
