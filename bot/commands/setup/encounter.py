@@ -65,13 +65,13 @@ def _as_hero(view: View, entry: Recruit) -> Recruit:
     return entry._replace(preset=entry.preset or (_PERSON if _PERSON in view.system.presets else None))
 
 
-def free_place(view: View, preset: str | None, at: str) -> str:
+def free_place(view: View, preset: str | None, at: str, altitude: str | None = None) -> str:
     """The place itself if there is room, and otherwise the nearest."""
     stats = view.system.read_stats(preset_stats(view, preset) if preset else "", {})
     with suppress(Refusal):
-        view.system.place(view.field, stats, at)
+        view.system.place(view.field, stats, at, altitude=altitude)
         return at
-    return view.system.free_places(view.field, stats, at, None, 1)[0]
+    return view.system.free_places(view.field, stats, at, altitude, 1)[0]
 
 
 async def _add_all(table: Table, text: str, at: str | None, options: dict[str, str | bool | None]) -> Reply:

@@ -1,12 +1,14 @@
 """Adding units: a preset from a menu, a place from buttons, and the rest on a form."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from string import capwords
 
 from bot.commands.setup import encounter
 from bot.commands.setup.panel import spots
 from bot.commands.setup.panel.home import back, home, key, page, require_setting_up
+from bot.commands.setup.units import preset_stats
 from bot.referee.answering.perform import perform_pressed
 from bot.referee.declaring.declare import Value, press
 from bot.referee.declaring.forms import form_from, menu
@@ -17,12 +19,14 @@ from rules import limits
 from rules.battle.knowledge import PLAYERS_SIDE
 from rules.battle.view import View
 from rules.house import whole_number
+from rules.refusal import Refusal
 
 SIDE = Blank("side", "Side", choices=(PLAYERS_SIDE, "red", "green", "yellow"), default=PLAYERS_SIDE)
 HIT_POINTS = Blank("hp", "Hit points", "20, or 2d6+3", default="")
 PLACE = Blank("at", "Where", "A cell like D7, or a zone")
 
 _TYPED = "typed"
+_ALOFT = 3  # cubes
 _COUNT = Blank("count", "How many", default="1")
 _OWNER = Blank("owner", "Player", kind="person", default="", note="Leave empty, and any player may take it")
 
@@ -78,9 +82,24 @@ async def add_units(table: Table, mark: str, kind: str, preset: str, spot: str, 
 
 
 async def add_from_preset(table: Table, preset: str, near: str | None, values: Mapping[str, Value]) -> Reply:
-    """`/unit add`, facing the middle. Unless `values` say otherwise, it is named for its preset and put `near`."""
+    """`/unit add`, facing the middle, and aloft if it flies.
+
+    Unless `values` say otherwise, it is named for its preset and put `near`.
+    """
     view, count = table.view, values.get("count", 1)
-    at = encounter.free_place(view, preset, near) if near else str(values["at"])
+    altitude = _aloft(view, preset, near or str(values["at"]))
+    at = encounter.free_place(view, preset, near, altitude) if near else str(values["at"])
     name = values["name"] or (encounter.unused_name(table, _called(preset)) if count == 1 else _called(preset))
     placed = {"name": name, "preset": preset, "at": at, "facing": spots.inward(view, near or at)}
-    return await perform_pressed(table, "unit add", {**values, **placed})
+    return await perform_pressed(table, "unit add", {**values, **placed, "altitude": altitude or ""})
+
+
+def _aloft(view: View, preset: str, at: str) -> str | None:
+    """A little above the ground there. None for one that cannot be."""
+    system, empty = view.system, replace(view.field, pieces=())
+    stats = system.read_stats(preset_stats(view, preset), {})
+    with suppress(Refusal):
+        ground = system.place(empty, stats, system.free_places(empty, stats, at, None, 1)[0])[0].altitude
+        altitude = str(min(ground + _ALOFT * system.altitude_step, view.board.ceiling))
+        return altitude if system.place(empty, stats, at, altitude=altitude)[0].altitude > ground else None
+    return None

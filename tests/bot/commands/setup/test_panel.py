@@ -227,3 +227,15 @@ async def test_at_the_terminal_a_thread_is_another_channel(game):
 async def test_a_party_that_goes_on_in_a_thread_stays_out_of_the_players_log(game):
     await game(f"{DWARF}\n/battle end\n/battle new from:last keep:all name:Next thread:true\n!channel Next")
     await game('/gm hide unit:Brann\n@ann /log\n#= {"absent": ["Brann"]}')
+
+
+@pytest.mark.parametrize(
+    ("system", "flier", "altitude", "walker"),
+    [("agility", "Grav Bike", 3, "Ground Car"), ("cubes", "Wyvern", 3, "Horse"), ("vehicles", "Biplane", 15, "Truck")],
+)
+async def test_a_flier_starts_aloft_and_a_walker_on_the_ground(game, system, flier, altitude, walker):
+    await game(f"/battle new system:{system}")
+    for preset, count in (flier, 1), (flier, 2), (walker, 1):
+        await game(f"!press Add foes\n!press {preset}\n!press West\n!type count:{count}")
+    await game(f"!press Add foes\n!press {flier}\n!press Type a cell\n!type at:K3 name:Last")
+    assert [unit["altitude"] for unit in (await game("/status"))["units"]] == [*[altitude] * 3, 0, altitude]
