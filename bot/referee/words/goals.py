@@ -130,7 +130,8 @@ def score(view: View, goal: SideGoal) -> str:
         text = f"{did} {len(done)} of {needed}" if goal.count or goal.units or not view.fog else f"{did} {len(done)}"
     if goal.streaks:
         longest = max(goal.streaks, key=lambda streak: streak.rounds)
-        text += f", close to {name_of(view, longest.quarry)} for {longest.rounds} of {goal.rounds} rounds"
+        to_whom = f" to {name_of(view, longest.quarry)}" * (goal.units != (longest.quarry,))
+        text += f", close{to_whom} for {longest.rounds} of {goal.rounds} rounds"
     lacking = [id for id in goal.including if id not in done]
     return text + f", with {_names(view, lacking)} still to come" * bool(done and lacking)
 

@@ -11,7 +11,7 @@ from rules.battle.goals.judging import Deed
 from rules.battle.parts.goals import SideGoal, Victory
 from rules.battle.state import Battle
 from rules.battle.view import View
-from rules.names import listed
+from rules.names import counted, listed
 
 
 def planned_lines(view: View, courses: Sequence[Course], *, finish: bool) -> list[str]:
@@ -31,9 +31,9 @@ def planned_lines(view: View, courses: Sequence[Course], *, finish: bool) -> lis
         if won := sure or seen.round.battle.victory:
             timed = all(goal.kind == "survive" for goal in view.goals if goal.id in won.goals)
             lines.append(_result(won, "" if sure else when, timed=timed and not seen.last))
-    exposed = [unit for unit in seen.moves.exposed if unit.id in ids]
-    if exposed:
-        lines.append(f"👁️ That would reveal {wording.names(exposed)}.")
+    for upshot, lead in ((seen.moves, "That"), (seen.round, f"{when}, that")):
+        if exposed := [unit for unit in upshot.exposed if unit.id in ids]:
+            lines.append(f"👁️ {lead} would reveal {wording.names(exposed)}.")
     return list(dict.fromkeys(lines))
 
 
@@ -67,7 +67,7 @@ def _foretold(view: View, deed: Deed) -> tuple[str, str]:
         case "closes":
             return "🎯", f"{who} would have been close to {quarry} for {deed.rounds} of {goal.rounds} rounds."
     held = bold(goals.marker_names(view, goal.markers))
-    return "🚩", f"{who} would have held {held} for {deed.rounds} of {goal.rounds}."
+    return "🚩", f"{who} would have held {held} for {deed.rounds} of {counted(goal.rounds, 'round')}."
 
 
 def _test(goal: SideGoal) -> str:

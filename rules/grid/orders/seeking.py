@@ -169,7 +169,8 @@ def go_to(track: Track, term: Term, *, then: Then) -> Track:
         raise Refusal("unreachable", message, term.number)
     offers = (spell(end),) if end.ending().kind == "safe" and not end.crowding() else ()
     cell, altitude = end.position
-    height = f", altitude {altitude}" * (altitude != track.position.altitude or goal.altitude is not None)
+    asked = goal.altitude is not None and bool(altitude or goal.altitude)
+    height = f", altitude {altitude}" * (asked or altitude != track.position.altitude)
     facing = f", facing {end.facing}" * end.pilot.has_facing
     nearest = f"The nearest it can get is {cell_name(cell)}{height}{facing}."
     raise Refusal("unreachable", f"{message} {nearest}", term.number, offers, "" if way.closed else _typed(term))
