@@ -133,7 +133,8 @@ def require_running(view: View) -> None:
     if view.status == "setup":
         raise Refusal("not_your_turn", "The battle has not begun: the GM uses /battle begin. /plan works already.")
     if view.status != "running":
-        raise Refusal("not_your_turn", "The battle is paused until the GM uses /battle resume.")
+        message = "The battle is paused until the GM uses /battle resume. If it paused itself, /my back resumes it."
+        raise Refusal("not_your_turn", message)
 
 
 def require_turn(view: View, unit: Unit) -> None:

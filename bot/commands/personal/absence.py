@@ -10,9 +10,13 @@ from bot.referee.clock import timers
 from bot.referee.declaring.declare import About, Needs, Who, command
 from bot.referee.messages import Reply
 from bot.referee.table import Table
+from bot.referee.turns import flow
 from bot.referee.words import wording
 from bot.referee.words.text import bold, named
-from rules.battle.state import Absence
+from rules.battle.events import StatusSet
+from rules.battle.knowledge import Knowledge
+from rules.battle.parts.games import HOSTS_DEADLINE
+from rules.battle.state import Absence, Battle
 from rules.battle.units import Person
 from rules.refusal import Refusal
 from storage.errors import Conflict
@@ -48,15 +52,21 @@ async def away(
     """Let the game go on without you: your units hold, or a stand-in or auto plays them."""
     absence = await _read(table, table.person, until, stand_in, auto=auto)
     battles = await _in_each(table, absence, everywhere=everywhere or not _takes_part(table, table.person))
+    if not battles and _takes_part(table, table.person):
+        waits = f"A /play battle waits {HOSTS_DEADLINE.days} days for your move. To leave it to me, add auto:True."
+        raise Refusal("illegal", waits)
     if not battles:
-        raise Refusal("not_found", "You are in no battle in this server.")
-    return Reply(f"{wording.absence(absence)}\nThat is for {', '.join(map(bold, battles))}.")
+        raise Refusal("not_found", "No battle in this server needs to know: you are in none, or only in /play.")
+    here = table.battle.absence(table.person.id) if _takes_part(table, table.person) else None
+    return Reply(f"{wording.absence(here or absence)}\nThat is for {', '.join(map(bold, battles))}.")
 
 
 @command("my back", "", needs=Needs.NOTHING)
 async def back(table: Table) -> Reply:
     """Take your turns again, in every battle of this server."""
     battles = await _in_each(table, None, everywhere=True)
+    if _takes_part(table, table.person) and _rouse(table):
+        battles.insert(0, table.view.name)
     if not battles:
         raise Refusal("not_found", "You are not marked away in any battle in this server.")
     return Reply(f"Welcome back to {', '.join(map(bold, battles))}. /catchup tells what you missed.")
@@ -73,9 +83,29 @@ async def _in_each(table: Table, absence: Absence | None, *, everywhere: bool) -
 def _mark(table: Table, absence: Absence | None) -> str | None:
     if not _takes_part(table, table.person) or not (absence or table.battle.absence(table.person.id)):
         return None
+    if absence and table.battle.game and not (absence.auto or absence.stand_in):
+        if _plays_alone(table.battle, table.person):
+            return None
+        absence = replace(absence, auto=True)  # in a game, no unit merely holds
     table.post.with_map = False
     timers.set_absence(table, table.person, absence and replace(absence, vouched=table.is_gm))
+    if absence is None:
+        _rouse(table)
     return table.view.name
+
+
+def _plays_alone(battle: Battle, person: Person) -> bool:
+    """Then nobody is kept waiting, and `auto` would only play their game out for them."""
+    return all(player is None or player.id == person.id for player in map(battle.player, battle.units))
+
+
+def _rouse(table: Table) -> bool:
+    """A battle that paused for want of players need not wait for the GM once one is here. Says whether it was such."""
+    if not (flow.has_paused_itself(table.battle) and Knowledge(table.battle).knows_player(table.person)):
+        return False
+    table.emit(StatusSet("running", table.now))
+    table.tell(f"▶️ The battle goes on, since {named(table.person)} is here.")
+    return True
 
 
 async def _elsewhere(table: Table, battle: int, absence: Absence | None) -> str | None:

@@ -15,7 +15,7 @@ from rules.answers import Course
 from rules.battle import turns
 from rules.battle.events import StatusSet, TurnsSet
 from rules.battle.moves import require_complete
-from rules.battle.state import Clock
+from rules.battle.state import Battle, Clock
 from rules.battle.undoing import takeback
 from rules.battle.units import Sealed, Unit
 from rules.battle.view import side_view
@@ -26,7 +26,7 @@ _STILL_RINGING = timedelta(minutes=5)
 
 def human_acted(sitting: Sitting) -> None:
     """Only for what the table could know of: when a battle pauses itself must not depend on a hidden unit."""
-    if sitting.battle.turns.turn:
+    if sitting.battle.turns.turn and not has_paused_itself(sitting.battle):
         sitting.change_turns(human_acted=True)
 
 
@@ -170,7 +170,16 @@ def _pause(sitting: Sitting) -> None:
     gms = sitting.battle.gms
     sitting.emit(StatusSet("paused", sitting.now))
     sitting.tell("⏸️ A whole round has passed with nobody acting, so the battle has paused itself.")
-    sitting.call_out(f"{' '.join(map(mention, gms))} Use /battle resume when the table is ready.".strip(), gms)
+    ways = "Use /battle resume when the table is ready. A player may use /my back."
+    sitting.call_out(f"{' '.join(map(mention, gms))} {ways}".strip(), gms)
+
+
+def has_paused_itself(battle: Battle) -> bool:
+    """It does so after a round with no human act, whereas a GM's pause is such an act, in someone's turn."""
+    if battle.status != "paused" or battle.turn_mode == "free" or battle.turns.human_acted or not battle.turns.turn:
+        return False
+    seen = any(unit.takes_turns and not unit.hidden for unit in battle.units)
+    return seen and {unit.id for unit in battle.units if unit.hidden}.issuperset(battle.turns.due)
 
 
 def _announce(sitting: Sitting) -> None:
