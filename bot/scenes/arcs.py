@@ -13,7 +13,7 @@ def arcs_of(cast: Cast) -> tuple[Arc, ...]:
     """From where a plan ends, or from where the unit that looks stands. Attacks that cover the same cells are one."""
     view, course = cast.view, cast.shot.course
     unit = cast.units.get(cast.shot.subject or "")
-    if unit is None or not (cast.shot.look or course) or (course and course.exits):
+    if unit is None or view.game or not (cast.shot.look or course) or (course and course.exits):
         return ()
     piece = replace(unit.piece, pose=course.end) if course else unit.piece
     gunnery = view.system.gunnery(field_at_end(view.field, course) if course else view.field)

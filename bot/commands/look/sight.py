@@ -27,7 +27,8 @@ async def look(
         raise WhichUnit(units)
     others = [each.piece for each in view.units if not each.exited]
     seen = await table.think(look_around, view.system, view.field, units[0].piece, others)
-    text = "\n".join([look_words(view, units[0], seen), *attacks.bearing_lines(view, seen.exchange)])
+    fire = [] if view.game else attacks.bearing_lines(view, seen.exchange)  # nobody attacks in a game
+    text = "\n".join([look_words(view, units[0], seen), *fire])
     picture = await table.picture(Shot(unit=units[0].id, look=seen, focus=focus), view)
     if public:
         table.publish(text, picture)

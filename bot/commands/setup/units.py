@@ -258,7 +258,7 @@ async def claim(
     view = table.view
     free = [each for each in view.units if each.claimable]
     if unit is None and len(free) > 1:
-        raise WhichUnit(free)
+        raise WhichUnit(free, lasting=True)
     group = choosing.named_group(view, unit) if unit else Group(tuple(free))
     units = [each for each in group.units if each.claimable or not group.loose] or group.units
     if not units:

@@ -10,7 +10,7 @@ from bot.referee.messages import Button, Buttons, Reply
 from bot.referee.table import Table
 from bot.referee.turns.buttons import MOVED_ON
 from bot.referee.words import wording
-from rules.battle.parts.games import HostedGame
+from rules.battle.parts.games import HOSTS_DEADLINE, HostedGame
 from rules.battle.units import Unit
 from rules.names import clipped, listed, quoted
 from rules.refusal import Refusal
@@ -20,14 +20,24 @@ _ROW = 5
 _MOST_BUTTONS = 25
 # What a table lets players do because a GM is watching.
 _ON_TRUST = {"hit", "heal", "unit add", "unit edit", "unit remove", "area add", "initiative", "delay", "ready"}
+_IN_GAMES = {
+    "battle invite": "friends join by tapping Claim a unit, under the map",
+    "battle pause": f"it waits {HOSTS_DEADLINE.days} days for each move",
+    "battle set": "its difficulty is chosen as it starts",
+}
 
 
 class WhichUnit(Refusal):
-    """The `option` that names a unit was left out, and several can be meant."""
+    """The `option` that names a unit was left out, and several can be meant.
 
-    def __init__(self, units: Sequence[Unit], *, all_too: bool = False, option: str = "unit") -> None:
+    The answer goes stale once that unit has moved, unless the question is `lasting`.
+    """
+
+    def __init__(
+        self, units: Sequence[Unit], *, all_too: bool = False, option: str = "unit", lasting: bool = False
+    ) -> None:
         super().__init__("ambiguous", f"Which unit: {listed((unit.name for unit in units), 'or', 8)}?")
-        self.units, self.all_too, self.option = units, all_too, option
+        self.units, self.all_too, self.option, self.lasting = units, all_too, option, lasting
 
 
 @dataclass(frozen=True)
@@ -65,8 +75,9 @@ async def perform(table: Table, name: str, values: Mapping[str, Value]) -> Reply
         groups = [(unit.name, [unit]) for unit in question.units[: _MOST_BUTTONS - 1]]
         if question.all_too:
             groups.append(("All of them", list(question.units)))
+        lasting = question.lasting
         choices = [
-            Shortcut(label, name, {**typed, question.option: exactly(units)}, moves_of(units))
+            Shortcut(label, name, {**typed, question.option: exactly(units)}, moves_of(() if lasting else units))
             for label, units in groups
         ]
         return replace(wording.refused(question), buttons=await shortcuts(table, choices))
@@ -108,7 +119,8 @@ def _authorise_in_game(table: Table, game: HostedGame, command: Command) -> None
         if table.person.id != game.host.id and not table.caller.manages_server:
             raise Refusal("forbidden", f"Only {game.host.name}, or a member with Manage Server, may end this battle.")
     elif not is_for_games(command):
-        raise Refusal("forbidden", f"There is no /{command.name} in /play: it is won by moving alone.")
+        why = _IN_GAMES.get(command.name, "it is won by moving alone")
+        raise Refusal("forbidden", f"There is no /{command.name} in /play: {why}.")
 
 
 def is_for_games(command: Command) -> bool:

@@ -7,7 +7,12 @@ import pytest
 from bot.referee.documents import BATTLE
 from bot.referee.turns import auto, games
 from bot.scenarios import scenarios
+from bot.scenes.arcs import arcs_of
+from bot.scenes.cast import Cast
+from bot.scenes.shot import Shot
 from rules import limits
+from rules.battle.knowledge import Viewer
+from rules.battle.view import view_of
 
 pytestmark = pytest.mark.usefixtures("hasty")
 
@@ -233,3 +238,55 @@ async def test_difficulty_is_the_opponents_and_leaves_the_players_allies_as_they
     monkeypatch.setattr(auto, "decide", noted)
     await game(f"{START}\n@ann /hold")
     assert levels == {("blue", "normal"), ("red", "easy")}
+
+
+async def test_a_friend_may_still_pick_a_unit_after_it_has_moved(game):
+    await game(START)
+    await game.refused("@bob !press Claim a unit", "ambiguous")
+    await game("@ann !press Hold")
+    assert "Countess" in (await game("@bob !press Countess"))["waiting"]
+
+
+async def test_being_away_does_not_play_out_a_game_that_keeps_nobody_waiting(game):
+    await game(START)
+    before = await battle(game)
+    assert "auto:True" in (await game.refused("@ann /my away", "illegal")).text
+    await game("!channel other\n/battle new system:5e\n/unit add name:Vex at:B2 owner:ann")
+    assert "Heist" not in (await game("@ann /my away everywhere:True")).text
+    await game("!channel table")
+    assert await battle(game) == before
+    assert "winner" in await game("@ann /my away auto:True")
+
+
+@pytest.mark.parametrize("who", ["ann", "bob"])
+async def test_one_of_two_who_is_away_is_told_that_auto_plays_for_them(game, who):
+    away = await game(f"{START}\n@bob /unit claim unit:Countess\n@{who} /my away")
+    assert "on `auto`" in away.text
+    assert "on `auto`" in away.posted
+
+
+async def test_inviting_says_how_friends_join(game):
+    await game(START)
+    assert "Claim a unit" in (await game.refused("@ann /battle invite", "forbidden")).text
+
+
+async def test_no_button_of_an_earlier_battle_gives_a_gms_powers(game):
+    panel = await game("@ann /battle new system:5e\n@ann /unit add name:Orc at:B2\n@ann /status\n@ann !press Set up")
+    old = [*panel.reply.buttons, *(await game("@ann /status")).reply.buttons]
+    old += (await game("@ann /battle begin")).posts[-1].buttons
+    await game(f"@ann /battle end\n{START}")
+    before = await battle(game)
+    for button in (each for row in old for each in row):
+        assert (await game.referee.press(game.caller("ann"), button.id)).refusal.code in ("stale", "forbidden")
+    assert await battle(game) == before
+
+
+@EACH
+async def test_nothing_speaks_of_attacks(game, scenario):
+    await game(f"@ann /play scenario:{scenario.name} difficulty:easy")
+    for line in "/look", "/help topic:moving", "/plan order:auto":
+        assert not re.search(r"bears? on|line of fire|`to attack|`disengage", (await game(f"@ann {line}")).text)
+    now = await battle(game)
+    view = view_of(now, Viewer(side="blue"))
+    shot = Shot(unit=now.game.lead, course=view.system.hold(view.field, view.unit(now.game.lead).piece))
+    assert arcs_of(Cast(view, shot, {})) == ()
