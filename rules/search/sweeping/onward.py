@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from rules.field import Cell
 from rules.ground.masks import Box
 from rules.ground.passages import Blocked, Ground, Position
 from rules.search.sweeping.bitboards import Places, whole
 from rules.search.sweeping.helms import Edge, Node, Stride
 from rules.search.sweeping.moves import MoveSearch, Traced
 
-_FEW_STEPS = 100
+_FEW_STEPS = 400
 
 
 def end_of(move: MoveSearch, path: Traced) -> tuple[Node, Places]:
@@ -29,6 +30,7 @@ def plainly_goes_on(box: Box, move: MoveSearch, path: Traced) -> bool:
     tries: list[tuple[Edge | None, Node, Position, float]] = [
         (None, launch.node, position, launch.budget) for launch in reversed(launches)
     ]
+    entered: set[tuple[Cell, str]] = set()  # at any height, or it would spend its tries diving in front of a wall
     for _ in range(_FEW_STEPS):
         if not tries:
             break
@@ -37,6 +39,10 @@ def plainly_goes_on(box: Box, move: MoveSearch, path: Traced) -> bool:
             continue
         if node.ending.kind == "safe" and not ground.overlapping(after):
             return True
+        if edge and edge.stride.legs:
+            if (after.cell, node.facing) in entered:
+                continue
+            entered.add((after.cell, node.facing))
         edges = [edge for edge in node.all_edges() if edge.cost <= left and not edge.to.risky]
         edges.sort(key=lambda edge: (not edge.is_odd, bool(edge.stride.legs)))
         tries += [(edge, edge.to, after, left - edge.cost) for edge in edges]
