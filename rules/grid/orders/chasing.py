@@ -10,10 +10,11 @@ from rules.grid.flight.track import Track
 from rules.grid.orders import seeking
 from rules.ground.nearness import wall_between
 from rules.search.aiming.goal import Goal
-from rules.search.aiming.leads import lead_of
+from rules.search.aiming.leads import Lead, lead_of
 from rules.search.aiming.scent import Scent, scent_of
 from rules.search.pursuit import Measure, pursue
 from rules.search.routes import better_move, gets_there
+from rules.search.sweeping.bounds import farthest
 
 
 def pursued(
@@ -33,9 +34,13 @@ def pursued(
 
 def is_alongside(track: Track, other: Body, measure: Measure) -> bool:
     """Within one step by the system's own range, with no wall between."""
+    near = measure(*_apart(track, other)) <= measure(1, 0, 0)
+    return bool(near) and not wall_between(track.ground, track.position, other)
+
+
+def _apart(track: Track, other: Body) -> tuple[int, int, int]:
     ground = track.ground
-    apart = gaps(ground.lattice, ground.bulk(track.position), bulk_of(other, ground.altitude_step))
-    return bool(measure(*apart) <= measure(1, 0, 0)) and not wall_between(ground, track.position, other)
+    return gaps(ground.lattice, ground.bulk(track.position), bulk_of(other, ground.altitude_step))
 
 
 def _fled(track: Track, other: Body, measure: Measure) -> Track | None:
@@ -44,24 +49,32 @@ def _fled(track: Track, other: Body, measure: Measure) -> Track | None:
 
 
 def _chased(track: Track, other: Body, measure: Measure) -> Track | None:
-    """On a long way round, range says nothing, so a lead is followed with no search for the nearest ending."""
+    """A lead needs no search for the nearest ending on a long way round, nor where none could be nearer."""
     outset, goal = seeking.outset(track, around=other), Goal(beside=other)
     scent = scent_of(outset, goal)
-    if scent and scent.is_long_way_round and (lead := lead_of(scent)) and (words := lead.words()) is not None:
-        return seeking.followed(track, words)
+    lead = lead_of(scent) if scent else None
+    if lead and (lead.scent.is_long_way_round or lead.is_flat_out) and (words := lead.words()) is not None:
+        end = seeking.followed(track, words)
+        if lead.scent.is_long_way_round or _could_be_no_nearer(track, end, other, measure):
+            return end
     if (words := pursue(outset, other, measure, scent=scent)) is None:
         return None
     nearest = seeking.arrived(seeking.followed(track, words), goal)
     if scent is None or is_alongside(nearest, other, measure):
         return nearest
-    return _or_sooner(track, nearest, scent)
+    return _or_sooner(track, nearest, scent, lead)
 
 
-def _or_sooner(track: Track, nearest: Track, scent: Scent) -> Track:
+def _could_be_no_nearer(start: Track, end: Track, other: Body, measure: Measure) -> bool:
+    """Even if it had gone as far as it can along both axes at once."""
+    across, (x, y, _) = farthest(start.starts()), _apart(start, other)
+    return bool(measure(*_apart(end, other)) <= measure(max(x - across, 0), max(y - across, 0), 0))
+
+
+def _or_sooner(track: Track, nearest: Track, scent: Scent, lead: Lead | None) -> Track:
     """The nearest ending may leave a long way to turn, or the ship in irons."""
     afterwards = track.track_of(replace(track.piece, pose=course_so_far(nearest).end))
     second = seeking.outset(afterwards, around=scent.goal.beside)
-    lead = None if scent.is_long_way_round else lead_of(scent)
     if lead and (not lead.rounds or lead.passes(second) or gets_there(second, scent.goal, lead.rounds)):
         return nearest
     if not lead or (words := lead.words()) is None:

@@ -27,6 +27,13 @@ class Lead:
     rounds: int
     endings: Carried
 
+    @property
+    def is_flat_out(self) -> bool:
+        """Whether it closes in at its top speed, on its quarry's level, and has farther to go."""
+        scent = self.scent
+        gained = scent.length - scent.steps_left(joined(self.endings.values()))
+        return bool(self.rounds) and len(scent.arena.frame.box.zs) == 1 and gained == farthest(scent.outset.starts)
+
     def passes(self, second: Outset) -> bool:
         """Whether that second move follows one of its endings."""
         frame, helms = self.move.arena.frame, self.move.helms
