@@ -205,3 +205,18 @@ async def test_a_sealed_order_is_picked_in_the_same_way(game):
     thumb = Thumb(game, await turn_post(game, "skyship", "move", "/battle set option:turns value:simultaneous"))
     await thumb.go(*(await endings(game))[0])
     assert (await thumb.tap("Confirm")).facts["sealed"]
+
+
+async def test_with_too_many_endings_for_one_message_the_facing_comes_first(game):
+    more = ("/unit edit unit:Ada stats:speed=12 maneuver=hover", "/gm place unit:Ada at:M14 altitude:10")
+    thumb = Thumb(game, await turn_post(game, "cubes", "move", *more))
+    await thumb.go("N15", "SW", 3)
+    assert (ending(await thumb.tap("Confirm"), ("N15", "SW", 3)), thumb.taps) == (("N15", "SW", 3), MOST)
+
+
+async def test_a_game_against_the_bot_has_the_same_menus(game):
+    thumb = Thumb(game, (await game("@ann /play scenario:The Goblin Gate difficulty:easy")).posts[-1])
+    await thumb.tap("Reach")
+    await thumb.tap(next(label for label in labels(thumb.shown) if label.startswith("🚩")))
+    await thumb.tap("Confirm")
+    assert (await game("@ann /status"))["round"] == 2
