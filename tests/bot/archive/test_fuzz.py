@@ -5,6 +5,7 @@ import json
 import os
 import tempfile
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -90,7 +91,8 @@ def test_damaged_bytes_are_refused_or_harmless(changes):
     for at, new, dropped in changes:
         data[at % len(data) : at % len(data) + dropped] = new
     with suppress(Refusal):
-        assert unpack(bytes(data)) == unpack(original("cubes"))
+        read, whole = (replace(each := unpack(file), log=list(each.log)) for file in (bytes(data), original("cubes")))
+        assert read == whole
 
 
 @pytest.mark.parametrize("system", SYSTEMS)

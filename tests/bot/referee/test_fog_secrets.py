@@ -140,7 +140,9 @@ def _each_ground_drawn_once(monkeypatch):
     def quickly(scene):
         if (ground := (scene.ground, scene.frame)) not in drawn:
             drawn.add(ground)
-            return render(scene)
+            picture = render(scene)
+            if scene.ground.backdrop:  # with none, the twin has the same ground, and will not be drawn
+                return picture
         return Picture(repr(replace(scene, ground=replace(scene.ground, backdrop=None))).encode(), "png")
 
     def film(stills, _):

@@ -26,7 +26,7 @@ SEEN = '#= {"says": ["Lurker", "17/17"]}'
 async def test_the_gms_answer_carries_over_to_the_next_battle(game, answer, expected, buttons):
     await game(f"{begun('sides', *BLUE_SECRETS, JOINS, answer)}\n/battle end\n/battle new from:last keep:blue")
     await game(f"@eve /status\n{expected}")
-    assert labels((await game("/status")).reply) == buttons
+    assert labels((await game("/status")).reply) == ["Set up", *buttons]
 
 
 async def test_a_unit_on_the_side_is_no_way_to_a_departed_players_notes(game):

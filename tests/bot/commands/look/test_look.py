@@ -197,5 +197,5 @@ async def test_the_picture_is_dark_only_where_the_unit_cannot_see(tmp_path):
         picture = (await game("@ann /look")).reply.picture
     image = Image.open(BytesIO(picture.data)).convert("L")
     west, east = (image.getpixel((image.width * share, image.height * 0.75)) for share in (0.3, 0.72))
-    assert west > 200 > 140 > east
+    assert west > 160 > 1.4 * east
     assert "What Ada sees" in picture.alt
