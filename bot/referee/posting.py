@@ -1,7 +1,7 @@
 """What the channel sees of a sitting: one message with the story, the map, the buttons and the pings."""
 
 import base64
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
@@ -19,7 +19,8 @@ from bot.referee.words.text import MESSAGE_LENGTH, bold, mention, pages, with_na
 from bot.scenes.pictures import likeness, picture
 from bot.scenes.shot import Shot
 from rules.battle import clocks
-from rules.battle.log import Record
+from rules.battle.log import Line, Record
+from rules.battle.state import Status
 from rules.battle.units import Person
 from rules.battle.view import View
 from storage.errors import Conflict
@@ -33,7 +34,7 @@ _PAGE = MESSAGE_LENGTH - 10
 
 async def letters(sitting: Sitting, by: Person | None = None) -> list[tuple[int | None, Letter]]:
     """The channel's post, in parts only if it must be, and a DM for each pinged player who asked for them."""
-    story = [line.text for line in sitting.post.story if line.secret is None]
+    story = _by_round([line for line in sitting.post.story if line.secret is None], sitting.battle.status)
     if not (story or sitting.post.pings) or (sitting.battle.status == "setup" and not sitting.post.aloud):
         return []
     view = sitting.public_view
@@ -60,6 +61,20 @@ async def letters(sitting: Sitting, by: Person | None = None) -> list[tuple[int 
     wishes = await sitting.preferences(person.id for person in sitting.post.pings)
     dm = Letter(f"{bold(view.name)} needs you in <#{sitting.channel}>.")
     return [*((None, post) for post in posts), *((id, dm) for id, wish in wishes.items() if wish.dms)]
+
+
+def _by_round(lines: Sequence[Line], status: Status) -> list[str]:
+    """Where whole rounds have gone by with no post, each has a heading."""
+    rounds = {line.round for line in lines if line.round}
+    unheaded = set(sorted(rounds)[1:]) if len(rounds) > 2 or status != "running" else set()
+    story = []
+    for line in lines:
+        if line.round in unheaded and line.followed:
+            unheaded.remove(line.round)
+            heading = f"**Round {line.round}"
+            story += [] if line.text.startswith(heading) else [f"{heading}**"]
+        story.append(line.text)
+    return story
 
 
 def _pages(story: str, footer: str) -> list[str]:

@@ -158,3 +158,19 @@ async def test_any_unit_but_the_one_ordered_is_offered_to_chase(game):
 async def test_clearing_a_group_reaches_units_whose_turn_it_is_not(game):
     await game(f"{begun()}\n/queue unit:Imp order:n 1\n/queue unit:all clear:true")
     assert (await game("/hold unit:blue"))["waiting"] == ["Imp"]
+
+
+@pytest.mark.parametrize("turns", ["sides", "simultaneous"])
+async def test_rounds_that_go_by_in_one_post_each_have_one_heading(game, turns):
+    posted = (
+        await game(f"""
+        /battle new system:5e size:30x6
+        /battle set option:turns value:{turns}
+        /unit add name:Vex at:A3 preset:elf owner:ann
+        /battle begin
+        @ann /queue order:to S3
+    """)
+    ).posted
+    story = posted.rpartition("\n\n")[0]
+    assert story.count("**Round 2") == 1
+    assert story.index("A3 → G3") < story.index("**Round 2") < story.index("G3 → M3")
