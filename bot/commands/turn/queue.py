@@ -71,13 +71,13 @@ async def queue(
         return _clear(table, units) if clear else _show(units)
     if leader := following.leader_named(view, order):
         return await following.follow(table, unit, leader)
-    if view.turn_mode == "free":
-        raise Refusal("illegal", "There are no turns just now, so there is nothing to wait for. Use /move.")
     within(order, limits.ORDER_LENGTH, "order")
     lines, refused = [], []
     units = choosing.commanded(view, unit, all_too=True, any_time=True)
     loose = unit is not None and choosing.named_group(view, unit).loose
     stance, conditions, left = auto.stance_of(view, units[0], order), _read_unless(view, unless or ""), []
+    if view.turn_mode == "free" and not (stance and view.options.turns != "free"):  # a stance waits for the next fight
+        raise Refusal("illegal", "There are no turns just now, so there is nothing to wait for. Use /move.")
     for each in units:
         try:
             if loose and each.queued and each.id not in view.mine:
@@ -90,7 +90,8 @@ async def queue(
         except Refusal as refusal:
             refused.append((each, refusal))
     if left:
-        lines.append(f"{_described(left)} It runs each turn, until you /move or use /queue with clear.")
+        woken = " once awake" if any(each.asleep for each in left) else " of the next fight" * view.turns.exploring
+        lines.append(f"{_described(left)} It runs each turn{woken}, until you /move or use /queue with clear.")
     if not lines:
         raise refused[0][1]
     return Reply("\n".join([*lines, wording.left_out(refused)]).strip())

@@ -39,11 +39,12 @@ async def carry_on(sitting: Sitting) -> None:
 
 
 def _start_exploring(sitting: Sitting) -> None:
-    """Orders that were meant for a fight go with it."""
+    """Orders that were meant for a fight go with it. A GM's hidden unit that is left to the bot still lies in wait."""
     rounds.finish_moves_under_way(sitting, sitting.battle.turns.underway)
     battle = sitting.battle
     ordered = [unit for unit in battle.units if (unit.queued or unit.sealed) and not unit.asleep]
-    sitting.emit(UnitsSet(tuple(replace(unit, queued=None, sealed=None) for unit in ordered)))
+    lurking = {unit.id: unit.queued for unit in ordered if _lies_in_wait(battle, unit)}
+    sitting.emit(UnitsSet(tuple(replace(unit, queued=lurking.get(unit.id), sealed=None) for unit in ordered)))
     sitting.emit(UnitsSet(tuple(replace(unit, ready=None) for unit in sitting.battle.units if unit.ready)))
     fought = battle.turns.turn > 0 or bool(battle.turns.called)
     given = {id: score for id, score in battle.turns.initiative.items() if score.gave or not fought}
@@ -58,6 +59,10 @@ def _start_exploring(sitting: Sitting) -> None:
     players = {player.id: player for player in party if player and not battle.runs(player.id)}
     if players:
         sitting.call_out(" ".join(map(mention, players.values())), players.values())
+
+
+def _lies_in_wait(battle: Battle, unit: Unit) -> bool:
+    return unit.hidden and battle.gm_keeps(unit) and unit.queued is not None and unit.queued.auto
 
 
 def _start_a_fight(sitting: Sitting) -> None:

@@ -216,3 +216,29 @@ async def test_a_post_never_names_a_marker_in_the_dark(game):
     made = await game("!press Confirm")
     assert "**Goblin**" in made.posted
     assert "Vault" not in made.posted
+
+
+DUNGEON = """
+    /battle new system:5e size:20x12
+    /terrain kind:wall cells:J1:J10
+    /unit add name:Vex at:G3 preset:elf owner:ann
+    /unit add name:Orc at:P11 preset:orc
+    /battle set option:fog value:sight
+"""
+
+
+@pytest.mark.parametrize("order", ["auto", "guard P4"])
+async def test_sleepers_left_to_the_bot_while_the_party_explores_keep_nobody_waiting(game, order):
+    await game(f"{DUNGEON}\n/battle begin")
+    await game.refused("/queue unit:Orc order:w 1", "illegal")
+    assert "once awake" in (await game(f"/queue unit:red order:{order}")).text
+    assert "A fight starts" in (await game("@ann /move order:s 6\n/gm place unit:Vex at:G11")).posted
+    now = await game("@ann /hold")
+    assert "Orc" in now.posted
+    assert now["waiting"] == ["Vex"]
+
+
+async def test_a_hidden_unit_keeps_such_an_order_when_exploring_starts(game):
+    await game(f"{DUNGEON}\n/unit add name:Lurker at:C9 hidden:True\n/queue unit:Lurker order:auto")
+    assert "dropped" not in (await game("/battle begin")).posted
+    assert "`auto` queued" in (await game("/queue unit:Lurker")).text
