@@ -15,7 +15,7 @@ from bot.referee.messages import Button, Buttons, Reply
 from bot.referee.table import Table
 from bot.referee.words.text import bold, code, pages, plain, prose
 from rules.answers import RuleTable
-from rules.battle.parts.games import needs_a_ruling
+from rules.battle.parts.games import is_of_use
 from rules.battle.view import View
 from rules.names import fold, listed, pick, quoted
 from rules.refusal import Refusal
@@ -273,13 +273,8 @@ def _system_page(view: View | None, system: Rulebook, page: str) -> Reply:
     others = {f"{system.name} {each}".removesuffix(" moving"): each for each in _OF_A_SYSTEM if each != page}
     text = _OF_A_SYSTEM[page](system, house)
     if view and view.game and view.status != "ended" and page == "moving":
-        text = "\n".join(line for line in text.split("\n") if not _is_for_a_fight(line.partition(":")[0]))
+        text = "\n".join(line for line in text.split("\n") if line[:3] != "- `" or is_of_use(line.partition(":")[0]))
     return Reply(text, buttons=_buttons(others, ["start"]))
-
-
-def _is_for_a_fight(example: str) -> bool:
-    """Then it is of no use in a game."""
-    return needs_a_ruling(example) or bool(re.match(r"- `(?:to attack|disengage)\b", example))
 
 
 def _buttons(*groups: Iterable[str]) -> Buttons:

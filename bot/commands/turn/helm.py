@@ -17,7 +17,7 @@ from bot.referee.words.text import bold, plain
 from bot.scenes.shot import Shot
 from rules.answers import Course, Key
 from rules.battle.goals.progress import wanted_by
-from rules.battle.parts.games import needs_a_ruling
+from rules.battle.parts.games import is_of_use
 from rules.battle.units import Unit
 from rules.battle.view import View
 from rules.markers import LEAD
@@ -67,7 +67,9 @@ async def show(table: Table, plan: Plan, units: list[Unit], draft: Draft | None 
 
 def _keys(view: View, plan: Plan, unit: Unit) -> Sequence[Sequence[Key]]:
     rows = view.system.keys(view.field_ahead, unit.piece, plan.order, plan.shift)
-    return [[key for key in row if not needs_a_ruling(key.order)] for row in rows] if view.game else rows
+    if view.game:
+        return [[key for key in row if is_of_use(f"{key.label} {key.order.removeprefix(plan.order)}")] for row in rows]
+    return rows
 
 
 async def _closing_in(table: Table, plan: Plan, unit: Unit) -> list[Key]:

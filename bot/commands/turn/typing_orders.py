@@ -11,7 +11,7 @@ from bot.referee.messages import Suggestion
 from bot.referee.turns import auto
 from bot.referee.words import wording
 from rules.answers import Course
-from rules.battle.parts.games import needs_a_ruling
+from rules.battle.parts.games import is_of_use
 from rules.battle.units import Unit
 from rules.battle.view import View
 from rules.names import fold, tidy
@@ -39,7 +39,7 @@ def next_steps(asking: Asking) -> Suggestions:
     with suppress(Refusal):
         if auto.stance_of(view, unit, typed):
             return autos or [annotated(typed, _AUTO_NOTE)]
-    steps = [each for each in _steps(view, unit, typed) if not (view.game and needs_a_ruling(each.value))]
+    steps = [each for each in _steps(view, unit, typed) if not view.game or is_of_use(each.value)]
     if len(typed) > 1:
         return [*autos, *steps]
     return [*steps[: _SHOWN - len(autos)], *autos]

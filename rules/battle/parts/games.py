@@ -13,6 +13,7 @@ FRIENDS_DEADLINE = timedelta(hours=24)
 HOSTS_DEADLINE = timedelta(days=7)
 
 _NEEDS_A_RULING = re.compile(r"\b(?:teleport|ram|grapple|board|mount|drag)\b", re.IGNORECASE)
+_FOR_A_FIGHT = re.compile(r"\b(?:to attack|disengage|act)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -25,11 +26,12 @@ class HostedGame:
     started: datetime
 
 
-def needs_a_ruling(order: str) -> bool:
-    """Whether only a GM could say that the unit may do it, or what comes of it."""
-    return bool(_NEEDS_A_RULING.search(order))
+def is_of_use(order: str) -> bool:
+    """Whether it is worth offering in a game, where nobody rules on anything and nobody strikes."""
+    return not (_NEEDS_A_RULING.search(order) or _FOR_A_FIGHT.search(order))
 
 
 def require_no_ruling(order: str) -> None:
+    """Only a GM could say that the unit may do it, or what comes of it."""
     if found := _NEEDS_A_RULING.search(order):
         raise Refusal("forbidden", f"There is no “{found[0].lower()}” in /play: it is won by moving alone.")

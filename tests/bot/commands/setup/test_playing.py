@@ -79,6 +79,7 @@ async def test_a_queued_player_is_played_to_the_end_without_a_pause(game):
     result = await game("@ann /queue order:auto")
     assert "winner" in result
     assert "paused" not in result.posted
+    assert result.posted.count("**Round 2**") == 1
 
 
 @pytest.mark.parametrize(
@@ -290,3 +291,10 @@ async def test_nothing_speaks_of_attacks(game, scenario):
     view = view_of(now, Viewer(side="blue"))
     shot = Shot(unit=now.game.lead, course=view.system.hold(view.field, view.unit(now.game.lead).piece))
     assert arcs_of(Cast(view, shot, {})) == ()
+
+
+@pytest.mark.parametrize("name", ["Goblin Gate", "Toll House"])
+async def test_the_pad_has_no_key_for_a_fight(game, name):
+    await game(f"@ann /play scenario:{name} difficulty:easy")
+    assert not {"Disengage", "Act"} & {*(await game("@ann !press Plan"))["buttons"]}
+    await game("@ann !press N\n@ann !press Confirm")
