@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from math import inf
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from rules.search.aiming.goal import Aim, Goal, Miss, Then
 from rules.search.aiming.scent import Scent, flood, leg_shifts, scent_of
 from rules.search.sweeping.arena import Arena
 from rules.search.sweeping.bitboards import whole
-from rules.search.sweeping.bounds import farthest, move_box
+from rules.search.sweeping.bounds import farthest, move_box, walks
 from rules.search.sweeping.moves import MoveSearch, Survey
 from rules.search.sweeping.narrowing import Narrowing
 from rules.search.sweeping.outset import Outset
@@ -73,11 +73,34 @@ def _nearest(
 def _detour(outset: Outset, goal: Goal) -> Scent | None:
     """The scent, if it goes round something."""
     ground = outset.ground
-    if not (ground.board.terrain or ground.board.thin_walls or ground.hazards):
+    if not (ground.board.terrain or ground.board.thin_walls or ground.hazards) or _lies_open(outset, goal):
         return None
     if isinstance(ground, Footway):  # a scent takes no notice of what provokes, which is dear to work out
         outset = replace(outset, ground=replace(ground, company=replace(ground.company, threats=())))
     return scent if (scent := scent_of(outset, goal)) and scent.winds else None
+
+
+def _lies_open(outset: Outset, goal: Goal) -> bool:
+    """True only if there is nothing but level ground between the unit and the nearest cell of its goal."""
+    ground, (here, altitude) = outset.ground, outset.position
+    if (
+        goal.beside
+        or goal.altitude is not None
+        or ground.board.thin_walls
+        or ground.hazards
+        or ground.terrain.has_water
+    ):
+        return False
+    if altitude and all(map(walks, outset.starts)):
+        return False
+    there, room = min(goal.cells(ground), key=partial(ground.lattice.distance, here)), ground.space + 1
+    xs, ys = (range(max(min(ends) - 1, 0), max(ends) + room) for ends in zip(here, there, strict=True))
+    if there[0] + ground.space > ground.board.width or there[1] + ground.space > ground.board.height:
+        return False
+    enemies = ((body.piece.pose.cell, body.space) for body in ground.bodies if body.piece.side != ground.side)
+    return not ground.terrain.floor[ys.start : ys.stop, xs.start : xs.stop].any() and not any(
+        xs.start - space < x < xs.stop and ys.start - space < y < ys.stop for (x, y), space in enemies
+    )
 
 
 def _missing_by(miss: Miss, move: MoveSearch, aim: Aim) -> Survey:
@@ -154,8 +177,9 @@ def closed_to_it(outset: Outset, goal: Goal) -> str:
     """Why the unit could not be at the goal however it moved, or nothing."""
     if goal.fire:
         return ""
-    reasons = [_closed(outset, goal, Position(cell, 0)) for cell in goal.cells(outset.ground)]
-    return f"It cannot end {goal.place}: {reasons[0]}." if all(reasons) else ""
+    reasons = (_closed(outset, goal, Position(cell, 0)) for cell in goal.cells(outset.ground))
+    first = next(reasons)
+    return f"It cannot end {goal.place}: {first}." if first and all(reasons) else ""
 
 
 def _closed(outset: Outset, goal: Goal, position: Position) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property, reduce
+from functools import cache, cached_property, lru_cache, reduce
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from rules.answers import Body
 from rules.board.bodies import bulk_of, gap
-from rules.field import Cell
+from rules.field import Cell, Grid
 from rules.geometry.cells import cell_name, on_board
-from rules.ground.masks import Box, Mask
+from rules.geometry.lattice import lattice_of
+from rules.ground.masks import Mask
 from rules.ground.nearness import wall_between
 from rules.ground.passages import Blocked, Ground, Position
 from rules.names import listed
@@ -270,7 +271,7 @@ class Aim:
         ground, box, goal = self._arena.ground, self._arena.frame.box, self._goal
         assert goal.beside
         target = goal.fire.target.bulk if goal.fire else bulk_of(goal.beside, ground.altitude_step)
-        flat = _squared_distance(ground, box, *ground.lattice.coordinates(target.cell))
+        flat = _squared_distance(ground.board.grid, box.xs, box.ys, *ground.lattice.coordinates(target.cell))
         rise = np.array(box.zs)[:, None, None] - target.level
         return self._with_detours(np.where(self._any_way, 1, 2 + flat + rise**2))
 
@@ -279,11 +280,8 @@ class Aim:
         ground, box, goal = self._arena.ground, self._arena.frame.box, self._goal
         cells = goal.cells(ground)
         cells = [cell for cell in cells if on_board(ground.board, cell)] or cells
-        unwalled = [cell for cell in cells if not goal.wall_at(ground, cell)]
-        spots = np.array([ground.lattice.coordinates(at) for at in unwalled or cells])[:, :, None, None]
-        batches = np.array_split(spots, min(len(spots), 1 + len(spots) * len(box.xs) * len(box.ys) // _AT_ONCE))
-        distances = (_squared_distance(ground, box, each[:, 0], each[:, 1]).min(axis=0) for each in batches)
-        flat = reduce(np.minimum, distances) + (not unwalled)
+        unwalled = [cell for cell in cells if not goal.wall_at(ground, cell)] if goal.beside else cells
+        flat = _to_the_nearest(ground.board.grid, box.xs, box.ys, tuple(unwalled or cells)) + (not unwalled)
         # Range on hexes leaves altitude out, so a neighbouring hex is next to a piece at any height.
         if goal.beside is None or goal.altitude is not None or ground.board.grid == "hex":
             return np.broadcast_to(flat, box.shape)
@@ -307,6 +305,14 @@ def _facing(node: Node) -> str:
     return ANY_LEVEL if node.facing == "any" and node.graph.mover.passage.way == "walk" else node.facing
 
 
-def _squared_distance(ground: Ground, box: Box, x: int | Numbers, y: int | Numbers) -> Numbers:
-    dx, dy = np.array(box.xs)[None, :] - x, np.array(box.ys)[:, None] - y
-    return np.asarray(dx * dx + dy * dy + (dx * dy if ground.board.grid == "hex" else 0))
+@lru_cache(maxsize=4)
+def _to_the_nearest(grid: Grid, xs: range, ys: range, cells: tuple[Cell, ...]) -> Numbers:
+    """[y, x]: the square of the distance. It is kept, since each member of a group asks it of the whole board."""
+    spots = np.array([lattice_of(grid).coordinates(cell) for cell in cells])[:, :, None, None]
+    batches = np.array_split(spots, min(len(spots), 1 + len(spots) * len(xs) * len(ys) // _AT_ONCE))
+    return reduce(np.minimum, (_squared_distance(grid, xs, ys, each[:, 0], each[:, 1]).min(axis=0) for each in batches))
+
+
+def _squared_distance(grid: Grid, xs: range, ys: range, x: int | Numbers, y: int | Numbers) -> Numbers:
+    dx, dy = np.array(xs)[None, :] - x, np.array(ys)[:, None] - y
+    return np.asarray(dx * dx + dy * dy + (dx * dy if grid == "hex" else 0))
