@@ -272,6 +272,9 @@ class Vision(Protocol):
 
     def sees(self, viewer: Piece | str, target: Piece | str) -> bool: ...
 
+    def seen_by_any(self, viewers: Sequence[Piece], targets: Sequence[Piece]) -> list[Piece]:
+        """The targets that at least one of the viewers sees."""
+
     def has_line(self, one: Piece | str, other: Piece | str) -> bool:
         """Whether the cover between them is less than total, however dark or obscured it is."""
 

@@ -8,6 +8,8 @@ from datetime import UTC, datetime
 from random import SystemRandom
 from weakref import WeakValueDictionary
 
+from greenback import with_portal_run
+
 from bot.referee import posting, saving
 from bot.referee.answering import requests, threads, trouble
 from bot.referee.answering.pace import Pace
@@ -113,7 +115,7 @@ class Referee:
         try:
             self._pace.count(caller.person.id, self.services.clock())
             warning = await trouble.warning(self.services, caller)
-            reply = await self._until_unopposed(caller, name, decide)
+            reply = await with_portal_run(self._until_unopposed, caller, name, decide)  # for `Sitting.look_out`
             return replace(reply, text=with_names("\n".join(filter(None, [warning, reply.text]))))
         except Refusal as refusal:
             return wording.refused(refusal)

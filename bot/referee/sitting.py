@@ -6,7 +6,10 @@ from contextlib import AbstractAsyncContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
+from time import monotonic
 from typing import Any, ParamSpec, TypeVar
+
+from greenback import await_, has_portal
 
 from bot.referee.documents import BATTLE, PREFERENCES, Letter, Preferences
 from bot.referee.messages import Button
@@ -17,7 +20,7 @@ from rules.battle.events import Event, Restored, TurnsSet, UnitsSet, fold
 from rules.battle.knowledge import Secret, Viewer, is_public, secret_of
 from rules.battle.log import Line
 from rules.battle.parts.fog import Fog
-from rules.battle.sight.scouting import Journey, Witnesses, look
+from rules.battle.sight.scouting import Journey, Witnesses, effort_to_look, is_unchanged, look
 from rules.battle.state import Battle, Turns
 from rules.battle.units import Person, Unit
 from rules.battle.view import View, view_of
@@ -31,6 +34,8 @@ from storage.store import Store
 P = ParamSpec("P")
 T = TypeVar("T")
 InWorker = Callable[..., Awaitable[Any]]
+
+_BREATH = 0.002  # seconds
 
 
 @dataclass(frozen=True)
@@ -97,6 +102,7 @@ class Sitting:
         self.events: list[Event] = []
         self.lines: list[Line] = []  # for the log
         self.post = PostDraft()
+        self._next_breath = 0.0
 
     @property
     def has_battle(self) -> bool:
@@ -157,9 +163,20 @@ class Sitting:
             return {}
         if any(isinstance(event, Restored) for event in events):  # its fog is not coming down: it was there already
             before = replace(before, options=self.battle.options)
-        looked, witnesses = look(before, self.battle, journeys)
+        if self.battle.options.fog != "off" and not journeys and is_unchanged(before, self.battle):
+            return {}
+        looked, witnesses = self.look_out(partial(look, before, self.battle, journeys))
         self._apply(looked)
         return witnesses
+
+    def look_out(self, question: Callable[[], T]) -> T:
+        """Answer a question of sight under fog: in a worker if it is heavy, while other tables play on.
+
+        Any change may raise one, so it is awaited from plain functions, through a portal that the referee opens.
+        """
+        if self.services.workers is None or not has_portal() or effort_to_look(self.battle) == "light":
+            return question()
+        return await_(self.think(question))
 
     def _apply(self, events: Iterable[Event]) -> None:
         for event in events:
@@ -251,7 +268,9 @@ class Sitting:
 
     async def breathe(self) -> None:
         """Let other tables in. An order to 200 units would otherwise hold the event loop for seconds."""
-        await asyncio.sleep(0)
+        if monotonic() >= self._next_breath:
+            await asyncio.sleep(0)
+            self._next_breath = monotonic() + _BREATH
 
     async def preferences(self, people: Iterable[int]) -> dict[int, Preferences]:
         ids = list(people)

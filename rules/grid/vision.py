@@ -59,6 +59,13 @@ class GridVision:
     def sees(self, viewer: Piece | str, target: Piece | str) -> bool:
         return self._sight.sees(self._figure(viewer), self._figure(target), self._limit(viewer))
 
+    def seen_by_any(self, viewers: Sequence[Piece], targets: Sequence[Piece]) -> list[Piece]:
+        if not (viewers and targets):
+            return []
+        figures = [self._figure(each) for each in targets]
+        seen = self._sight.seen_by_any(((self._figure(each), self._limit(each)) for each in viewers), figures)
+        return [target for target, figure in zip(targets, figures, strict=True) if figure in seen]
+
     def has_line(self, one: Piece | str, other: Piece | str) -> bool:
         return self._clear_air.sees(self._figure(one), self._figure(other))
 

@@ -5,6 +5,8 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from greenback import with_portal_run
+
 from bot.referee import saving
 from bot.referee.documents import Preferences
 from bot.referee.sitting import Services, Sitting
@@ -32,7 +34,7 @@ async def tick(services: Services, shards: Shards) -> None:
 async def _try_to_wake(services: Services, stored: StoredBattle) -> None:
     """A battle that fails keeps its lease, so it is tried again later and holds up no other."""
     try:
-        await _wake(services, stored)
+        await with_portal_run(_wake, services, stored)  # for `Sitting.look_out`
     except Conflict:
         return  # whoever won has set the timer afresh
     except Exception as error:

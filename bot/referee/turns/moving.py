@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from bot.referee.sitting import Sitting
 from bot.referee.turns import areas, contact, goals, order, provoking, rounds, sightings
@@ -11,7 +12,7 @@ from bot.referee.words.text import bold, named
 from rules.answers import Course, Flight
 from rules.battle.events import AttendanceSet
 from rules.battle.moves import field_after, fly_together, judge, turns_spent
-from rules.battle.sight.scouting import Witnesses, journey_of, stopped_on_sight
+from rules.battle.sight.scouting import Witnesses, journey_of, may_stop_on_sight, stopped_on_sight
 from rules.battle.undoing import takeback
 from rules.battle.units import Person, Purpose, Unit
 from rules.battle.view import View
@@ -96,7 +97,8 @@ def fly(sitting: Sitting, moves: Sequence[Move], *, finish: bool = True) -> list
     units = [sitting.battle.unit(move.course.piece.id) for move in moves]
     out_of_turn = order.step_in(sitting, units)
     may_stop = sitting.battle.turn_mode != "simultaneous" and not out_of_turn
-    if may_stop and (short := stopped_on_sight(sitting.battle, moves[0].course)):
+    may_stop = may_stop and may_stop_on_sight(sitting.battle, units[0])
+    if may_stop and (short := sitting.look_out(partial(stopped_on_sight, sitting.battle, moves[0].course))):
         reason = "; ".join(filter(None, [moves[0].reason, "stopped on sight, with its turn still open"]))
         moves, finish = [replace(moves[0], course=short, reason=reason)], False
         sitting.change(units[0], queued=None)

@@ -6,7 +6,7 @@ from functools import cache, reduce
 from itertools import groupby
 from operator import or_
 
-from rules.answers import Course, Flight, Stage, Waypoint
+from rules.answers import Course, Flight, Stage, Vision, Waypoint
 from rules.battle import turns
 from rules.battle.events import Event, FogSet, TurnsSet, UnitsSet, fold
 from rules.battle.knowledge import Knowledge, Secret, players_sides, seen_by
@@ -18,8 +18,13 @@ from rules.board.doors import after_working
 from rules.board.fog.cells import packed, unpacked
 from rules.board.fog.terrain import walls_round
 from rules.field import Field, Piece
-from rules.system import System
+from rules.system import Effort, System
 from rules.systems import SYSTEMS
+
+# The work of a look, counted in cells.
+_A_LOOK, _A_WALL, _A_UNIT = 2_000, 5, 50
+_LIGHT = 80_000
+_STEPS = 8  # of a move, each of which is a look
 
 
 @dataclass(frozen=True)
@@ -63,21 +68,23 @@ def journey_of(battle: Battle, course: Course, flight: Flight) -> Journey:
     return Journey(flight.piece, (*made, end), flight.met)
 
 
+def may_stop_on_sight(battle: Battle, unit: Unit) -> bool:
+    stops = battle.options.fog == "sight" and battle.options.stop_on_sight
+    return stops and _has_eyes(battle, unit) and bool(_strangers(battle, unit))
+
+
+def _strangers(battle: Battle, unit: Unit) -> list[Piece]:
+    met = battle.fog.of(unit.side).met | battle.fog.of(unit.side, unit.id).met
+    return [each.piece for each in _others(battle, unit.side) if each.active and each.id not in met]
+
+
 def stopped_on_sight(battle: Battle, course: Course) -> Course | None:
     """The course up to the first free place from which it has shown an enemy never seen before, if it does."""
-    unit, system = battle.unit(course.piece.id), SYSTEMS[battle.system]
-    if battle.options.fog != "sight" or not battle.options.stop_on_sight or not _has_eyes(battle, unit):
-        return None
-    met = battle.fog.of(unit.side).met | battle.fog.of(unit.side, unit.id).met
-    strangers = [each.piece for each in _others(battle, unit.side) if each.active and each.id not in met]
-    if not strangers:
-        return None
+    system, strangers = SYSTEMS[battle.system], _strangers(battle, battle.unit(course.piece.id))
     field, shown = battle.field_of(battle.units), False
-    explored = unpacked(battle.fog.of(unit.side, unit.id * unit.hidden).explored)
     for stage in system.stages(field, course)[1:]:
         there = _at_stage(field, stage)
-        _visible(system, there, stage.piece, explored)  # needed anyway, and it answers for most strangers at once
-        shown = shown or any(system.vision(there).sees(stage.piece, each) for each in strangers)
+        shown = shown or bool(system.vision(there).seen_by_any([stage.piece], strangers))
         if shown and stage.stop:
             return stage.stop()
     return None
@@ -85,16 +92,19 @@ def stopped_on_sight(battle: Battle, course: Course) -> Course | None:
 
 def _has_eyes(battle: Battle, unit: Unit) -> bool:
     """Whether what it sees is recorded. A GM needs no record, and sees all."""
-    return unit.side in players_sides(battle) or not battle.gm_keeps(unit)
+    return not battle.gm_keeps(unit) or unit.side in players_sides(battle)
 
 
 def _others(battle: Battle, side: str) -> list[Unit]:
     return [unit for unit in battle.units if unit.side != side and not unit.hidden]
 
 
-def _visible(system: System, field: Field, piece: Piece, skip: int = 0) -> int:
-    vision = system.vision(field)
-    return vision.cells_seen(piece, skip=skip) | sum(1 << zone.id for zone in vision.zones_seen(piece))
+def _visible(looks: Iterable[tuple[Vision, Piece]], skip: int = 0) -> int:
+    """What any of the pieces sees. Each tries only the cells that are neither in `skip` nor seen already."""
+    seen = 0
+    for vision, piece in looks:
+        seen |= vision.cells_seen(piece, skip=skip | seen) | sum(1 << zone.id for zone in vision.zones_seen(piece))
+    return seen
 
 
 def _covered(system: System, field: Field, piece: Piece) -> int:
@@ -121,12 +131,25 @@ def _at_stage(field: Field, stage: Stage) -> Field:
     return field if board is field.board else replace(field, board=board)
 
 
+def is_unchanged(before: Battle, now: Battle) -> bool:
+    """Whether there is no need to `look`, unless something has made a journey."""
+    return _scene(before) == _scene(now)
+
+
+def effort_to_look(battle: Battle) -> Effort:
+    """It is light if it takes a few hundredths of a second, even where nothing has been kept from an earlier look."""
+    if battle.options.fog != "sight" or battle.status == "setup":
+        return "light"
+    board, sides = battle.board, {*players_sides(battle), *(each.side for each in battle.fog.memories)}
+    eyes = sum(unit.side in sides or not battle.gm_keeps(unit) for unit in battle.units)
+    each = board.width * board.height + _A_LOOK + _A_WALL * len(board.thin_walls) + _A_UNIT * len(battle.units)
+    return "light" if (eyes + _STEPS) * each <= _LIGHT else "heavy"
+
+
 def look(before: Battle, now: Battle, journeys: Sequence[Journey] = ()) -> tuple[list[Event], dict[str, Witnesses]]:
     """The events that bring the fog up to date after a change, and who saw each journey."""
     if now.options.fog == "off":
         return _woken(now, ()), {}
-    if not journeys and _scene(before) == _scene(now):
-        return [], {}
     if before.fog != now.fog:  # by a GM's hand, so that what is remembered may be of another board
         before = replace(before, board=now.board, units=now.units)
     lookouts = [_Lookout(before, now, memory, journeys) for memory in _memories(before, now)]
@@ -214,7 +237,7 @@ class _Lookout:
         self.lit = underfoot | (unpacked(was.shown) if now.options.fog == "manual" else 0)
         self.setting_out = replace(self.field, board=before.board)
         self.passed = [
-            (_at_stage(self.setting_out, stage), stage.piece)
+            (self.system.vision(_at_stage(self.setting_out, stage)), stage.piece)
             for eye in self.eyes
             for stage in (self.journeys[eye.id].stages[1:-1] if eye.id in self.journeys else ())
         ]
@@ -222,18 +245,20 @@ class _Lookout:
         self._stretch = cache(self._last_stretch)
 
     def memory(self) -> Memory:
-        was = self.was
+        was, vision = self.was, self.system.vision(self.field)
         old = unpacked(was.explored) if self.by_sight else 0
-        visible = self._bounded(reduce(or_, (_visible(self.system, self.field, eye) for eye in self.eyes), self.lit))
+        visible = self._bounded(self.lit | _visible((vision, eye) for eye in self.eyes))
         skip = old if was.outdated == Outdated() else 0
-        passed = reduce(or_, (_visible(self.system, field, piece, skip) for field, piece in self.passed), 0)
+        passed = _visible(self.passed, skip | visible)
         seen = visible | self._bounded(passed & ~visible)
         outdated = Outdated()
         if old:
             outdated = outdated_by(Knowledge(self.before).whole_board, Knowledge(self.now).whole_board, was, seen)
         others = _others(self.now, was.side)
-        in_sight = {unit.id for unit in others if self._has_in_sight(unit)}
-        marks = tuple(filter(None, (self._mark(unit) for unit in others if unit.id not in in_sight)))
+        in_sight = self._in_sight(others)
+        unseen = [unit for unit in others if unit.id not in in_sight]
+        passed_by = self._seen_in_passing([unit.piece for unit in unseen if not unit.exited])
+        marks = tuple(filter(None, (self._mark(unit, passed_by=unit.id in passed_by) for unit in unseen)))
         known, shown = in_sight | {mark.id for mark in marks}, in_sight | {unit.id for unit in self.own}
         trails = ((unit.id, self._trail(unit, in_sight=unit.id in in_sight)) for unit in others if unit.id in known)
         return replace(
@@ -249,24 +274,26 @@ class _Lookout:
     def _bounded(self, cells: int) -> int:
         return cells and cells | walls_round(self.now.board, cells, self.system.altitude_step)
 
-    def _sees(self, field: Field, piece: Piece) -> bool:
-        if _covered(self.system, field, piece) & self.lit:
-            return True
-        vision = self.system.vision(field)
-        return any(vision.sees(eye, piece) for eye in self.eyes)
+    def _seen(self, field: Field, pieces: Sequence[Piece]) -> set[str]:
+        lit = {piece.id for piece in pieces if _covered(self.system, field, piece) & self.lit}
+        dark = [piece for piece in pieces if piece.id not in lit]
+        return lit | {piece.id for piece in self.system.vision(field).seen_by_any(self.eyes, dark)}
 
-    def _has_in_sight(self, unit: Unit) -> bool:
+    def _in_sight(self, units: Sequence[Unit]) -> set[str]:
         """One that was seen to leave the map is known to be gone."""
-        if unit.exited and unit.id not in self.journeys:
-            return unit.id in self.was.in_sight
-        return self._sees(self.field, unit.piece)
+        gone = {unit.id for unit in units if unit.exited and unit.id not in self.journeys}
+        there = [unit.piece for unit in units if unit.id not in gone]
+        return gone.intersection(self.was.in_sight) | self._seen(self.field, there)
+
+    def _seen_in_passing(self, pieces: Sequence[Piece]) -> set[str]:
+        return {piece.id for vision, eye in self.passed for piece in vision.seen_by_any([eye], pieces)}
 
     def _last_stretch(self, id: str) -> range:
         """The indices of the last stages of a journey that were seen with no break."""
         stages = self.journeys[id].stages
         seen = [
             id in self.was.in_sight,
-            *(self._sees(_at_stage(self.setting_out, each), each.piece) for each in stages[1:]),
+            *(bool(self._seen(_at_stage(self.setting_out, each), [each.piece])) for each in stages[1:]),
         ]
         stretches = [list(run) for sees, run in groupby(range(len(seen)), seen.__getitem__) if sees]
         return range(stretches[-1][0], stretches[-1][-1] + 1) if stretches else range(0)
@@ -277,14 +304,11 @@ class _Lookout:
         first, last = journey.stages[stretch[0]].piece, journey.stages[stretch[-1]].piece
         return Glimpse(first, last, stretch.start > 0, stretch.stop < len(journey.stages))
 
-    def _mark(self, unit: Unit) -> Piece | None:
+    def _mark(self, unit: Unit, *, passed_by: bool) -> Piece | None:
         """Where a unit that is out of sight was last seen, if it ever was."""
-        ran_into = unit.id in self._run_into
         if unit.lulled:
             return None
-        if ran_into or (
-            not unit.exited and any(self.system.vision(at).sees(eye, unit.piece) for at, eye in self.passed)
-        ):
+        if passed_by or unit.id in self._run_into:
             return _as_marked(unit.piece)
         if unit.id in self.journeys and (glimpse := self.glimpse(self.journeys[unit.id])):
             return _as_marked(glimpse.last)

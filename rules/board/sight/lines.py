@@ -47,6 +47,7 @@ class Lines:
             sides.append(outline(self.plane, np.where(cells, lid, bottom), bottom, bottom))
         self._faces = _with_boxes(np.hstack([walls, joined(np.hstack(sides))]))
         self._districts = lru_cache(16)(self._district)
+        self._open = not (self._faces.size or self._clouds)  # so every line above the ground is clear
 
     def clear(self, start: Spot, end: Spot) -> bool:
         ends = np.array([start, end])
@@ -68,8 +69,8 @@ class Lines:
 
     def reached(self, eyes: Ints, cells: Ints, heights: Ints) -> Flags:
         """Whether some line is clear from one cell's eyes to the sight points of each cell, numbered row by row."""
-        reached = np.zeros(len(cells), bool)
-        if not cells.size:
+        reached = np.full(len(cells), self._open)
+        if self._open or not cells.size:
             return reached
         centres, spread = self.points.centres(cells, heights), np.array([*self.points.spread, 0])
         fan = self._fan(eyes, centres.min(1) - spread, centres.max(1) + spread)

@@ -1,7 +1,7 @@
 """Who sees whom, and the cells that a unit sees. Sets of cells are the bits of an int: bit `row * width + column`."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 from threading import Lock
 from typing import Any, NamedTuple
@@ -18,6 +18,7 @@ from rules.geometry.bits import as_bits, as_flags
 from rules.geometry.lattice import lattice_of
 
 _VIEWPOINTS_KEPT = 512
+_FIGURES_KEPT = 300
 
 
 class SightLimit(NamedTuple):
@@ -29,9 +30,10 @@ class SightLimit(NamedTuple):
 
 @dataclass
 class _Viewpoint:
-    """The cells that have been asked about so far, and those of them that are seen."""
+    """The cells that have been asked about so far, and those of them that are seen; and the same of other `figures`."""
 
     known: tuple[int, int] = (0, 0)
+    figures: dict[Figure, bool] = field(default_factory=dict)
 
 
 class Sight:
@@ -44,6 +46,7 @@ class Sight:
         self._standable: Flags = self.lines.ground < ENDLESS
         self._everything = (1 << board.width * board.height) - 1
         self._viewpoint = lru_cache(_VIEWPOINTS_KEPT)(lambda viewer, limit: _Viewpoint())
+        self._points = lru_cache(_FIGURES_KEPT)(lambda figure: self.lines.sight_points(figure).reshape(3, -1))
         self._joined = lru_cache(8 * _VIEWPOINTS_KEPT)(self._any_clear_line)
 
     def standing_on(self, cell: Cell) -> Figure:
@@ -53,7 +56,7 @@ class Sight:
 
     def sees(self, viewer: Figure, target: Figure, limit: SightLimit | None = None) -> bool:
         """Whether the target is within the limit, and some line between their sight points is clear."""
-        if limit and limit.measure(*gaps(self._lattice, viewer.bulk, target.bulk)) > limit.distance:
+        if not self._within(viewer, target, limit):
             return False
         asked, seen = self._viewpoint(viewer, limit).known
         bit = target.cell[1] * self._width + target.cell[0]
@@ -70,8 +73,48 @@ class Sight:
             viewpoint.known = asked | untried, seen
         return seen & wanted
 
+    def seen_by_any(
+        self, viewers: Iterable[tuple[Figure, SightLimit | None]], targets: Collection[Figure]
+    ) -> set[Figure]:
+        """The targets that some viewer `sees`. Each viewer takes one look, at all that are still unseen."""
+        on_cells = {each.cell: each for each in targets if each == self.standing_on(each.cell)}
+        cells, others = bits_of(on_cells, self._width), set(targets).difference(on_cells.values())
+        found: set[Figure] = set()
+        for viewer, limit in viewers:
+            own = bits_of(viewer.cells, self._width)  # these count as seen, whoever is in them
+            if seen := self.cells_seen(viewer, limit, skip=~cells | own):
+                found.update(on_cells[cell] for cell in cells_in(seen, self._width))
+            below = [on_cells[cell] for cell in viewer.cells if cell in on_cells] if cells & own else []
+            found.update(self._figures_seen(viewer, limit, [*others, *below]))
+            cells, others = cells & ~seen, others - found
+        return found
+
+    def _figures_seen(self, viewer: Figure, limit: SightLimit | None, targets: Sequence[Figure]) -> list[Figure]:
+        viewpoint = self._viewpoint(viewer, limit)
+        known = viewpoint.figures
+        if untried := [each for each in targets if each not in known]:
+            known = {each: known.get(each, False) for each in targets} if len(known) > _FIGURES_KEPT else dict(known)
+            hidden = self._hidden(viewer, near := [each for each in untried if self._within(viewer, each, limit)])
+            known |= dict.fromkeys(untried, False) | {each: each not in hidden for each in near}
+            viewpoint.figures = known
+        return [each for each in targets if known[each]]
+
+    def _hidden(self, viewer: Figure, targets: Collection[Figure]) -> Collection[Figure]:
+        """Those to which every line is blocked."""
+        eyes = self.lines.sight_points(viewer)
+        for own in range(eyes.shape[2]):
+            if not (points := [self._points(each) for each in targets]):
+                break
+            owners = np.repeat(np.arange(len(points)), [each.shape[1] for each in points])
+            seen = set(owners[~self.lines.blocked(eyes[:, :, own], np.hstack(points)).all(0)].tolist())
+            targets = [each for index, each in enumerate(targets) if index not in seen]
+        return targets
+
+    def _within(self, viewer: Figure, target: Figure, limit: SightLimit | None) -> bool:
+        return not limit or limit.measure(*gaps(self._lattice, viewer.bulk, target.bulk)) <= limit.distance
+
     def _any_clear_line(self, one: Figure, other: Figure) -> bool:
-        eyes, points = self.lines.sight_points(one), self.lines.sight_points(other).reshape(3, -1)
+        eyes, points = self.lines.sight_points(one), self._points(other)
         return any(not self.lines.blocked(eyes[:, :, cell], points).all() for cell in range(eyes.shape[2]))
 
     def _look(self, viewer: Figure, limit: SightLimit | None, wanted: int) -> int:

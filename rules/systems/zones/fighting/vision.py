@@ -49,6 +49,9 @@ class ZoneVision:
         moves = moves_between(self._chart, start, end)
         return moves is not None and moves <= limit
 
+    def seen_by_any(self, viewers: Sequence[Piece], targets: Sequence[Piece]) -> list[Piece]:
+        return [target for target in targets if any(self.sees(viewer, target) for viewer in viewers)]
+
     def has_line(self, one: Piece | str, other: Piece | str) -> bool:
         return position_of(self._footing(other)).zone in self._open_to(self._footing(one))
 
