@@ -15,6 +15,7 @@ from rules.battle.parts.grapples import Pair, tied
 from rules.battle.parts.hits import Blow, Hit
 from rules.battle.state import Absence, Background, Battle, Lair, Options, Request, Status, Takeback, Turns, without
 from rules.battle.units import Person, Unit
+from rules.board.copies import altered
 from rules.board.doors import after_trying, after_working
 from rules.conditions import exchanged
 from rules.field import Area, Board, Condition, Marker, Patch, Wind
@@ -69,7 +70,7 @@ class Moved:
 
     def apply(self, battle: Battle) -> Battle:
         flight, unit = self.flight, battle.unit(self.flight.piece)
-        moved = replace(
+        moved = altered(
             unit,
             pose=flight.end,
             trail=(*unit.trail[:-1], *flight.path) if self.continues else flight.path,
@@ -83,12 +84,12 @@ class Moved:
             conditions=exchanged(unit.conditions, flight.sheds, [*map(Condition, flight.gains)]),
         )
         went = any(each.point != flight.path[0].point or each.altitude != unit.pose.altitude for each in flight.path)
-        riders = [replace(each, carried=True, trail=()) for each in battle.units if went and each.riding == unit.id]
+        riders = [replace(each, carried=True, trail=()) for each in battle.units if each.riding == unit.id and went]
         if flight.dragged:
             riders.append(replace(battle.unit(flight.dragged[0]), pose=flight.dragged[1], trail=()))
         board = after_working(battle.board, flight.opened, flight.closed)
         board = after_trying(board, flight.tried, unit.side if unit.hidden else None)
-        return replace(battle, board=board, moves=battle.moves + (not unit.hidden and not unit.asleep)).with_units(
+        return altered(battle, board=board, moves=battle.moves + (not unit.hidden and not unit.asleep)).with_units(
             moved, *riders
         )
 
@@ -296,7 +297,7 @@ class TurnsSet:
     kind: Literal["turns"] = "turns"
 
     def apply(self, battle: Battle) -> Battle:
-        return replace(battle, turns=self.turns)
+        return altered(battle, turns=self.turns)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from rules.battle.parts.games import require_no_ruling
 from rules.battle.state import Battle, joined
 from rules.battle.units import Unit
 from rules.battle.view import View
+from rules.board.copies import altered
 from rules.dice.pools import Dice
 from rules.field import Field
 from rules.names import within
@@ -61,7 +62,8 @@ def field_after(field: Field, courses: Sequence[Course]) -> Field:
     """The field as it will be once these courses are flown."""
     moved = {each.piece.id: each.arrived for each in courses}
     bound = field.bound | {each.piece.id for each in courses if not each.exits}
-    return replace(field, pieces=tuple(moved.get(piece.id, piece) for piece in field.pieces), bound=bound)
+    pieces = tuple([moved.get(piece.id, piece) for piece in field.pieces])
+    return altered(field, pieces=pieces, bound=bound)
 
 
 def require_in_play(unit: Unit) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cached_property
+from itertools import filterfalse
 from typing import Literal
 
 from rules.battle.parts.auras import with_areas_laid
@@ -13,6 +14,7 @@ from rules.battle.parts.goals import RoundEnd, SideGoal, Victory
 from rules.battle.parts.grapples import still_held
 from rules.battle.parts.hits import Hit
 from rules.battle.units import Person, Unit
+from rules.board.copies import altered
 from rules.field import Board, Field, Marker, Moment, Pose, Surface, Wind
 from rules.systems import SYSTEMS
 
@@ -255,7 +257,11 @@ class Battle:
         return "free" if self.turns.exploring else self.options.turns
 
     def unit(self, id: str) -> Unit:
-        return next(unit for unit in self.units if unit.id == id)
+        return self._by_id[id]
+
+    @cached_property
+    def _by_id(self) -> Mapping[str, Unit]:
+        return {unit.id: unit for unit in self.units}
 
     @cached_property
     def board_now(self) -> Board:
@@ -266,7 +272,7 @@ class Battle:
         return with_areas_laid(SYSTEMS[self.system], bare, self.units, self.turns.moment)
 
     def field_of(self, units: Iterable[Unit]) -> Field:
-        pieces = tuple(unit.piece for unit in units if unit.active)
+        pieces = tuple([unit.piece for unit in units if not (unit.down or unit.exited)])
         return Field(self.board_now, self.wind, self.house, pieces, *self.turns.moment, markers=self.markers)
 
     def is_ready(self, unit: Unit) -> bool:
@@ -320,11 +326,14 @@ class Battle:
         One that goes down drops what it carries. A side whose last unit is hidden before the battle begins has
         never been seen, and becomes a secret.
         """
-        units = {unit.id: unit for unit in (*self.units, *changed)}
-        seated = {id: _seated(unit, units) for id, unit in units.items()}
-        system, bare = SYSTEMS[self.system], Field(self.board, self.wind, self.house)
-        held = (still_held(unit, seated, system, bare) if unit.grapples else unit for unit in seated.values())
-        battle = replace(self, units=tuple(held))
+        units = {**self._by_id, **{unit.id: unit for unit in changed}}
+        if attached := [unit for unit in units.values() if unit.riding or unit.grapples]:
+            seated = {unit.id: _seated(unit, units) for unit in attached}
+            units |= seated
+            system, bare = SYSTEMS[self.system], Field(self.board, self.wind, self.house)
+            units |= {id: still_held(unit, units, system, bare) for id, unit in seated.items() if unit.grapples}
+        battle = altered(self, units=tuple(units.values()))
+        vars(battle)["_by_id"] = units  # each move of a group would otherwise make it again
         if self.markers:
             battle = battle.letting_go(unit for unit in changed if unit.down)
         for unit in changed:
@@ -371,7 +380,7 @@ def _seated(unit: Unit, units: Mapping[str, Unit]) -> Unit:
 
 def without(items: Iterable[str], unwanted: Iterable[str]) -> tuple[str, ...]:
     dropped = set(unwanted)
-    return tuple(item for item in items if item not in dropped)
+    return tuple(filterfalse(dropped.__contains__, items))
 
 
 def joined(items: Iterable[str], more: Iterable[str]) -> tuple[str, ...]:

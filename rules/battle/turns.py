@@ -11,6 +11,7 @@ from itertools import takewhile
 
 from rules.battle.state import Battle, Lair, Score, Turns, joined, without
 from rules.battle.units import Person, Unit
+from rules.board.copies import altered
 from rules.systems import SYSTEMS
 
 
@@ -164,8 +165,9 @@ def begin_turn(battle: Battle, units: list[Unit]) -> Turns:
     put_off = [unit.id for unit in due(battle) if not unit.hidden]
     lingering = [unit.id for unit in battle.units if unit.hidden and unit.active and unit.id in was.due]
     one_side = battle.turn_mode == "sides" and all(unit.side == seen[0].side for unit in seen)
+    ids = {unit.id for unit in seen}
     whole_side = one_side and all(
-        unit in seen for unit in uncalled(battle) + due(battle) if unit.side == seen[0].side and not unit.hidden
+        unit.id in ids for unit in uncalled(battle) + due(battle) if unit.side == seen[0].side and not unit.hidden
     )
     turns = replace(
         was,
@@ -205,7 +207,7 @@ def begin_round(battle: Battle) -> Turns:
 
 def end_turn(turns: Turns, ids: Iterable[str]) -> Turns:
     ids = list(ids)
-    return replace(
+    return altered(
         turns, due=without(turns.due, ids), underway=without(turns.underway, ids), undone=without(turns.undone, ids)
     )
 

@@ -106,7 +106,11 @@ class View:
         return replace(self.field, together=self.turn_mode == "simultaneous", unhurried=self.turns.exploring)
 
     def unit(self, id: str) -> Unit:
-        return next(unit for unit in self.units if unit.id == id)
+        return self._by_id[id]
+
+    @cached_property
+    def _by_id(self) -> Mapping[str, Unit]:
+        return {unit.id: unit for unit in self.units}
 
     def hears(self, secret: Secret | None) -> bool:
         return secret is None or secret.reaches(self.viewer, self._trust)
@@ -117,7 +121,7 @@ class View:
         return Trust(self.my_sides, self.welcome_on, self.eyes, owners)
 
     def knows(self, id: str) -> bool:
-        return any(unit.id == id for unit in self.units)
+        return id in self._by_id
 
     def standing(self, unit: Unit) -> Standing:
         return self.system.standing(self.field, unit.piece)
@@ -131,7 +135,7 @@ class View:
         return unit.id in self.due or unit.id in self.passengers or unit.ready is not None
 
     def enemies(self, unit: Unit) -> list[Unit]:
-        return [other for other in self.units if other.active and other.side != unit.side]
+        return [other for other in self.units if other.side != unit.side and other.active]
 
     def riders(self, mount: Unit) -> list[Unit]:
         return [unit for unit in self.units if unit.riding == mount.id]

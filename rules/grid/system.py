@@ -10,12 +10,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from rules import limits
 from rules.answers import Aimer, Body, Course, Flight, Key, Range, Reach, Route, Stage, Standing, Surveyor
 from rules.attacks import read_attacks
 from rules.board.areas.effects import obscuring
 from rules.board.areas.shapes import SHAPES_4E, ShapeRules
 from rules.board.bodies import Bulk, bulk_of, gaps
+from rules.board.copies import altered
+from rules.board.crowd import Crowd
 from rules.board.measuring import arc, bearing, compass_point
 from rules.board.same import Same
 from rules.board.sight.cover import PLAIN_COVER, CoverRules
@@ -288,7 +289,7 @@ class GridSystem(System):
         """The piece at the start of an order. `alone` leaves the other pieces out, where they cannot matter."""
         pilot, helm = self.helm(field, piece)
         bodies = () if alone else self._bodies(field)
-        blocking = bodies
+        blocking: tuple[Body, ...] = bodies
         if field.together and not forced:
             blocking = tuple(body for body in bodies if body.piece.id in field.bound and body.piece.side == piece.side)
         tall = self.figure(field, piece).tall if field.board.areas else 1
@@ -298,14 +299,11 @@ class GridSystem(System):
         track = resumed(Track(*parts, forced=forced, hindrance=self.hindrance(field, piece)))
         return replace(track, over="", turning=None) if forced else track
 
-    def _bodies(self, field: Field) -> tuple[Body, ...]:
+    def _bodies(self, field: Field) -> Crowd:
         """Each move of a group leaves all the other pieces as they were, so their bodies are kept."""
-        known = _known_bodies(self.name, Same(field.board))
-        if len(known) > 4 * limits.UNITS:
-            known.clear()
-        return tuple(
-            [known.get(id(each)) or known.setdefault(id(each), self.body(field, each)) for each in field.pieces]
-        )
+        last = _last_crowd(self.name, Same(field.board))
+        last[0] = crowd = last[0].become(field.pieces, partial(self.body, field))
+        return crowd
 
     def _setting_out(self, field: Field, piece: Piece, terms: Sequence[Term]) -> Track:
         track = self._track(field, piece)
@@ -347,14 +345,15 @@ class GridSystem(System):
         return judging.hold(self._track(field, piece))
 
     def fly(self, field: Field, courses: Sequence[Course], dice: Dice) -> list[Flight]:
-        moving = {course.piece.id for course in courses}
-        still = tuple(body for body in self._bodies(field) if body.piece.id not in moving)
+        moving, still = {course.piece.id for course in courses}, self._bodies(field)
+        if courses[1:]:  # a piece is never in its own way
+            still = Crowd(body for body in still if body.piece.id not in moving)
         tracks = (self._start_of(field, course) for course in courses)
-        starts = [replace(track, ground=replace(track.ground, bodies=still)) for track in tracks]
+        starts = [altered(track, ground=altered(track.ground, bodies=still)) for track in tracks]
         return flying.fly(starts, courses, dice)
 
     def _start_of(self, field: Field, course: Course) -> Track:
-        track = replace(self._track(field, course.piece, forced=course.plot.forced), dropping=course.plot.dropping)
+        track = altered(self._track(field, course.piece, forced=course.plot.forced), dropping=course.plot.dropping)
         return stages.lent(track, course.plot.leeway)
 
     def falling(self, field: Field, piece: Piece, *, down: bool = False) -> tuple[Course, str] | None:
@@ -444,9 +443,8 @@ class GridSystem(System):
 
 
 @lru_cache(maxsize=4)
-def _known_bodies(system: str, board: Same[Board]) -> dict[int, Body]:
-    """By the identity of their pieces, which they keep alive."""
-    return {}
+def _last_crowd(system: str, board: Same[Board]) -> list[Crowd]:
+    return [Crowd()]
 
 
 def _under_way(piece: Piece) -> bool:

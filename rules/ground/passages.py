@@ -10,6 +10,7 @@ from rules.answers import Body
 from rules.board import shape
 from rules.board.areas.effects import acting_on, holds
 from rules.board.bodies import Bulk, bulk_of, overlap
+from rules.board.crowd import Crowd
 from rules.board.fog.cells import unpacked
 from rules.board.sight.plane import Figure
 from rules.board.terrain import SKY, Terrain, terrain_of
@@ -17,8 +18,6 @@ from rules.field import Area, Board, Cell, Piece, ThinWall
 from rules.geometry.cells import cell_name, on_board
 from rules.geometry.lattice import Lattice, lattice_of
 from rules.steps import Footing, Going, Leg, Passage
-
-_BLOCK = 4  # cells along a side
 
 
 class Position(NamedTuple):
@@ -116,24 +115,12 @@ class Ground:
 
     def overlapping(self, position: Position) -> list[Piece]:
         """The other pieces, of any side, that share a cube with the unit."""
-        own = self.bulk(position)
-        return [piece for piece, bulk in self._near(position.cell) if overlap(own, bulk)]
-
-    def _near(self, cell: Cell) -> list[tuple[Piece, Bulk]]:
-        """Those that the unit might overlap from the cell's block. Each leg asks, so a crowd is sifted once a block."""
-        left, top = block = cell[0] - cell[0] % _BLOCK, cell[1] - cell[1] % _BLOCK
-        if block not in self._blocks:
-            right, bottom = left + _BLOCK + self.space, top + _BLOCK + self.space
-            abreast = [body for body in self.bodies if left - body.space < body.piece.pose.cell[0] < right]
-            near = (body for body in abreast if top - body.space < body.piece.pose.cell[1] < bottom)
-            self._blocks[block] = [
-                (each.piece, bulk_of(each, self.altitude_step)) for each in filter(self._is_other, near)
-            ]
-        return self._blocks[block]
+        own, near = self.bulk(position), filter(self._is_other, self._crowd.covering(self.cells(position.cell)))
+        return [body.piece for body in near if overlap(own, bulk_of(body, self.altitude_step))]
 
     @cached_property
-    def _blocks(self) -> dict[Cell, list[tuple[Piece, Bulk]]]:
-        return {}
+    def _crowd(self) -> Crowd:
+        return self.bodies if isinstance(self.bodies, Crowd) else Crowd(self.bodies)
 
     def _is_other(self, body: Body) -> bool:
         return body.piece.id != self.id and body.piece.riding is None

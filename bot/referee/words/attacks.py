@@ -49,6 +49,8 @@ def at_the_end(view: View, course: Course) -> Exchange:
     """Between a unit and its enemies as they stand, once it has made that move. Nothing, if it leaves the map."""
     unit = view.unit(course.piece.id)
     enemies = [] if course.exits else [enemy.piece for enemy in view.enemies(unit) if enemy.riding != unit.id]
+    if not unit.attacks and not any(enemy.attacks for enemy in enemies):
+        return Exchange({}, {})
     return exchange(view.system, field_at_end(view.field, course), replace(unit.piece, pose=course.end), enemies)
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from rules.answers import Body, Course, Flight, Roll
+from rules.board.copies import altered
 from rules.dice.formula import signed
 from rules.dice.pools import Dice
 from rules.field import Piece
@@ -65,7 +66,7 @@ def fly(starts: Sequence[Track], courses: Sequence[Course], dice: Dice) -> list[
         for index, track in zip(order, tracks, strict=True)
     ]
     ended = tuple(
-        Body(replace(track.piece, pose=flight.end, riding=track.riding), track.ground.space)
+        Body(altered(track.piece, pose=flight.end, riding=track.riding), track.ground.space)
         for track, (flight, _) in zip(tracks, concluded, strict=True)
         if not track.exited
     )
@@ -74,7 +75,7 @@ def fly(starts: Sequence[Track], courses: Sequence[Course], dice: Dice) -> list[
         checks, damage = rolled.reached(track), falling_damage(fall.damage, dice) if fall else []
         fallen_on = _fallen_on(track, flight, ended) if fall else []
         reports = _reports(track, fall, damage, fallen_on, finish=courses[index].plot.finish)
-        flights[index] = replace(
+        flights[index] = altered(
             flight,
             rolls=(*(roll for roll, _ in checks), *damage),
             for_gm=tuple(f"{track.piece.name} {report}." for report in reports if report),

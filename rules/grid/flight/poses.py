@@ -86,4 +86,6 @@ def restored(fresh: Any, stored: Mapping[str, int]) -> Any:
 
 
 def without_move(pose: Pose) -> Pose:
+    if MOVE not in pose.carry:
+        return pose
     return replace(pose, carry={key: value for key, value in pose.carry.items() if key != MOVE})

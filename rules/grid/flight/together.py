@@ -81,6 +81,8 @@ class _Runner:
 
 def untangled(tracks: Sequence[Track]) -> list[Track]:
     """Each track, cut short where it would meet an enemy or end on an ally. `tracks` are in the order of their ids."""
+    if len(tracks) == 1 and not tracks[0].riding:
+        return list(tracks)
     movers = [_Runner(track) for track in tracks]
     for mover in movers:
         mover.near = [other for other in movers if other is not mover and _may_meet(mover, other)]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -83,7 +83,23 @@ class Order:
 
 def read_order(field: Field, dialect: Dialect, text: str) -> Order:
     """An `ambiguous` refusal offers the two readings. They are not judged: the player says which was meant."""
-    return _read(Same(field), dialect, text)
+    order = _read(_SameNames(field), dialect, text)
+    placed = any(term.target.piece or term.target.marker for term in order.terms)
+    return _read(Same(field), dialect, text) if placed else order
+
+
+class _SameNames(Same[Field]):
+    """Equal for the members of a group, whose fields differ only in where the pieces stand."""
+
+    def __hash__(self) -> int:
+        return id(self.thing.board)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _SameNames) and (other.thing is self.thing or other._names == self._names)
+
+    @cached_property
+    def _names(self) -> object:
+        return Same(self.thing.board), self.thing.markers, [piece.name for piece in self.thing.pieces]
 
 
 @lru_cache(maxsize=4)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from rules.answers import RuleTable
 from rules.board.sight.cover import COVER_4E
 from rules.board.sight.eyesight import IN_CUBES, sight_options
-from rules.conditions import BINDING, FOURTH, ConditionRules
+from rules.conditions import BINDING, FOURTH, ConditionRules, Hindrance
 from rules.field import Field, Piece
 from rules.geometry.lattice import SQUARE
 from rules.grid.flight.pilot import LONG_RUN, Pilot
@@ -23,6 +24,8 @@ from rules.systems.cubes import tables
 from rules.systems.cubes.keys import CubesPad
 from rules.systems.cubes.mover import Creature, CubesHelm
 from rules.systems.cubes.words import DIALECT
+
+_Pairs = tuple[tuple[str, str], ...]
 
 _MODES = ("fly", "land", "swim")
 _CUBES = number_stat("speed", "Cubes in one move", 0, 100, 6, 8, 12, unit="cubes?|squares?|sq")
@@ -102,18 +105,9 @@ class Cubes(GridSystem):
         return merge_modes(base, typed, _MODES)
 
     def helm(self, field: Field, piece: Piece) -> tuple[Pilot[Any], CubesHelm]:
-        stats, pose, house = piece.stats, piece.pose, field.house
-        modes = modes_of(stats, _MODES)
-        creature = Creature(
-            mode=modes.get(pose.carry.get("mode", ""), modes[stats["mode"]]),
-            modes=tuple(modes.values()),
-            space=int(stats.get("space", 1)),
-            clearance=int(stats.get("step", 0)),
-            min_move=int(tables.MIN_MOVE.value(house)),
-            pivot_cost=int(tables.PIVOT_COST.value(house)),
-            exit_rules=tuple((maneuver, rule.value(house)) for maneuver, rule in tables.EXIT_RULES.items()),
-            hindrance=self.hindrance(field, piece),
-        )
+        stats, pose = piece.stats, piece.pose
+        rules = tuple(stats.items()), tuple(field.house.items())
+        creature = _creature(*rules, pose.carry.get("mode", ""), self.hindrance(field, piece))
         run = int(pose.carry.get("run", stats.get("run", LONG_RUN)))
         return creature, creature.next_round(
             CubesHelm(tables.NAMES.index(pose.facing), level_facing(SQUARE, pose), run, 0)
@@ -130,3 +124,20 @@ class Cubes(GridSystem):
 
     def tables(self, house: Mapping[str, str]) -> Sequence[RuleTable]:
         return tables.tables(house)
+
+
+@lru_cache(maxsize=64)
+def _creature(stat_pairs: _Pairs, house_pairs: _Pairs, mode: str, hindrance: Hindrance) -> Creature:
+    """The members of a group are mostly alike, and so share one."""
+    stats, house = dict(stat_pairs), dict(house_pairs)
+    modes = modes_of(stats, _MODES)
+    return Creature(
+        mode=modes.get(mode, modes[stats["mode"]]),
+        modes=tuple(modes.values()),
+        space=int(stats.get("space", 1)),
+        clearance=int(stats.get("step", 0)),
+        min_move=int(tables.MIN_MOVE.value(house)),
+        pivot_cost=int(tables.PIVOT_COST.value(house)),
+        exit_rules=tuple((maneuver, rule.value(house)) for maneuver, rule in tables.EXIT_RULES.items()),
+        hindrance=hindrance,
+    )
