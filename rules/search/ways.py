@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache, partial
-from math import inf
+from math import dist, inf
 from typing import NamedTuple
 
 from rules.ground.footway import Footway
@@ -93,7 +93,10 @@ def _lies_open(outset: Outset, goal: Goal) -> bool:
         return False
     if altitude and all(map(walks, outset.starts)):
         return False
-    there, room = min(goal.cells(ground), key=partial(ground.lattice.distance, here)), ground.space + 1
+    cells = goal.cells(ground)
+    there, room = min(cells, key=partial(dist, here)), ground.space + 1
+    if ground.lattice.distance(here, there) > min(map(partial(ground.lattice.distance, here), cells)):
+        return False
     xs, ys = (range(max(min(ends) - 1, 0), max(ends) + room) for ends in zip(here, there, strict=True))
     if there[0] + ground.space > ground.board.width or there[1] + ground.space > ground.board.height:
         return False

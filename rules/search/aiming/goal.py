@@ -279,6 +279,8 @@ class Aim:
         """The square of the straight distance to the nearest place that would do."""
         ground, box, goal = self._arena.ground, self._arena.frame.box, self._goal
         cells = goal.cells(ground)
+        if goal.edge and ground.board.grid == "square":  # the nearest to each cell is straight across from it
+            cells = [(x, y) for x, y in cells if (x in box.xs if goal.edge in ("north", "south") else y in box.ys)]
         cells = [cell for cell in cells if on_board(ground.board, cell)] or cells
         unwalled = [cell for cell in cells if not goal.wall_at(ground, cell)] if goal.beside else cells
         flat = _to_the_nearest(ground.board.grid, box.xs, box.ys, tuple(unwalled or cells)) + (not unwalled)
