@@ -89,9 +89,9 @@ class Moved:
             riders.append(replace(battle.unit(flight.dragged[0]), pose=flight.dragged[1], trail=()))
         board = after_working(battle.board, flight.opened, flight.closed)
         board = after_trying(board, flight.tried, unit.side if unit.hidden else None)
-        return altered(battle, board=board, moves=battle.moves + (not unit.hidden and not unit.asleep)).with_units(
-            moved, *riders
-        )
+        return battle.with_same_units(
+            board=board, moves=battle.moves + (not unit.hidden and not unit.asleep)
+        ).with_units(moved, *riders)
 
 
 @dataclass(frozen=True)
@@ -297,7 +297,7 @@ class TurnsSet:
     kind: Literal["turns"] = "turns"
 
     def apply(self, battle: Battle) -> Battle:
-        return altered(battle, turns=self.turns)
+        return battle.with_same_units(turns=self.turns)
 
 
 @dataclass(frozen=True)

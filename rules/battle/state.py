@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cached_property
 from itertools import filterfalse
-from typing import Literal
+from typing import Any, Literal
 
 from rules.battle.parts.auras import with_areas_laid
 from rules.battle.parts.fog import Fog
@@ -320,6 +320,15 @@ class Battle:
         others = [*(away.person for away in self.absences), *(request.person for request in self.requests)]
         return {each.id for each in (*self.gms, *(unit.owner for unit in self.units), *stand_ins, *others)} - {HOUSE.id}
 
+    def with_same_units(self, **changes: Any) -> "Battle":
+        return self._indexed(self._by_id, **changes)
+
+    def _indexed(self, by_id: Mapping[str, Unit], /, **changes: Any) -> "Battle":
+        """A copy that is handed its index, which each move of a group would otherwise make again."""
+        battle = altered(self, **changes)
+        vars(battle)["_by_id"] = by_id
+        return battle
+
     def with_units(self, *changed: Unit) -> "Battle":
         """These units in place of those with their ids, or added. Riders go with their mounts, and grapples may part.
 
@@ -332,8 +341,7 @@ class Battle:
             units |= seated
             system, bare = SYSTEMS[self.system], Field(self.board, self.wind, self.house)
             units |= {id: still_held(unit, units, system, bare) for id, unit in seated.items() if unit.grapples}
-        battle = altered(self, units=tuple(units.values()))
-        vars(battle)["_by_id"] = units  # each move of a group would otherwise make it again
+        battle = self._indexed(units, units=tuple(units.values()))
         if self.markers:
             battle = battle.letting_go(unit for unit in changed if unit.down)
         for unit in changed:

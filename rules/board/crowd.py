@@ -1,6 +1,6 @@
 """Many bodies, found by their cells. A group moves one unit at a time, so each crowd is made from the one before."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import compress, count
 from operator import is_not
@@ -25,10 +25,11 @@ class Crowd(tuple[Body, ...]):
             _toggle(places, index, body)
         return places
 
-    def covering(self, cells: Iterable[Cell]) -> list[Body]:
-        """Those that are on any of the cells or over them, in their order."""
-        places = self._places
-        return [self[index] for index in sorted({index for cell in cells for index in places.get(cell, ())})]
+    def covering(self, cell: Cell, space: int) -> list[Body]:
+        """Those that are on or over any cell of a square with that top left corner, in their order."""
+        (x, y), places = cell, self._places
+        indices = {index for dx, dy in shape.footprint(space) for index in places.get((x + dx, y + dy), ())}
+        return [self[index] for index in sorted(indices)]
 
     def become(self, pieces: Sequence[Piece], body_of: Callable[[Piece], Body]) -> "Crowd":
         """The crowd of these pieces. Only those that are not the very same as its own are looked at."""

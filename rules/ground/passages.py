@@ -115,8 +115,11 @@ class Ground:
 
     def overlapping(self, position: Position) -> list[Piece]:
         """The other pieces, of any side, that share a cube with the unit."""
-        own, near = self.bulk(position), filter(self._is_other, self._crowd.covering(self.cells(position.cell)))
-        return [body.piece for body in near if overlap(own, bulk_of(body, self.altitude_step))]
+        return [
+            body.piece
+            for body in self._crowd.covering(position.cell, self.space)
+            if self._is_other(body) and overlap(self.bulk(position), bulk_of(body, self.altitude_step))
+        ]
 
     @cached_property
     def _crowd(self) -> Crowd:
