@@ -127,9 +127,8 @@ def play_as_the_bot(name: str) -> None:
 
     async def main(case: Case) -> None:
         with Workers() as workers, Workers(1) as painter:
-            async with sitting(
-                "bot.db", ScriptClock(), FixedDice(), workers=workers.run, painter=painter.run
-            ) as session:
+            helpers = {"workers": workers.run, "make_room": workers.make_room, "painter": painter.run}
+            async with sitting("bot.db", ScriptClock(), FixedDice(), **helpers) as session:
                 await at_once(session, sky("cubes", "speed=20 maneuver=good", 50, "C9"), ("/reach", "/reach"))
                 await play(session, "!channel case")
                 await (at_once(session, case.script, case.together) if case.together else play(session, case.script))

@@ -57,6 +57,12 @@ class Workers:
             log.warning("A worker died, perhaps for lack of memory. Starting another.")
             return await self._submit(function, arguments)
 
+    def make_room(self) -> None:
+        """Stop an idle worker, for other work that has taken its turn and needs its memory. It starts again at need."""
+        idle = [each for each in self._started if each.alive and not each.calls]
+        if idle and sum(each.alive for each in self._started) == self._count:
+            idle[0].stop()
+
     def close(self) -> None:
         while self._started:
             self._started.pop().stop()

@@ -57,12 +57,14 @@ class Referee:
         clock: Callable[[], datetime] = lambda: datetime.now(UTC),
         workers: InWorker | None = None,
         worker_count: int = 2,
+        make_room: Callable[[], None] = lambda: None,
         painter: Painter = asyncio.to_thread,
         shards: Shards = EVERY_SHARD,
         pictures: bool = True,
         commands_a_minute: int | None = limits.COMMANDS_A_MINUTE,
     ) -> None:
-        self.services = Services(store, dice or FairDice(), clock, workers, pictures, painter, Rota(worker_count))
+        rota = Rota(worker_count)
+        self.services = Services(store, dice or FairDice(), clock, workers, pictures, painter, rota, make_room)
         self._shards = shards
         self._pace = Pace(commands_a_minute)
         self._contended: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()

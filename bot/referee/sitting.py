@@ -15,6 +15,7 @@ from bot.referee.documents import BATTLE, PREFERENCES, Letter, Preferences
 from bot.referee.messages import Button
 from bot.scenes.pictures import Painter
 from bot.workers import Rota
+from renders.files.art import needs_room
 from rules.answers import Course
 from rules.battle.events import Event, Restored, TurnsSet, UnitsSet, fold
 from rules.battle.knowledge import Secret, Viewer, is_public, secret_of
@@ -49,6 +50,7 @@ class Services:
     pictures: bool = True
     painter: Painter = asyncio.to_thread
     rota: Rota = field(default_factory=lambda: Rota(1))
+    make_room: Callable[[], None] = lambda: None  # in memory, by stopping a worker
 
 
 def _by_unit(lines: Sequence[Line], places: Mapping[str, int], moved: Collection[str]) -> list[Line]:
@@ -262,6 +264,13 @@ class Sitting:
         """Work on a whole file, in a thread. It may take as much memory as a slow search, so it waits as one does."""
         async with self._turn(slow=True):
             return await asyncio.to_thread(function, *arguments, **options)
+
+    async def decode(self, read: Callable[[bytes], T], upload: bytes) -> T:
+        """As `labour`, for a file with a picture in it. One that may take much memory has a worker's as well."""
+        async with self._turn(slow=True):
+            if await asyncio.to_thread(needs_room, upload):
+                self.services.make_room()
+            return await asyncio.to_thread(read, upload)
 
     def _turn(self, *, slow: bool) -> AbstractAsyncContextManager[None]:
         return self.services.rota.turn(self.channel, self.asker.id if self.asker else None, slow=slow)

@@ -12,7 +12,7 @@ from bot.scenes.cast import Cast, angle_of, centre
 from bot.scenes.fog import haze_of, known_extent
 from bot.scenes.framing import corners, frame_for
 from bot.scenes.landmarks import landmarks
-from bot.scenes.pictures import ImageSource, art_of
+from bot.scenes.pictures import ImageSource, Painter, art_of
 from bot.scenes.shot import Shot
 from bot.scenes.staging import ground_of
 from renders.animation import Still, animate
@@ -30,9 +30,10 @@ _MOST_STEPS = 8
 _FIRST, _STEP, _LANDED, _LAST = 900, 110, 650, 2500  # milliseconds
 
 
-async def replay(views: Sequence[View], images: ImageSource, most_bytes: int) -> File:
+async def replay(views: Sequence[View], images: ImageSource, most_bytes: int, run: Painter = asyncio.to_thread) -> File:
     """`views` are the start and then each change, oldest first."""
-    return await asyncio.to_thread(_film, views, await art_of(views, images), most_bytes)
+    film: File = await run(_film, views, await art_of(views, images), most_bytes)
+    return film
 
 
 def _film(views: Sequence[View], art: Mapping[str, Art], most_bytes: int) -> File:

@@ -19,6 +19,8 @@ _FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "GIF")
 _BACKGROUND_PIXELS = 8_000_000
 _BACKGROUND_SIDE = 4096
 _TOKEN_SIDE = 256
+_MODEST = 20 * 2**20  # bytes, decoded whole
+_SMALL_FILE = 100_000
 _PNG_DEPTH = 24  # where its header gives the bits in a sample
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError)  # what Pillow's decoders raise
 _ONE_AT_A_TIME = Lock()  # a progressive or interlaced file must still be decoded whole
@@ -123,6 +125,15 @@ def _read(data: bytes, side: int) -> Image.Image:
     except (pyvips.Error, *_DAMAGE):
         raise Refusal("unreadable", "That picture is damaged or cut short. Save it again and upload that.") from None
     return Image.frombytes(mode, size, pixels)
+
+
+def needs_room(upload: bytes) -> bool:
+    """Whether reading it may take more memory than a slow search. Any file but a picture may hold one that does."""
+    try:
+        image = _opened(upload)
+    except Refusal:
+        return len(upload) > _SMALL_FILE
+    return image.width * image.height * _held_whole(image, upload)[1] > _MODEST
 
 
 def _require_room(image: Image.Image, data: bytes) -> None:

@@ -1,6 +1,7 @@
 """The GM's own map: `/battle background`."""
 
 from dataclasses import replace
+from functools import partial
 from math import ceil
 from typing import Annotated
 
@@ -55,7 +56,7 @@ async def background(
     if file:
         data = await read_upload(file)
         if is_vtt(file.name, data):
-            vtt = await table.labour(read_vtt, data, windows=windows is not False)
+            vtt = await table.decode(partial(read_vtt, windows=windows is not False), data)
             advice = await _lay_vtt(table, vtt, cells, shift, keep=keep)
         else:
             advice = await _lay_picture(table, file.name, data, cells, shift, keep=keep)
@@ -74,7 +75,7 @@ async def background(
 async def _lay_picture(
     table: Table, name: str, data: bytes, cells: fitting.Size | None, shift: fitting.Shift | None, *, keep: bool
 ) -> str:
-    picture, board = await table.labour(read_background, data), table.battle.board
+    picture, board = await table.decode(read_background, data), table.battle.board
     pixels = (picture.width, picture.height)
     named = None if cells else fitting.size_in_name(name, pixels, board.grid)
     size = cells or named

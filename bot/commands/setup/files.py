@@ -1,6 +1,5 @@
 """A battle as a file: /battle export and /battle import."""
 
-import asyncio
 import re
 from dataclasses import replace
 from itertools import chain
@@ -26,8 +25,8 @@ async def export(table: Table) -> Reply:
     battle, log = table.battle, await table.store.battles.log(table.stored.id, table.stored.entries)
     if not table.is_gm:
         battle = known.known_battle(battle, table.viewer)
-        log = await asyncio.to_thread(PackedLog, known.known_log(log, table.view))
-    used = await asyncio.to_thread(packing.art_in, chain([BATTLE.write(battle)], (entry.document for entry in log)))
+        log = await table.labour(PackedLog, known.known_log(log, table.view))
+    used = await table.labour(packing.art_in, chain([BATTLE.write(battle)], (entry.document for entry in log)))
     art = {id: data for id in used if (data := await table.image(id))}
     most = min(table.caller.attachment_limit, limits.IMPORT_BYTES)
     data, left_out = await table.labour(packing.pack, file.Contents(battle, log, art), most)

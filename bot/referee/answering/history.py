@@ -1,10 +1,11 @@
-"""The battle's past, read back from its log. Folding a long log takes a while, so it runs off the event loop."""
+"""The battle's past, read back from its log. Folding a long log takes a while, so it runs in a worker."""
 
-import asyncio
-from collections.abc import AsyncIterator, Callable, Hashable, Iterable, Iterator
+from collections import deque
+from collections.abc import AsyncIterator, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TypeVar
+from itertools import groupby
+from operator import itemgetter
 
 from bot.referee.documents import RECORD
 from bot.referee.replays import round_of, views_of
@@ -14,8 +15,6 @@ from rules.battle.state import Battle
 from rules.battle.view import View
 from storage.records import Entry, StoredBattle
 from storage.store import Store
-
-K = TypeVar("K", bound=Hashable)
 
 _BATCH = 200
 
@@ -42,32 +41,37 @@ def _states(entries: Iterable[Entry]) -> Iterator[tuple[int, Battle]]:
     return replay(records)
 
 
-async def _last_of_each(table: Table, key: Callable[[int, Battle], K], last: int | None = None) -> dict[K, Battle]:
-    entries = await _entries(table, last)
-    return await asyncio.to_thread(lambda: {key(number, battle): battle for number, battle in _states(entries)})
+def _last_two(entries: Iterable[Entry]) -> list[Battle]:
+    """The battle after each of the last two entries that changed it."""
+    after_each = (deque(states, 1)[0][1] for _, states in groupby(_states(entries), itemgetter(0)))
+    return list(deque(after_each, 2))
+
+
+def _last_in_round(entries: Iterable[Entry], round: int) -> Battle | None:
+    last = deque((battle for _, battle in _states(entries) if round_of(battle) == round), 1)
+    return last[0] if last else None
 
 
 async def battle_at(table: Table, entry: int) -> Battle:
     """The battle just after a numbered entry."""
-    return (await _last_of_each(table, lambda *_: None, entry))[None]
+    return (await table.think(_last_two, await _entries(table, entry)))[-1]
 
 
 async def around(table: Table, entry: int) -> tuple[Battle, Battle]:
     """The battle just before an entry, and just after it."""
-    states = await _last_of_each(table, lambda number, _: number == entry, entry)
-    return states[False], states[True]
+    before, after = await table.think(_last_two, await _entries(table, entry))
+    return before, after
 
 
 async def end_of_round(table: Table, round: int) -> Battle | None:
     """Round 0 is the set-up. After a rewind, the round as it was last played."""
-    states = await _last_of_each(table, lambda _, battle: round_of(battle) == round)
-    return states.get(True)
+    return await table.think(_last_in_round, await _entries(table), round)
 
 
 async def recent_views(table: Table, rounds: int, most: int, *, public: bool = False) -> list[View]:
     """As `replays.views_of`, for the caller or a spectator."""
     viewer = table.public_view.viewer if public else table.viewer
-    return await asyncio.to_thread(views_of, await _entries(table), viewer, table.battle.turns.round, rounds, most)
+    return await table.think(views_of, await _entries(table), viewer, table.battle.turns.round, rounds, most)
 
 
 async def told(store: Store, stored: StoredBattle | None, view: View, last: int | None = None) -> AsyncIterator[Told]:

@@ -58,11 +58,11 @@ def journey_of(battle: Battle, course: Course, flight: Flight) -> Journey:
     """`battle` is from before the move. Its stages suppose that every roll succeeds, so they are held to the flight."""
     start, *planned = SYSTEMS[battle.system].stages(battle.field_of(battle.units), course)
     path = [(each.point, each.altitude) for each in flight.path]
-    made, at = [start], 0
+    made, at = [replace(start, stop=None)], 0  # a journey may go to a worker, and a function cannot
     for stage in planned:
         if (place := (stage.waypoint.point, stage.waypoint.altitude)) not in path[at:]:
             break
-        made, at = [*made, stage], path.index(place, at)
+        made, at = [*made, replace(stage, stop=None)], path.index(place, at)
     there = replace(course.piece, pose=flight.end, riding=flight.riding)
     end = Stage(there, flight.path[-1], flight.opened, flight.closed)
     return Journey(flight.piece, (*made, end), flight.met)

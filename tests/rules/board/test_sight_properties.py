@@ -162,3 +162,14 @@ def test_no_far_cell_is_passed_over(board, level, grid):
         with patch.object(fan, "_FEW_PAIRS", 10**9):
             clear = [not sight.lines.blocked(eyes, points[:, :, index]).all() for index in range(len(cells))]
         assert seen == sum(1 << cell for cell in cells[clear].tolist())
+
+
+@some
+@given(BOARDS, CLOUDS, st.data())
+def test_a_party_sees_whoever_one_of_its_members_sees(board, clouds, data):
+    party = data.draw(st.lists(st.tuples(figures(board), LIMITS), max_size=3))
+    targets = data.draw(st.lists(figures(board), max_size=5))
+    alone, together = uncached(board, clouds), uncached(board, clouds)
+    for some_of_them in targets[:2], targets:  # the second time, some answers have been kept
+        expected = {each for each in some_of_them if any(alone.sees(eye, each, limit) for eye, limit in party)}
+        assert together.seen_by_any(party, some_of_them) == expected
