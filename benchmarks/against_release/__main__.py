@@ -6,17 +6,20 @@ Shared machines drift, so each target is a ratio. The release comes from git's h
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 import zipfile
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 
 from benchmarks.against_release.probe import CHASERS, Figures
+from benchmarks.load.__main__ import DISCORD_TAKES
 
 RELEASE = "c4767f3"
 TODAY = Path(__file__).parents[2]
@@ -42,21 +45,25 @@ _LOAD_ROWS = {
 }
 
 
-def _python(tree: Path, *arguments: str | Path) -> str:
+def _python(tree: Path, *arguments: str | Path) -> subprocess.Popen[str]:
     environment = os.environ | {"PYTHONPATH": str(tree)}
-    run = subprocess.run([sys.executable, *arguments], cwd=tree, env=environment, stdout=subprocess.PIPE, check=True)
-    return run.stdout.decode()
+    return subprocess.Popen([sys.executable, *arguments], cwd=tree, env=environment, stdout=subprocess.PIPE, text=True)
 
 
 def probe(*arguments: str, tree: Path) -> Figures:
-    figures: Figures = json.loads(_python(tree, _PROBE, *arguments))
+    figures: Figures = json.loads(_python(tree, _PROBE, *arguments).communicate()[0])
     return figures
 
 
 def load(*, tree: Path) -> Figures:
-    """From the table of the tree's own load benchmark."""
-    rows = dict(re.findall(r"^\| (.+?) \| ([\d,.]+) ms \|", _python(tree, "-m", "benchmarks.load"), re.MULTILINE))
-    return {name: float(rows[row].replace(",", "")) for row, name in _LOAD_ROWS.items()}
+    """From the table of the tree's own load benchmark, which is stopped once those rows are out."""
+    with _python(tree, "-m", "benchmarks.load") as run:
+        table = "".join(takewhile(lambda line: "Most moves" not in line, run.stdout or ()))
+        run.send_signal(signal.SIGINT)
+    rows = dict(re.findall(r"^\| (.+?) \| ([\d,.]+) ms \|", table, re.MULTILINE))
+    figures = {name: float(rows[row].replace(",", "")) for row, name in _LOAD_ROWS.items()}
+    waits = {name: wait for name, wait in figures.items() if name.startswith("25")}
+    return figures | {f"{name}, less Discord's time": wait - 1000 * DISCORD_TAKES for name, wait in waits.items()}
 
 
 GROUPS: dict[str, list[Callable[..., Figures]]] = {
