@@ -39,7 +39,7 @@ from rules.grid.flight.poses import MOVE, pose_after, refitted, resumed, without
 from rules.grid.flight.shoving import GridShover
 from rules.grid.flight.track import Track
 from rules.grid.foreseeing.foresight import GridForesight, MoveRules
-from rules.grid.foreseeing.future import Pace
+from rules.grid.foreseeing.future import Tempo
 from rules.grid.gunnery import GridGunnery
 from rules.grid.notation.compass import level_facing, read_altitude, read_facing
 from rules.grid.notation.dialect import Dialect, GridVerb
@@ -431,10 +431,10 @@ class GridSystem(System):
         rules = MoveRules(self.altitude_step, self.body, self.measuring(field).measure, self._track, self.paces)
         return GridForesight(rules, field, work)
 
-    def paces(self, track: Track) -> Sequence[Pace]:
+    def paces(self, track: Track) -> Sequence[Tempo]:
         """The kinds of move that an opponent chooses among, the plain one first."""
         plain, double = track.starts(), track.starts(double=True)
-        return [Pace(plain, acts=True), *[Pace(double, acts=False)] * (double != plain)]
+        return [Tempo(plain, acts=True), *[Tempo(double, acts=False)] * (double != plain)]
 
     def swerve(self, field: Field, piece: Piece) -> Course | None:
         track = self._track(field, piece)

@@ -15,7 +15,7 @@ from rules.foresight import NO_PLACES, NO_WAY, Closeness, Numbers, Work, thinned
 from rules.geometry.lattice import lattice_of
 from rules.grid.flight.track import Track
 from rules.grid.foreseeing.cubes import Numbering
-from rules.grid.foreseeing.future import GridFuture, Pace
+from rules.grid.foreseeing.future import GridFuture, Tempo
 from rules.grid.orders import seeking
 from rules.ground.masks import Box
 from rules.ground.passages import Ground
@@ -45,7 +45,7 @@ class MoveRules(NamedTuple):
     body: Callable[[Field, Piece], Body]
     measure: Callable[[Any, Any, Any], Any]
     track: Callable[[Field, Piece], Track]
-    paces: Callable[[Track], Sequence[Pace]]
+    paces: Callable[[Track], Sequence[Tempo]]
 
 
 class GridForesight:

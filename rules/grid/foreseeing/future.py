@@ -28,7 +28,7 @@ from rules.steps import Start, Word
 _A_VANTAGE = 1_500  # steps of work
 
 
-class Pace(NamedTuple):
+class Tempo(NamedTuple):
     """The ways to begin one kind of move, and whether it leaves time to attack."""
 
     starts: Sequence[Start]
@@ -56,7 +56,7 @@ class GridFuture:
     """Implements `Future`. This move is swept in the `near` arena, and later ones in that which `far` gives."""
 
     def __init__(
-        self, track: Track, paces: Sequence[Pace], near: Arena, far: Callable[[], Arena], numbering: Numbering
+        self, track: Track, paces: Sequence[Tempo], near: Arena, far: Callable[[], Arena], numbering: Numbering
     ) -> None:
         self._track, self._paces, self._near, self._far, self._numbering = track, paces, near, far, numbering
         self._outset = Outset(near.ground, track.position, paces[0].starts)

@@ -16,7 +16,7 @@ from rules.field import Attack, Field, Piece, Pose
 from rules.geometry.cells import cell_name, is_cell, on_board, read_cell
 from rules.geometry.lattice import lattice_of
 from rules.grid.flight.track import Track
-from rules.grid.foreseeing.future import Pace
+from rules.grid.foreseeing.future import Tempo
 from rules.grid.notation.reader import read_order
 from rules.grid.system import GridSystem
 from rules.ground.footway import Footway
@@ -304,7 +304,7 @@ class OnFoot(GridSystem):
     def _disengaged(self, track: Track) -> Track | None:
         return ways.disengaged(track)
 
-    def paces(self, track: Track) -> Sequence[Pace]:
+    def paces(self, track: Track) -> Sequence[Tempo]:
         return ways.paces(track)
 
 

@@ -10,7 +10,7 @@ from rules.answers import Reach
 from rules.board.bodies import bulk_of, gaps
 from rules.grid.flight.telling import spell
 from rules.grid.flight.track import Stop, Track
-from rules.grid.foreseeing.future import Pace
+from rules.grid.foreseeing.future import Tempo
 from rules.grid.notation.terms import Term
 from rules.grid.orders import seeking
 from rules.ground.footway import Footway
@@ -51,7 +51,7 @@ def _longer(track: Track) -> list[Track]:
     return found[1:]
 
 
-def paces(track: Track) -> list[Pace]:
+def paces(track: Track) -> list[Tempo]:
     """The plain move, a careful one where an enemy could be provoked, and the longer ones.
 
     Of three actions, a second Stride leaves one to attack with.
@@ -60,8 +60,8 @@ def paces(track: Track) -> list[Pace]:
     wary = [careful] if isinstance(careful, Track) and threats else []
     longer, done = _longer(track), len(track.words())
 
-    def pace(after: Track, acts: bool) -> Pace:
-        return Pace([start._replace(words=(*after.words()[done:], *start.words)) for start in after.starts()], acts)
+    def pace(after: Track, acts: bool) -> Tempo:
+        return Tempo([start._replace(words=(*after.words()[done:], *start.words)) for start in after.starts()], acts)
 
     others = (pace(each, each in longer[:-1]) for each in (*wary, *longer))
     return [pace(track, acts=True), *others]

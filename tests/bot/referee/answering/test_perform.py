@@ -18,7 +18,11 @@ GMS_ONLY = {name for name in COMMANDS if name.startswith(("gm ", "wall ", "zone 
     "terrain",
     "unit party",
     "unit monsters",
-    *(f"battle {word}" for word in ("begin", "pause", "resume", "end", "set", "resize", "background")),
+    *(
+        f"battle {word}"
+        for word in ("begin", "pause", "resume", "end", "set", "resize", "background", "thread", "invite")
+    ),
+    *(f"{group} {word}" for group in ("marker", "goal") for word in ("add", "remove")),
 }
 
 
