@@ -91,11 +91,11 @@ CASES = {
     "JPEG": art("map.jpg", 10_000),
     "PNG": art("map.png", 10_000, compression=1),
     "WebP": art("map.webp", 10_000, effort=0),
-    "progressive JPEG": art("map.jpg", 5_100, interlace=True),
-    "interlaced PNG": art("map.png", 5_100, compression=1, interlace=True),
-    "lossless WebP": art("map.webp", 4_400, effort=1, lossless=True),
-    "GIF": art("map.gif", 4_400, effort=1),
-    "AVIF": art("map.avif", 2_500, effort=0),
+    "progressive JPEG": art("map.jpg", 6_400, interlace=True),
+    "interlaced PNG": art("map.png", 6_400, compression=1, interlace=True),
+    "lossless WebP": art("map.webp", 5_600, effort=1, lossless=True),
+    "GIF": art("map.gif", 5_600, effort=1),
+    "AVIF": art("map.avif", 3_200, effort=0),
 }
 
 

@@ -58,10 +58,10 @@ class Workers:
             return await self._submit(function, arguments)
 
     def make_room(self) -> None:
-        """Stop an idle worker, for other work that has taken its turn and needs its memory. It starts again at need."""
-        idle = [each for each in self._started if each.alive and not each.calls]
-        if idle and sum(each.alive for each in self._started) == self._count:
-            idle[0].stop()
+        """Stop the idle workers, to give back their memory. They start again when there is work for them."""
+        for each in self._started:
+            if each.alive and not each.calls:
+                each.stop()
 
     def close(self) -> None:
         while self._started:

@@ -50,7 +50,7 @@ class Services:
     pictures: bool = True
     painter: Painter = asyncio.to_thread
     rota: Rota = field(default_factory=lambda: Rota(1))
-    make_room: Callable[[], None] = lambda: None  # in memory, by stopping a worker
+    make_room: Callable[[], None] = lambda: None  # in memory, by stopping idle workers
 
 
 def _by_unit(lines: Sequence[Line], places: Mapping[str, int], moved: Collection[str]) -> list[Line]:
@@ -266,7 +266,7 @@ class Sitting:
             return await asyncio.to_thread(function, *arguments, **options)
 
     async def decode(self, read: Callable[[bytes], T], upload: bytes) -> T:
-        """As `labour`, for a file with a picture in it. One that may take much memory has a worker's as well."""
+        """As `labour`, for a file with a picture in it. One that may take much memory has the idle workers' as well."""
         async with self._turn(slow=True):
             if await asyncio.to_thread(needs_room, upload):
                 self.services.make_room()

@@ -6,13 +6,15 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from bot.files import File
+from bot.files import File, Upload
 from bot.referee.documents import Letter
 from bot.referee.messages import Buttons, Caller, Reply
 from bot.referee.sitting import Services, Sitting
 from bot.referee.words.text import named, pages, with_names
 from bot.scenes import pictures
+from bot.scenes.pictures import read_upload
 from bot.scenes.shot import Shot
+from renders.files.art import read_token
 from rules.battle.events import Restored
 from rules.battle.knowledge import Secret, Viewer, secret_of_change
 from rules.battle.state import Battle
@@ -109,6 +111,9 @@ class Table(Sitting):
             raise Refusal(
                 "forbidden", f"I could not post {what} here. Give me these permissions first: {', '.join(lacking)}."
             )
+
+    async def keep_token_art(self, upload: Upload) -> str:
+        return self.keep_image((await self.decode(read_token, await read_upload(upload))).data)
 
     def keep_image(self, data: bytes) -> str:
         """Save art with this change, and return its id."""

@@ -10,7 +10,7 @@ from cachetools import LRUCache
 from bot.files import File, Upload
 from bot.scenes.shot import Shot
 from bot.scenes.staging import stage
-from renders.files.art import check_upload_size, read_token
+from renders.files.art import check_upload_size
 from renders.picture import render
 from renders.scene import Art, Scene
 from rules.battle.view import View
@@ -74,8 +74,3 @@ async def read_upload(upload: Upload) -> bytes:
     """A file that is too big is refused before it is fetched."""
     check_upload_size(upload.size)
     return await upload.read()
-
-
-async def read_token_art(upload: Upload) -> bytes:
-    """Token art as it is stored."""
-    return (await asyncio.to_thread(read_token, await read_upload(upload))).data

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from typing import TypeVar
 
@@ -32,8 +33,7 @@ _FIRST, _STEP, _LANDED, _LAST = 900, 110, 650, 2500  # milliseconds
 
 async def replay(views: Sequence[View], images: ImageSource, most_bytes: int, run: Painter = asyncio.to_thread) -> File:
     """`views` are the start and then each change, oldest first."""
-    film: File = await run(_film, views, await art_of(views, images), most_bytes)
-    return film
+    return await run(partial(_film, views, await art_of(views, images), most_bytes))
 
 
 def _film(views: Sequence[View], art: Mapping[str, Art], most_bytes: int) -> File:

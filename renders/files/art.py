@@ -19,8 +19,8 @@ _FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "GIF")
 _BACKGROUND_PIXELS = 8_000_000
 _BACKGROUND_SIDE = 4096
 _TOKEN_SIDE = 256
-_MODEST = 20 * 2**20  # bytes, decoded whole
-_SMALL_FILE = 100_000
+_MODEST = 40 * 2**20  # bytes, decoded whole
+_SMALL_FILE = 1_000_000
 _PNG_DEPTH = 24  # where its header gives the bits in a sample
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError)  # what Pillow's decoders raise
 _ONE_AT_A_TIME = Lock()  # a progressive or interlaced file must still be decoded whole
@@ -109,6 +109,7 @@ def _read(data: bytes, side: int) -> Image.Image:
     width, height = image.size
     longest = min(side, int(max(width, height) * sqrt(_BACKGROUND_PIXELS / (width * height))))
     pyvips.cache_set_max(0)
+    pyvips.concurrency_set(1)  # each thread has buffers of its own
     try:
         with _ONE_AT_A_TIME:
             if image.mode == "CMYK" and "icc_profile" not in image.info:

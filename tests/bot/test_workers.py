@@ -75,3 +75,14 @@ def test_a_worker_is_light_and_dies_with_its_parent_in_silence(tmp_path):
         assert parent.communicate(timeout=30) == ("", "")  # the pipes end only when the worker, too, has gone
     assert worker != parent.pid
     assert not modules & {"discord", "sqlalchemy", "PIL", "storage", "renders", "bot.referee"}
+
+
+async def test_making_room_stops_an_idle_worker_and_leaves_a_busy_one():
+    with Workers() as workers:
+        first = await workers.run(os.getpid)
+        busy = asyncio.create_task(workers.run(os.getpid))
+        await asyncio.sleep(0)
+        workers.make_room()
+        assert await busy == first
+        workers.make_room()
+        assert await workers.run(os.getpid) != first

@@ -30,7 +30,6 @@ from bot.referee.turns.conditions import drop_the_fallen
 from bot.referee.words import wording
 from bot.referee.words.conditions import told as in_words
 from bot.referee.words.text import bold, code, named, plain
-from bot.scenes.pictures import read_token_art
 from rules import limits
 from rules.attacks import spelled
 from rules.battle import sides
@@ -73,7 +72,7 @@ async def edit(
         raise Refusal("forbidden", "Once the battle has begun, players change only hit points, conditions and art.")
     hidden = not any(map(table.is_public, units))
     names = roster.names_for(table, name, len(units), units, hidden=hidden) if name else [each.name for each in units]
-    art = {"art": table.keep_image(await read_token_art(image))} if image else {"art": None} if no_image else {}
+    art = {"art": await table.keep_token_art(image)} if image else {"art": None} if no_image else {}
     wanted = roster.read_side(table, side) if side else None
     asks = wanted is not None and not roster.may_join(table, wanted)
     hp, working = amounts.hit_points_rolled(hp, table.dice) if hp else (None, "")

@@ -20,7 +20,6 @@ from bot.referee.table import Table
 from bot.referee.turns.buttons import MOVED_ON, battle_mark
 from bot.referee.words import wording
 from bot.referee.words.text import bold, code, named, plain
-from bot.scenes.pictures import read_token_art
 from bot.scenes.shot import Shot
 from rules import limits
 from rules.attacks import spelled
@@ -172,7 +171,7 @@ async def add(
         hidden=hidden,
         attacks=read_attacks(view, preset, attacks),
         band=roster.new_id(table, f"{name} and the rest") if count > 1 else "",
-        art=table.keep_image(await read_token_art(image)) if image else None,
+        art=await table.keep_token_art(image) if image else None,
     )
     first = with_icon(view, first, icon, preset)
     first, names = roster.joining(table, first), roster.names_for(table, name, count, hidden=hidden)

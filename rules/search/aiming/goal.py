@@ -312,7 +312,8 @@ def _to_the_nearest(grid: Grid, xs: range, ys: range, cells: tuple[Cell, ...]) -
     """[y, x]: the square of the distance. It is kept, since each member of a group asks it of the whole board."""
     spots = np.array([lattice_of(grid).coordinates(cell) for cell in cells])[:, :, None, None]
     batches = np.array_split(spots, min(len(spots), 1 + len(spots) * len(xs) * len(ys) // _AT_ONCE))
-    return reduce(np.minimum, (_squared_distance(grid, xs, ys, each[:, 0], each[:, 1]).min(axis=0) for each in batches))
+    distances = (_squared_distance(grid, xs, ys, each[:, 0], each[:, 1]).min(axis=0) for each in batches)
+    return np.asarray(reduce(np.minimum, distances))
 
 
 def _squared_distance(grid: Grid, xs: range, ys: range, x: int | Numbers, y: int | Numbers) -> Numbers:
