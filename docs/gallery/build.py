@@ -34,7 +34,8 @@ async def shots(script: str, folder: Path) -> list[tuple[str, str, File]]:
                 outcome = await session.play(line, folder)
                 assert not outcome.reply.refusal, f"{line}: {outcome.reply.text}"
                 command = line[line.find("/") :]
-                picture = outcome.reply.picture or next((post.picture for post in outcome.posts if post.picture), None)
+                latest = reversed(outcome.posts)
+                picture = outcome.reply.picture or next((post.picture for post in latest if post.picture), None)
     return kept
 
 
@@ -44,6 +45,9 @@ def main() -> None:
         (folder / "tower.dd2vtt").write_bytes(as_vtt(22, 13, 64))
         portrait().save(folder / "eye.png")
         taken = asyncio.run(shots((_HERE / "gallery.play").read_text("utf-8"), folder))
+    for old in _HERE.iterdir():
+        if old.suffix in {".png", ".jpg", ".gif"}:
+            old.unlink()
     page = [_OPENING]
     for comment, command, picture in taken:
         name, heading, caption = (part.strip() for part in comment.split("|"))
