@@ -19,13 +19,11 @@ from rules.grid.modes import merge_modes, modes_of
 from rules.grid.notation.compass import level_facing, whole_cells
 from rules.grid.system import GridSystem
 from rules.names import counted
-from rules.stats import INIT, SPEED_MOD, StatRule, choice_stat, mode_stat, number_stat
+from rules.stats import INIT, SPEED_MOD, Pairs, StatRule, choice_stat, mode_stat, number_stat
 from rules.systems.cubes import tables
 from rules.systems.cubes.keys import CubesPad
 from rules.systems.cubes.mover import Creature, CubesHelm
 from rules.systems.cubes.words import DIALECT
-
-_Pairs = tuple[tuple[str, str], ...]
 
 _MODES = ("fly", "land", "swim")
 _CUBES = number_stat("speed", "Cubes in one move", 0, 100, 6, 8, 12, unit="cubes?|squares?|sq")
@@ -127,7 +125,7 @@ class Cubes(GridSystem):
 
 
 @lru_cache(maxsize=64)
-def _creature(stat_pairs: _Pairs, house_pairs: _Pairs, mode: str, hindrance: Hindrance) -> Creature:
+def _creature(stat_pairs: Pairs, house_pairs: Pairs, mode: str, hindrance: Hindrance) -> Creature:
     """The members of a group are mostly alike, and so share one."""
     stats, house = dict(stat_pairs), dict(house_pairs)
     modes = modes_of(stats, _MODES)
