@@ -186,9 +186,6 @@ class Outbox:
         rows = await self._database.read(select(queues.c.blocked).where(_QUEUE), **_to(channel))
         return rows[0].blocked if rows else None
 
-    async def troubles(self, person: int, here: int = 0) -> list[tuple[int, str]]:
-        return await self._database.look(lambda connection: troubles(connection, person, here))
-
     async def unblock(self, channel: int, now: datetime) -> None:
         held = update(queues).where(queues.c.channel == channel, queues.c.blocked.is_not(None))
         await self._database.write(held.values(blocked=None, due=now))

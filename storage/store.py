@@ -7,13 +7,13 @@ from typing import Generic, Self, TypeVar
 
 from sqlalchemy import Connection, Table, bindparam, delete, select, update
 
-from storage.battles import Battles
+from storage.battles import Battles, newest
 from storage.commit import commit
 from storage.database import Database, upsert
 from storage.drafts import Drafts
 from storage.erasure import Erasure
 from storage.migrations import migrate
-from storage.outbox import NO_OPEN_POST, Outbox
+from storage.outbox import NO_OPEN_POST, Outbox, troubles
 from storage.records import Change, StoredBattle
 from storage.schema import drafts, interactions, notes, queues, settings
 
@@ -82,6 +82,10 @@ class Store:
 
     async def __aexit__(self, *_: object) -> None:
         await self.close()
+
+    async def arrive(self, person: int, channel: int) -> tuple[StoredBattle | None, list[tuple[int, str]]]:
+        """What every command starts from: the channel's newest battle, and the person's `troubles`."""
+        return await self._database.look(lambda each: (newest(each, channel), troubles(each, person, channel)))
 
     async def commit(self, change: Change) -> StoredBattle | None:
         """Save a change, and return its battle as it now is. Raises Repeated, Conflict or DiskFull."""

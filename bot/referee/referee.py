@@ -116,8 +116,10 @@ class Referee:
     async def _answer(self, caller: Caller, name: str, decide: Decide) -> Reply:
         try:
             self._pace.count(caller.person.id, self.services.clock())
-            warning = await trouble.warning(self.services, caller)
-            reply = await with_portal_run(self._until_unopposed, caller, name, decide)  # for `Sitting.look_out`
+            stored, troubles = await self.services.store.arrive(caller.person.id, caller.channel)
+            warning = await trouble.warning(self.services, caller, troubles)
+            table = Table(self.services, caller, stored)
+            reply = await with_portal_run(self._until_unopposed, table, name, decide)  # for `Sitting.look_out`
             return replace(reply, text=with_names("\n".join(filter(None, [warning, reply.text]))))
         except Refusal as refusal:
             return wording.refused(refusal)
@@ -129,22 +131,22 @@ class Referee:
         except Exception as error:
             return errors.apology(error)
 
-    async def _until_unopposed(self, caller: Caller, name: str, decide: Decide) -> Reply:
+    async def _until_unopposed(self, table: Table, name: str, decide: Decide) -> Reply:
         """Whoever loses a race is decided afresh on the winner's result. Losers queue, so that each gets through."""
         try:
-            return await self._attempt(caller, name, decide)
+            return await self._attempt(table, name, decide)
         except Conflict:
-            pass
+            caller = table.caller
         async with self._contended.setdefault(caller.channel, asyncio.Lock()):
             for _ in range(_TRIES):
                 try:
-                    return await self._attempt(caller, name, decide)
+                    return await self._attempt(await self._table(caller), name, decide)
                 except Conflict:
                     continue
         raise Refusal("stale", "The battle is changing too fast for that to go through. Try again in a moment.")
 
-    async def _attempt(self, caller: Caller, name: str, decide: Decide) -> Reply:
-        table = await self._table(caller)
+    async def _attempt(self, table: Table, name: str, decide: Decide) -> Reply:
+        caller = table.caller
         try:
             reply = await decide(table)
         except Refusal as refusal:

@@ -129,7 +129,7 @@ async def test_no_query_of_a_tick_or_a_move_walks_a_table(tmp_path):
         await store.battles.claim_due(NOW)
         await store.outbox.undelivered(battle.id)
         await store.outbox.backlog()
-        await store.outbox.troubles(6)
+        await store.arrive(6, CHANNEL)
         await drain(store)
         await store.prune(NOW)
     with closing(sqlite3.connect(tmp_path / "a.db")) as plain:

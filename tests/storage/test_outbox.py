@@ -89,7 +89,7 @@ async def test_a_battle_leaves_a_dead_channel_with_its_posts(store):
     newer = await store.commit(start(channel=7))
     [a] = await store.outbox.claim(NOW)
     await store.outbox.block(a, "deleted")
-    assert [await store.outbox.troubles(person) for person in (1, 2)] == [[(CHANNEL, "deleted")], []]
+    assert [(await store.arrive(person, 0))[1] for person in (1, 2)] == [[(CHANNEL, "deleted")], []]
     with pytest.raises(Conflict):
         await store.battles.rehome(battle, 7)
     newer = await store.commit(then(newer, open=False))

@@ -7,10 +7,10 @@ from bot.referee.table import SHUT_OUT, runs
 from bot.referee.words.text import bold, plain
 
 
-async def warning(services: Services, caller: Caller) -> str:
+async def warning(services: Services, caller: Caller, troubles: list[tuple[int, str]]) -> str:
     """A command in a blocked channel earns its posts one more try. Its GM is told in any channel of the server."""
     store, lines = services.store, []
-    for channel, cause in await store.outbox.troubles(caller.person.id, caller.channel):
+    for channel, cause in troubles:
         if channel == caller.channel:
             if caller.shut_out:
                 continue
