@@ -39,6 +39,29 @@ DUNGEON = """
 /terrain kind:water cells:K6
 """
 
+# Markers, one of them carried; goals part met; a standing `auto`; a chosen ground, look and icon. Then a game.
+GOALS = """
+!channel goals
+/battle new system:cubes size:16x10
+/battle set option:ground value:snow
+/battle set option:difficulty value:easy
+/terrain kind:forest cells:H1:J2
+/unit add name:Swift at:F5 facing:W altitude:2 preset:hawk owner:ann icon:dragon
+/unit add name:Hookjaw at:N5 facing:W altitude:3 preset:wyvern
+/marker add name:Egg at:E5 altitude:2 carried:True
+/marker add name:Pass at:west edge 3-7
+/goal add side:blue kind:reach marker:Pass exit:True carrying:Egg
+/goal add side:red kind:catch marker:Egg rounds:2
+/battle begin
+/queue unit:Hookjaw order:auto
+@ann /move order:to Egg
+"""
+GAME = """
+!channel game
+@ann /play scenario:The Cloud Wall difficulty:easy
+@ann /hold
+"""
+
 # It leaves something in every table, and a turn half played.
 LAST_BATTLE = """
 !channel table
@@ -66,7 +89,8 @@ async def keep(scratch):
         for script in DEMOS:
             await game(f"!channel {script.stem}\n{script.read_text('utf-8')}")
             places[script.stem] = (await game("/status"))["units"]
-        places["dungeon"] = (await game(DUNGEON + "/status"))["units"]
+        for channel, script in {"dungeon": DUNGEON, "goals": GOALS, "game": GAME}.items():
+            places[channel] = (await game(script + "/status"))["units"]
         await game(LAST_BATTLE)
         (FOLDER / "export.zip").write_bytes(await exported(game))
         await game.referee.run(game.caller(interaction=1), "gm place", {"unit": "Imp", "at": "N10"})  # not yet posted

@@ -67,6 +67,16 @@ async def test_its_database(release, tmp_path, database_url):
             assert list(replay(RECORD.read(entry.document) for entry in log))[-1][1] == await state(game)
 
 
+async def test_its_goals_and_its_game_play_on(release, tmp_path):
+    if "goals" not in json.loads((release / "units.json").read_text()):
+        pytest.skip("it had none")
+    (tmp_path / "old.db").write_bytes(gzip.decompress((release / "wingover.db.gz").read_bytes()))
+    async with Game(tmp_path, tmp_path / "old.db") as game:
+        await game("!channel goals\n@ann /move order:to Pass")
+        assert (await game("@ann !press Confirm"))["winner"] == "blue"
+        assert (await game("!channel game\n@ann /hold"))["round"] == 3
+
+
 async def test_its_export(release, drawn_game):
     game = drawn_game
     assert (await imported(game, (release / "export.zip").read_bytes())).pings == ["ann"]
