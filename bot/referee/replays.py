@@ -1,9 +1,13 @@
-"""Which states of a battle's past a replay shows."""
+"""States of a battle's past, from its log, and which of them a replay shows."""
 
 import asyncio
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
+from operator import itemgetter
+from typing import TYPE_CHECKING
 
 from bot.files import File
 from bot.referee.documents import RECORD
@@ -14,12 +18,14 @@ from rules.battle.knowledge import SPECTATOR, Knowledge, Viewer
 from rules.battle.state import Battle
 from rules.battle.view import View, view_of
 from storage.records import Entry
-from storage.store import Store
+
+if TYPE_CHECKING:  # the workers read logs, and would pay for SQLAlchemy in memory
+    from storage.store import Store
 
 LARGEST = 4 * 1024 * 1024  # well under Discord's limit, since phones load it on mobile data
 
 
-async def for_the_channel(store: Store, battle: int, last: int, round: int) -> File | None:
+async def for_the_channel(store: "Store", battle: int, last: int, round: int) -> File | None:
     """As many rounds as a replay may have, up to that entry and round. None if nothing moved in them."""
     entries = await store.battles.log(battle, last)
     views = await asyncio.to_thread(views_of, entries, SPECTATOR, round, limits.REPLAY_ROUNDS, MOST_BEATS)
@@ -31,7 +37,7 @@ def views_of(entries: Iterable[Entry], viewer: Viewer, now: int, rounds: int, mo
 
     The start, then a view for each change of position, or for `most` of them, evenly spread.
     """
-    battles = (battle for _, battle in log.replay(RECORD.read(entry.document) for entry in entries))
+    battles = (battle for _, battle in _states(entries))
     states = _changes(battles, viewer, now - rounds)  # this round may have no move yet
     if len(states) < 2:
         return []
@@ -40,6 +46,21 @@ def views_of(entries: Iterable[Entry], viewer: Viewer, now: int, rounds: int, mo
     if len(states) > most + 1:  # the last move is kept apart, since it says which round the replay ends with
         states = [*evenly(states[:-1], most - 1), states[-1]]
     return [view_of(each, viewer) for each in states]
+
+
+def _states(entries: Iterable[Entry]) -> Iterator[tuple[int, Battle]]:
+    return log.replay(RECORD.read(entry.document) for entry in entries)
+
+
+def last_two(entries: Iterable[Entry]) -> list[Battle]:
+    """The battle after each of the last two entries that changed it."""
+    after_each = (deque(states, 1)[0][1] for _, states in groupby(_states(entries), itemgetter(0)))
+    return list(deque(after_each, 2))
+
+
+def last_in_round(entries: Iterable[Entry], round: int) -> Battle | None:
+    last = deque((battle for _, battle in _states(entries) if round_of(battle) == round), 1)
+    return last[0] if last else None
 
 
 def round_of(battle: Battle) -> int:
