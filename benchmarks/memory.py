@@ -86,7 +86,7 @@ CASES = {
     "route": Case(f"{_WINGS}\n/route to:GR1"),
     "two searches": Case(_WINGS, together=("/reach", "/plan order:to DZ70")),
     "replay": Case(_SWARM + "\n/move unit:blue order:up 1" * 10 + "\n/replay rounds:10"),
-    "fog": Case(f"{_PARTY}\n@ann /move unit:Ant order:n 3\n@ann /map focus:all"),
+    "fog": Case(f"{_PARTY}\n@ann /move unit:Ants order:n 3\n@ann /map focus:all"),
     "import and export": Case("/battle import file:long.zip\n/battle export\n/map round:0", {"long.zip": long_export}),
     "JPEG": art("map.jpg", 10_000),
     "PNG": art("map.png", 10_000, compression=1),
