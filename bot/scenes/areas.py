@@ -1,6 +1,6 @@
 """The areas of a view, and one that is being aimed, as a scene shows them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from bot.scenes.shot import Shot
 from renders.drawing.palette import SIDES
@@ -12,13 +12,22 @@ from rules.names import counted
 
 
 def markings(view: View, shot: Shot) -> Iterator[Marking]:
-    for area in view.board.areas:
+    for area, pattern in zip(view.board.areas, _patterns(view.board.areas), strict=True):
         left = Condition(area.name, area.until).rounds_left(view.moment)
         notes = (area.effect, left and counted(left, "round"), _aloft(view, area))
         words = ", ".join(note for note in notes if note)
-        yield Marking(area.name, words, SIDES[area.colour], PATTERNS[area.pattern], *_place(view, area))
+        yield Marking(area.name, words, SIDES[area.colour], PATTERNS[pattern], *_place(view, area))
     if aimed := shot.area:
         yield Marking(aimed.shape, _aloft(view, aimed), SIDES["purple"], "plain", *_place(view, aimed))
+
+
+def _patterns(areas: Sequence[Area]) -> Iterator[int]:
+    """Each has its own, unless it was left in ignorance of another that has it, and one is spare."""
+    spare = (each for each in range(len(PATTERNS)) if all(area.pattern != each for area in areas))
+    used: set[int] = set()
+    for area in areas:
+        yield next(spare, area.pattern) if area.pattern in used else area.pattern
+        used.add(area.pattern)
 
 
 def bounds(marking: Marking) -> list[Point]:

@@ -99,9 +99,8 @@ def _sentences(cast: Cast, scene: Scene, reach: ReachLayers | None) -> Iterator[
     if scene.threats:
         yield _threats(cast, scene)
     for number, course in enumerate(shot.courses, 1):
-        yield (
-            clipped(f"{f'Round {number}' if shot.route else 'Planned'}: {course.piece.name} {course.words}", 200) + "."
-        )
+        which = f"Round {number}" if shot.route else f"Move {number}" if shot.choices else "Planned"
+        yield clipped(f"{which}: {course.piece.name} {course.words}", 200) + "."
         yield from (clipped(f"If it goes wrong, {risk.failure}", 120) + "." for risk in course.risks if risk.failure)
         yield from (clipped(risk.what, 120) + "." for risk in course.risks if not risk.failure)
     yield from (f"Marker: {clipped(each.words, 120)}." for each in scene.landmarks[:_MARKERS_FIRST])

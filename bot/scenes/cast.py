@@ -13,9 +13,10 @@ from renders.drawing.palette import liveries
 from renders.scene import Art, Colour, Token, Trail, TrailKind
 from rules.answers import Standing, Waypoint
 from rules.battle.parts import grapples
+from rules.battle.parts.fog import Mark
 from rules.battle.units import Unit
 from rules.battle.view import View
-from rules.field import Grid, Piece, Point
+from rules.field import Grid, Point
 from rules.geometry.lattice import lattice_of
 
 _PITCHES = {"up": 1, "down": -1}
@@ -41,9 +42,9 @@ def _trail(kind: TrailKind, colour: Colour, space: int, waypoints: Sequence[Wayp
     return Trail(kind, colour, *(tuple(centre(point, space) for point in each) for each in (points, bends)))
 
 
-def icon_of(view: View, unit: Unit) -> str:
+def icon_of(view: View, unit: Unit | Mark) -> str:
     """Its own, or else one that fits its name, or else its system's. Empty for letters."""
-    if unit.icon == icons.LETTERS:
+    if unit.icon == icons.LETTERS or (isinstance(unit, Mark) and unit.icon is None):
         return ""
     return (
         unit.icon
@@ -52,7 +53,7 @@ def icon_of(view: View, unit: Unit) -> str:
     )
 
 
-def _tabs(units: Mapping[str, Unit], labels: Mapping[str, str], faces: Mapping[str, str]) -> dict[str, str]:
+def _tabs(units: Mapping[str, Unit | Mark], labels: Mapping[str, str], faces: Mapping[str, str]) -> dict[str, str]:
     """What tells each from those of its side with the same face. Letters need nothing more."""
     alike: dict[tuple[str, str], list[str]] = {}
     for id, unit in units.items():
@@ -80,11 +81,11 @@ class Cast:
         # What the channel knows comes first, so that it and the GM see the same labels.
         named = [*(unit.piece for unit in sorted(view.units, key=lambda unit: (unit.hidden, unit.asleep))), *marks]
         self.labels = dict(zip((each.id for each in named), labels([each.name for each in named]), strict=True))
+        drawn: dict[str, Unit | Mark] = {**self.units, **{mark.id: mark for mark in marks}}
+        self._icons = {id: icon_of(view, each) for id, each in drawn.items()}
+        portraits = {id: unit.art for id, unit in self.units.items() if unit.art}
+        self._tabs = _tabs(drawn, self.labels, self._icons | portraits)
         self.marks = {mark.id: self._mark(mark) for mark in marks}
-        self._icons = {id: icon_of(view, unit) for id, unit in self.units.items()}
-        self._tabs = _tabs(
-            self.units, self.labels, {id: unit.art or self._icons[id] for id, unit in self.units.items()}
-        )
         self.tokens = {id: self._token(unit, art.get(unit.art or "")) for id, unit in self.units.items()}
         for id, unit in self.units.items():
             if unit.riding in self.tokens:
@@ -95,9 +96,10 @@ class Cast:
     def standing_alone(self) -> dict[str, Token]:
         return {id: token for id, token in self.tokens.items() if self.units[id].riding not in self.tokens}
 
-    def _mark(self, piece: Piece) -> Token:
+    def _mark(self, piece: Mark) -> Token:
         standing = self.view.system.standing(self.view.field, piece)
         posed: dict[str, Any] = self._posed(standing) | {"facing": None, "heading": None, "transit": None}
+        posed |= {"icon": self._icons[piece.id], "tab": self._tabs.get(piece.id, "")}
         livery = self.liveries[piece.side]
         return Token(self.labels[piece.id], piece.name, livery, notes=("last seen",), last_seen=True, **posed)
 
@@ -122,7 +124,8 @@ class Cast:
                 icon = token.icon if label == token.label else ""
                 ghost = Token(label, token.name, token.livery, ghost=True, icon=icon, **self._posed(end))
                 level = self.shot.route and end.altitude == course.piece.pose.altitude
-                yield replace(ghost, altitude=0) if level and not ghost.pitch else ghost
+                # A choice's button gives its altitude, which here would be read as its number.
+                yield replace(ghost, altitude=0) if (level or self.shot.choices) and not ghost.pitch else ghost
 
     def paths(self) -> Iterator[Trail]:
         shot = self.shot

@@ -51,11 +51,18 @@ def stage(view: View, shot: Shot, art: Mapping[str, Art]) -> tuple[Scene, str]:
         profile=profile_of(cast, reach),
         markings=marked,
         landmarks=tuple(landmarks(view)),
-        remarks=(*(reach.remarks() if reach else ()), *(["numbers mark the end of each round"] if shot.route else [])),
+        remarks=(*(reach.remarks() if reach else ()), *_numbers(shot)),
         lit=lit_by(shot.look) if shot.look else None,
         haze=haze_of(view),
     )
     return scene, alt_text(cast, scene, reach)
+
+
+def _numbers(shot: Shot) -> list[str]:
+    """What the numbered tokens are."""
+    if shot.route:
+        return ["numbers mark the end of each round"]
+    return ["pale numbers: where each button's move ends"] if shot.choices else []
 
 
 def _worth_framing(shot: Shot, cells: list[Cell]) -> list[Cell]:

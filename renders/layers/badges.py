@@ -18,6 +18,7 @@ ELBOW = 6  # pixels by which a badge may stick out to either side, where there i
 
 # Where each would rather be.
 _NUMBER, _ALTITUDE, _STATE = (-1, 1), (1, -1), (-1, -1)
+_IN_A_HEX: dict[XY, XY] = {_NUMBER: (-1, 0), _ALTITUDE: (1, 0), _STATE: (-0.5, -1)}  # its corners have most room
 _HEX_SLOPE = 3**-0.5
 
 
@@ -33,7 +34,8 @@ def draw_badges(sheet: Image.Image, token: Token, centre: XY, size: int, grid: G
         stamp(sheet, gauge, (x, y + down))
         bar = around((0, down), *gauge.size)
     if badges := list(_badges(token, size)):
-        wishes = tuple([(image.size, wish) for image, wish in badges])
+        cramped = grid == "hex" and not alone
+        wishes = tuple([(image.size, _IN_A_HEX[wish] if cramped else wish) for image, wish in badges])
         pointer = None if facing is None else (facing, *pointer_span(token.livery.shape, facing, size, grid))
         spots = _pinned(wishes, bar, pointer, size, None if alone else grid, not (token.icon or token.art))
         for (image, _), (across, down) in zip(badges, spots, strict=True):
@@ -106,9 +108,13 @@ def _pinned(
     """For badges of those sizes, the spots where they cover least: of each other, the pointer, the bar and the face."""
     face = (around((0, 0), size * 0.6, size * 0.34), 12) if lettered else (around((0, 0), size * 0.5, size * 0.5), 1)
     taken: list[tuple[Rect, float]] = [face, *([(bar, 20)] if bar else [])]
+    if grid == "hex":
+        taken += [(around((0, 0), size * 0.4, size * 0.56), 8)]
     if pointer:
         facing, base, tip = pointer
-        taken += [(around(toward(facing, base + (tip - base) * 0.3), *[(tip - base) * 1.1] * 2), 15)]
+        taken += [
+            (around(toward(facing, base + (tip - base) * 0.3), *[(tip - base) * 1.1] * 2), 4 if grid == "hex" else 15)
+        ]
         taken += [(around(toward(facing, base + (tip - base) * 0.7), *[(tip - base) * 0.6] * 2), 100)]
     chosen = []
     for extent, (across, down) in wishes:
@@ -127,7 +133,9 @@ def _spots(extent: XY, size: int, grid: Grid | None, bar: float) -> Iterator[XY]
     width, height = extent
     lowest = (size - height) / 2
     for y in dict.fromkeys(end * each for each in (lowest, lowest - bar, lowest / 2, 0) for end in (1, -1)):
-        half = (size - abs(y) - height / 2) * _HEX_SLOPE + 1 if grid == "hex" else size / 2 + (0 if grid else ELBOW)
+        half = (
+            (size - abs(y) - height * 0.36) * _HEX_SLOPE + 1.5 if grid == "hex" else size / 2 + (0 if grid else ELBOW)
+        )
         for x in (max(0, half - width / 2) * side for side in (1, -1)):
             share = min(1, (size * 0.42 + 10) / max(1, hypot(x, y)))
             yield int(x * share), int(y * share)

@@ -82,12 +82,12 @@ def _write(sheet: Image.Image, centre: XY, lines: Lines) -> None:
 def _with_altitudes(layout: Layout, cell: Cell, safe: ShadedCell, risky: ShadedCell) -> Lines:
     """The risky go below the safe. The name gives way to them only if both could not be read."""
     legible = layout.legible
-    figures = [(line, palette.INK) for line in safe.altitudes.splitlines()]
-    figures += [(line, palette.RISKY_INK) for line in risky.altitudes.splitlines()]
+    inks = (safe, palette.INK, None), (risky, palette.RISKY_INK, palette.RISKY)  # brown alone is lost over a pit
+    figures = [(line, ink, halo) for each, ink, halo in inks for line in each.altitudes.splitlines()]
     left = layout.cell * 0.8 / _LINE - legible
     named = naming(layout) == "line" and left / len(figures) >= legible * 0.85
     size = min(20, round(layout.cell * 0.3), int((left + legible * (not named)) / len(figures)))
     flanked = {*safe.facings, *risky.facings} - {0, 180, VERTICAL}
     width = round(layout.cell * (0.6 if flanked else 0.8))
     name = [(lettering.shrunk(cell_name(cell), legible, palette.SAFE_INK, _width(layout)), legible)] * named
-    return name + [(lettering.shrunk(words, size, ink, width), size) for words, ink in figures]
+    return name + [(lettering.shrunk(words, size, ink, width, halo), size) for words, ink, halo in figures]

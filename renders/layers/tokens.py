@@ -51,12 +51,24 @@ def draw_body(sheet: Image.Image, token: Token, centre: XY, size: int, grid: Gri
         stamp(sheet, face, middle)
     if token.down:
         stamp(sheet, cross(round(size * 0.7), mix(INK, palette.DOWN, 0.25)), centre)
+    if token.ghost and token.label.isdigit() and not icon:
+        _draw_number(sheet, token, centre, size, grid)
+        return
     if not (face or icon) and size >= _MARKED_FROM:
         ink, halo = INK if hollow else ink_on(livery.colour), livery.colour if token.down else None
         width = round(inner * (0.6 if livery.shape == "diamond" else 0.66))
         stamp(sheet, lettering.shrunk(token.label, max(9, min(64, round(inner * 0.44))), ink, width, halo), middle)
     if facing is not None and not icon:
         stamp(sheet, _pointer(livery.shape, facing, size, grid), centre)
+
+
+def _draw_number(sheet: Image.Image, token: Token, centre: XY, size: int, grid: Grid) -> None:
+    """That of a choice or a round is what a player looks for, so it is large, and goes over the pointer."""
+    facing = None if token.facing is None else round(token.facing)
+    if facing is not None:
+        stamp(sheet, _pointer(token.livery.shape, facing, size, grid), centre)
+    height = max(9, min(64, round(max(size * 0.44, min(size * 0.7, 24)))))
+    stamp(sheet, lettering.shrunk(token.label, height, INK, round(size * 0.7), WHITE), _seat(centre, size, facing)[0])
 
 
 @sprite

@@ -129,6 +129,8 @@ async def add(
         until=(view.round + rounds, view.moment[1]) if rounds else None,
         by=_left_by(view, aimed),
     )
+    if not (colour or _USUAL_COLOURS.get(effect or "")) and _secret(table, area):
+        area = replace(area, colour=_secret_colour(view, area))
     # One that has just run out is kept, for an undo to bring back.
     over = (old.id for old in table.battle.board.areas if old.id == area.id or not old.lasts((view.round - 1, 0)))
     table.emit(AreasChanged((area,), tuple(over)))
@@ -168,6 +170,12 @@ def _name(view: View, typed: str | None, aimed: Aimed) -> str:
 
 def _colour(view: View) -> str:
     return min(COLOURS[:7], key=Counter(area.colour for area in view.board.areas).__getitem__)
+
+
+def _secret_colour(view: View, area: Area) -> str:
+    """Unlike the others that its maker knows. The next in order would later tell how many those were."""
+    uses = Counter(each.colour for each in view.board.areas)
+    return min(COLOURS[:7], key=lambda colour: (uses[colour], blake2s(f"{area.id}{colour}".encode()).digest()))
 
 
 def _pattern(view: View) -> int:

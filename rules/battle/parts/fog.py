@@ -32,6 +32,13 @@ class Outdated:
 
 
 @dataclass(frozen=True)
+class Mark(Piece):
+    """A unit as it was last seen. `icon` is its own, empty if it had the usual one, and None if none was seen."""
+
+    icon: str | None = None
+
+
+@dataclass(frozen=True)
 class Memory:
     """What a side has seen. A hidden unit has a memory of its own, as a `scout`, since others may not know of it.
 
@@ -46,7 +53,7 @@ class Memory:
     shown: str = ""
     outdated: Outdated = Outdated()
     in_sight: tuple[str, ...] = ()
-    marks: tuple[Piece, ...] = ()
+    marks: tuple[Mark, ...] = ()
     trails: Mapping[str, tuple[Waypoint, ...]] = field(default_factory=dict)
 
     @property
@@ -147,7 +154,7 @@ def _joint(
     visible: int,
     *,
     in_sight: tuple[str, ...],
-    marks: tuple[Piece, ...],
+    marks: tuple[Mark, ...],
     trails: Mapping[str, tuple[Waypoint, ...]],
 ) -> Memory:
     """Where they disagree about the board, the older belief stands, since that gives nothing away."""
@@ -189,7 +196,7 @@ def shifted_fog(fog: Fog, old: Board, new: Board, by: Cell) -> Fog:
     def slid_board(terrain: tuple[Patch, ...], walls: tuple[ThinWall, ...]) -> Board:
         return shifted_board(Board(old.grid, old.width, old.height, 0, terrain, walls), new.width, new.height, by)
 
-    def slid_mark(mark: Piece) -> Piece:
+    def slid_mark(mark: Mark) -> Mark:
         x, y = mark.pose.cell
         return mark if old.zones else replace(mark, pose=replace(mark.pose, cell=(x + by[0], y + by[1])))
 

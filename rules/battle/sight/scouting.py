@@ -10,7 +10,7 @@ from rules.answers import Course, Flight, Stage, Vision, Waypoint
 from rules.battle import turns
 from rules.battle.events import Event, FogSet, TurnsSet, UnitsSet, fold
 from rules.battle.knowledge import Knowledge, Secret, players_sides, seen_by
-from rules.battle.parts.fog import Memory, Outdated, outdated_by, pooled
+from rules.battle.parts.fog import Mark, Memory, Outdated, outdated_by, pooled
 from rules.battle.state import Battle
 from rules.battle.units import Unit
 from rules.battle.view import View
@@ -304,16 +304,17 @@ class _Lookout:
         first, last = journey.stages[stretch[0]].piece, journey.stages[stretch[-1]].piece
         return Glimpse(first, last, stretch.start > 0, stretch.stop < len(journey.stages))
 
-    def _mark(self, unit: Unit, *, passed_by: bool) -> Piece | None:
+    def _mark(self, unit: Unit, *, passed_by: bool) -> Mark | None:
         """Where a unit that is out of sight was last seen, if it ever was."""
         if unit.lulled:
             return None
         if passed_by or unit.id in self._run_into:
-            return _as_marked(unit.piece)
+            return _as_marked(unit, unit.piece)
         if unit.id in self.journeys and (glimpse := self.glimpse(self.journeys[unit.id])):
-            return _as_marked(glimpse.last)
+            return _as_marked(unit, glimpse.last)
         if unit.id in self.was.in_sight:
-            return _as_marked(self._earlier.get(unit.id, unit).piece)
+            earlier = self._earlier.get(unit.id, unit)
+            return _as_marked(earlier, earlier.piece)
         return self._marks.get(unit.id)
 
     def _trail(self, unit: Unit, *, in_sight: bool) -> tuple[Waypoint, ...] | None:
@@ -331,5 +332,9 @@ class _Lookout:
         return kept if was_in_sight and same else ()
 
 
-def _as_marked(piece: Piece) -> Piece:
-    return replace(piece, riding=None, carried=False, conditions=())
+def _as_marked(unit: Unit, seen: Piece) -> Mark:
+    """A portrait hides the unit's icon."""
+    icon = None if unit.art else unit.icon
+    return Mark(
+        seen.id, seen.name, seen.side, seen.stats, seen.pose, attacks=seen.attacks, grapples=seen.grapples, icon=icon
+    )
