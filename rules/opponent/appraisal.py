@@ -61,6 +61,10 @@ class Appraisal:
     def add(self, points: int, where: Choice | Numbers) -> None:
         self.points += points * where
 
+    def hurry(self) -> None:
+        """For one that has nothing to do but move: a single step gained is worth a longer move."""
+        self.add(_HASTE - 1, self.future.haste)
+
     def draw_toward(self, targets: Numbers, strength: int = 1) -> Choice:
         """By the way round walls, and of equals the straightest. Gives the endings that come nearer."""
         if not len(targets):

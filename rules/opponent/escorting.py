@@ -89,6 +89,7 @@ def keep_up(appraisal: Appraisal, forecaster: Forecaster, ward: Piece) -> None:
     situation, foresight, piece = appraisal.situation, appraisal.foresight, appraisal.piece
     toward = beside = foresight.around(piece, ward, situation.here(ward), situation.next_to)
     move = 1 - situation.still_to_move(ward)
+    appraisal.hurry()
     appraisal.add(ROUND // 10 * move, appraisal.at(beside))
     appraisal.claim(3, appraisal.at(beside), f"stays by {ward.name}", ward)
     try:
