@@ -2,7 +2,7 @@
 
 Each unit is shifted by up to two cells, and every pairing has the same starts and dice. The baselines are a blue that
 takes the fastest `route` and a red that will `chase`. A blue that will only `hold` can be asked for too.
-Times are CPU time for one side's turn.
+Of the games, B is won by blue, c by a catch and t on time. Times are CPU time for one side's turn.
 """
 
 import argparse
@@ -31,7 +31,7 @@ from rules.field import Piece
 from rules.foresight import Closeness, Work
 from rules.opponent.appraisal import ROUND, Appraisal
 from rules.opponent.catches import closeness_of
-from rules.opponent.choices import in_haste
+from rules.opponent.choices import EAGER, in_haste
 from rules.opponent.errands import errand_of
 from rules.opponent.mind import Mind, decide
 from rules.opponent.orders import AUTO, Decision
@@ -48,10 +48,9 @@ Watcher = Callable[[Battle, Decision], None]
 
 @dataclass
 class Tally:
-    games: int = 0
-    blue: int = 0
-    red: int = 0
-    catches: int = 0
+    """`games` has a letter for each start."""
+
+    games: str = ""
     rounds: list[int] = field(default_factory=list)
     seconds: list[float] = field(default_factory=list)
 
@@ -110,7 +109,7 @@ def _follow(appraisal: Appraisal, lead: Piece) -> None:
     close = next(closeness_of(goal) for goal in situation.goals if goal.kind == "catch")
     places = appraisal.foresight.around(appraisal.piece, lead, situation.here(lead), close)
     appraisal.add(ROUND, appraisal.at(places))
-    appraisal.approach(places)
+    appraisal.approach(places, EAGER)
     appraisal.claim(1, appraisal.everywhere, f"follows {lead.name}", lead)
 
 
@@ -140,8 +139,7 @@ def play(battle: Battle, lead: str, players: Sequence[str], seed: int, tally: Ta
                 watch(battle, decision)
     won = battle.victory.sides if battle.victory else ()
     met = [goal.kind for goal in battle.goals if battle.victory and goal.id in battle.victory.goals]
-    tally.games, tally.blue, tally.red = tally.games + 1, tally.blue + (won == ("blue",)), tally.red + (won == ("red",))
-    tally.catches += won == ("red",) and met != ["survive"]
+    tally.games += "B" if won == ("blue",) else "-" if won != ("red",) else "t" if met == ["survive"] else "c"
     tally.rounds.append(battle.turns.round)
     return battle
 
@@ -161,8 +159,8 @@ def main() -> None:
     parser.add_argument("--first", type=int, default=1, help="the seed of the first start")
     parser.add_argument("--moves", action="store_true", help="print each move and its reason")
     options = parser.parse_args()
-    print("| Scenario | Blue | Red | Blue wins | Red wins | by a catch | Rounds | A turn, s | Slowest, s |")
-    print("|---" * 9 + "|")
+    print("| Scenario | Blue | Red | Blue wins | Red wins | by a catch | Games | Rounds | A turn, s | Slowest, s |")
+    print("|---" * 10 + "|")
     for scenario in (each for each in scenarios() if each.system in (options.systems or [each.system])):
         battle = as_played(scenario)
         seeds = range(options.first, options.first + max(options.starts, 1))
@@ -171,9 +169,9 @@ def main() -> None:
             tally = Tally()
             for seed, start in zip(seeds, starts, strict=True):
                 play(start, scenario.play.lead, players, seed, tally, _tell if options.moves else None)
-            shares = (f"{count / tally.games:.0%}" for count in (tally.blue, tally.red, tally.catches))
+            shares = (f"{sum(map(tally.games.count, kinds)) / len(starts):.0%}" for kinds in ("B", "ct", "c"))
             times = (f"{each(tally.seconds):.2f}" if tally.seconds else "" for each in (mean, max))
-            row = scenario.name, *players, *shares, f"{mean(tally.rounds):.1f}", *times
+            row = scenario.name, *players, *shares, tally.games, f"{mean(tally.rounds):.1f}", *times
             print("|", " | ".join(row), "|", flush=True)
 
 

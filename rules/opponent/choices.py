@@ -18,7 +18,7 @@ from rules.opponent.orders import AUTO
 from rules.opponent.situation import Situation
 
 _MOST = 4
-_EAGER = 8  # of ways that take as many rounds, the rash take the one that gets farthest now
+EAGER = 8  # of ways that take as many rounds, the rash take the one that gets farthest now
 _APART = 15  # tenths of a cell at least, and a third of the longest move
 
 
@@ -96,7 +96,7 @@ def in_haste(situation: Situation, piece: Piece, future: Future) -> tuple[Apprai
         arrives = appraisal.at(errand.places) & (errand.kind != "exit")
         with suppress(Spent):
             running.head_for(appraisal, errand)
-            appraisal.draw_toward(errand.places, _EAGER)
+            appraisal.draw_toward(errand.places, EAGER)
             run = Run(situation, piece, future, errand.places, situation.wits.horizon, passing=errand.kind == "exit")
             appraisal.add(DECISIVE, fastest := run.fastest.endings)
             appraisal.ends_well |= fastest & (run.arrives and errand.kind == "exit")
