@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 import rules.systems
+from rules.battle.parts.games import LAST_ROUND
 from rules.systems import SYSTEMS
 
 _FOLDERS = Path(rules.systems.__file__).parent
@@ -21,13 +22,15 @@ Steps = tuple[Mapping[str, str | int | bool], ...]
 class PlayRules(BaseModel, frozen=True, extra="forbid"):
     """What `/play` adds: a `blurb` for its menu, the caller's `lead` unit, and `setup` to follow the scenario's own.
 
-    Its `briefing` replaces the scenario's. One of the `lessons` is told in each round, as Markdown.
+    Its `briefing` replaces the scenario's. One of the `lessons` is told in each round, as Markdown. Red wins once
+    it has lasted out the `rounds`.
     """
 
     blurb: str
     lead: str
     briefing: str
     lessons: tuple[str, ...]
+    rounds: int = Field(LAST_ROUND, ge=1, le=LAST_ROUND)
     setup: Steps = ()
 
 

@@ -9,7 +9,7 @@ from bot.referee.messages import Caller
 from bot.referee.sitting import Services
 from bot.referee.table import Table
 from bot.scenarios import Scenario
-from rules.battle.parts.games import HOUSE, LAST_ROUND
+from rules.battle.parts.games import HOUSE
 from rules.battle.state import Battle
 from rules.dice.pools import Dice
 from storage.store import Store
@@ -31,7 +31,7 @@ async def _lay_out(scenario: Scenario) -> Battle:
     await perform(table, "battle new", {"scenario": scenario.name})
     for step in scenario.play.setup:
         await perform(table, str(step["command"]), {key: value for key, value in step.items() if key != "command"})
-    await perform(table, "goal add", {"side": "red", "kind": "survive", "rounds": LAST_ROUND})
+    await perform(table, "goal add", {"side": "red", "kind": "survive", "rounds": scenario.play.rounds})
     battle = table.battle
     options = replace(battle.options, manual_end=False)
     return replace(battle, gms=(), options=options, briefing=scenario.play.briefing)
