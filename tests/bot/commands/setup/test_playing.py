@@ -57,7 +57,7 @@ async def test_a_player_who_only_holds_loses(game, scenario, monkeypatch):
     monkeypatch.setattr(games, "choices_for", lambda *_: [])
     result = await game(f"@ann /play scenario:{scenario.name} difficulty:easy")
     while "winner" not in result:
-        assert result["round"] <= 12
+        assert result["round"] <= scenario.play.rounds
         result = await game("@ann !press Hold")
         result = await game("@ann !press Confirm") if result.get("confirm") else result
         assert_no_gm(result)
