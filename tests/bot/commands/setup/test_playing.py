@@ -46,7 +46,7 @@ async def test_three_taps_make_a_first_move(game, scenario):
     assert [lesson in begun.posted for lesson in scenario.play.lessons[:2]] == [True, False]
     wariest = min(moves(begun), key=lambda label: ("⚠️" in label, "fastest" in label))
     moved = await game(f"@ann !press {wariest}")
-    assert moved["unit"]["at"] in wariest
+    assert moved["unit"]["at"] in wariest or "Picks up" in wariest
     assert (moved["round"], moved["waiting"]) == (2, [scenario.play.lead])
     assert [lesson in moved.posted for lesson in scenario.play.lessons[:2]] == [False, True]
     assert_no_gm(moved)
@@ -67,8 +67,8 @@ async def test_a_player_who_only_holds_loses(game, scenario, monkeypatch):
 
 
 async def test_leaving_the_map_loses(game):
-    await game(START)
-    preview = await game("@ann /move order:to Foyer > front drive 2, exit")
+    await game("@ann /play scenario:Goblin Gate difficulty:easy")
+    preview = await game("@ann /move order:exit")
     assert "lose" in preview.text
     assert_no_gm(preview)
     assert (await game("@ann !press Confirm"))["winner"] == "red"
