@@ -25,6 +25,11 @@ AS_RELEASED = {
         "units.json": "808c04323a99559823bfec03ed34ad389add32db21405f3849e1bb45596a7b8d",
         "wingover.db.gz": "1f442ba98b637cb5573d8c6bf113fe072c2b878a525177be9618987e904cca26",
     },
+    "1.2.0": {
+        "export.zip": "30fe5f8c215c165441f75aa07ec1830221ab9259b9f9ef926687e6a22dc09d0d",
+        "units.json": "c61f9dba184083b171c9920e3815755c0e4a99f4705b57cf9e57645e5f959236",
+        "wingover.db.gz": "6581f4e5a114fd6f4ecc402bb58c2278833ea380fffe73a49b5f7e4a1fbee7f5",
+    },
 }
 PLAY_ON = """
 @ann /status
