@@ -154,30 +154,32 @@ def _others_near(
 def _head_off(appraisal: Appraisal, forecast: Forecast, goal: SideGoal, quarry: Piece, toward: Numbers) -> Numbers:
     """Gives where to make for."""
     situation, closeness = appraisal.situation, closeness_of(goal)
-    covered = _cover_next(appraisal, forecast, goal, quarry, _urgency(situation, goal, quarry))
+    _cover_next(appraisal, forecast, goal, quarry, _urgency(situation, goal, quarry))
     if not forecast.line or situation.wits.depth < 2:
         return toward
     if forecast.errand and appraisal.future.nimble and situation.system.body(situation.field, quarry):
-        _stand_in_the_way(appraisal, quarry, forecast.errand.places, covered if covered.any() else ~covered)
+        _stand_in_the_way(appraisal, quarry, forecast.errand.places)
     met, toward = meet(appraisal, forecast, quarry, closeness, 1 - _moves_first(situation, goal, quarry))
     appraisal.claim(4, met, f"heads off {quarry.name}{_landmark(appraisal, toward)}", quarry)
     return toward
 
 
-def _stand_in_the_way(appraisal: Appraisal, quarry: Piece, goal: Numbers, among: Choice) -> None:
-    """Right in front of it, where it must go round, and perhaps provoke. Only `among` the endings that keep up."""
+def _stand_in_the_way(appraisal: Appraisal, quarry: Piece, goal: Numbers) -> None:
+    """Right in front of it, where it must go round, and perhaps provoke. Going round alone costs it too little."""
     situation, foresight, here = appraisal.situation, appraisal.foresight, appraisal.situation.here(quarry)
-    beside = among & appraisal.at(foresight.around(appraisal.piece, quarry, here, situation.next_to))
+    if situation.system.hindrance(situation.field, appraisal.piece).no_reaction:
+        return
+    beside = appraisal.at(foresight.around(appraisal.piece, quarry, here, situation.next_to))
     ahead = beside & (appraisal.steps(goal) < foresight.steps(appraisal.piece, here, goal)[0])
     appraisal.add(_IN_THE_WAY // 3, beside)
     appraisal.add(_IN_THE_WAY, ahead)
     appraisal.claim(6, ahead, f"stands in {quarry.name}'s way", quarry)
 
 
-def _cover_next(appraisal: Appraisal, forecast: Forecast, goal: SideGoal, quarry: Piece, out_of: int) -> Choice:
+def _cover_next(appraisal: Appraisal, forecast: Forecast, goal: SideGoal, quarry: Piece, out_of: int) -> None:
     situation, closeness = appraisal.situation, closeness_of(goal)
     if forecast.arrives and forecast.errand and forecast.errand.kind in ("reach", "exit") and not forecast.line[1:]:
-        return ~appraisal.everywhere
+        return
     move = 1 - _moves_first(situation, goal, quarry)
 
     def worth(places: Numbers) -> Numbers:
@@ -191,7 +193,6 @@ def _cover_next(appraisal: Appraisal, forecast: Forecast, goal: SideGoal, quarry
     covered = cover(appraisal, forecast, quarry, closeness, move, points, worth)
     words = f"heads off {quarry.name}" if forecast.line else f"cuts off {quarry.name}"
     appraisal.claim(5, covered, words, quarry)
-    return covered
 
 
 def cover(

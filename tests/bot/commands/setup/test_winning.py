@@ -9,8 +9,8 @@ import pytest
 from bot.scenarios import scenarios
 
 SCRIPTS = {
-    "5e": ["dash, ne 6, e 2", "dash, e 3, se, e 2, n", "dash, se, jump se 2, se 3, e", "dash, e 4, ne 3"],
-    "4e": ["ne 2, e 2", "double, ne 2, e 5", "e", "double, e, se 6", "double, e 4, ne 4"],
+    "5e": ["dash, ne 6, e 2", "e", "dash, e 2, se 2, e 2", "dash, jump se 1, e, se 4, e", "dash, e 4, ne 4"],
+    "4e": ["double, ne 4, e 4", "double, e, se 6", "se 2, e 2", "double, ne 2, e 4, ne 2", "e 2, ne 2"],
     "pf2e": [
         "double, ne, e 5",
         "double, double, ne 5, e 2",
