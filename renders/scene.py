@@ -197,10 +197,11 @@ class Arc:
 
 @dataclass(frozen=True)
 class Threats:
-    """How many enemies can end their next move in each cell, or at each spot of a zone."""
+    """How many enemies can end their next move in each cell, or at each spot of a zone, and `who` they are."""
 
     cells: Mapping[Cell, int] = field(default_factory=dict)
     spots: Mapping[Point, int] = field(default_factory=dict)
+    who: str = "an enemy"
 
 
 @dataclass(frozen=True)

@@ -28,9 +28,10 @@ def header_of(cast: Cast) -> Header:
     side = side or (sides.pop() if len(sides) == 1 and not title else None)
     source = view.wind.source
     wind = Rose(30 * _WINDS.index(source), view.wind.strength, f"Wind from {source}") if view.system.has_wind else None
-    subtitle = " · ".join(filter(None, [view.system.scale, *lines[1:]]))
     about = [cast.shot.subject] if title else view.waiting
-    icon = cast.tokens[about[0]].icon if len(about) == 1 and about[0] in cast.tokens else ""
+    one = about[0] if len(about) == 1 and about[0] in cast.tokens else None
+    icon, facing = (cast.tokens[one].icon, cast.standings[one].facing) if one else ("", None)
+    subtitle = " · ".join(filter(None, [facing and f"Facing {facing}", view.system.scale, *lines[1:]]))
     return Header(_stage(view), lines[0], subtitle, cast.liveries[side] if side else None, wind, icon)
 
 
@@ -43,7 +44,7 @@ def _purpose(cast: Cast) -> str:
     if shot.route:
         return f"{unit.name}: route of {counted(len(shot.route.courses), 'round')}"
     if shot.course:
-        return f"{unit.name}: {'no steps yet' if shot.unstarted else shot.course.order}"
+        return f"{unit.name}: no steps yet" if shot.unstarted else f"Plan for {unit.name}"
     return f"Threats to {unit.name}" if shot.threats else f"Reach of {unit.name}" if shot.reach else ""
 
 

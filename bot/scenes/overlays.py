@@ -244,7 +244,8 @@ def threats_of(cast: Cast) -> Threats | None:
     reaches = [(id, reach) for id, reach in cast.shot.threats if id in cast.units]
     cells = Counter(cell for id, reach in reaches for cell in threatened(cast, id, reach))
     spots = Counter(point for _, reach in reaches for point in {spot.point for spot in reach.spots()})
-    return Threats(cells, spots) if reaches else None
+    who = listed((clipped(cast.units[id].name, 14) for id, _ in reaches), "or", most=2)
+    return Threats(cells, spots, who) if reaches else None
 
 
 def profile_of(cast: Cast, reach: ReachLayers | None) -> Profile | None:

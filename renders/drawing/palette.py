@@ -33,6 +33,7 @@ PLASTER = (226, 214, 188)
 CLOUD = (238, 242, 250)
 STORM = (128, 138, 156)
 DOOR = (226, 158, 66)
+OPEN_DOOR = (246, 212, 160)  # not white, which is for altitudes
 GLASS = (110, 214, 255)
 BORDER = (96, 92, 88)
 
@@ -66,6 +67,7 @@ MARKS = (
     MUTED,
     GOLD,
     DOOR,
+    OPEN_DOOR,
     GLASS,
     BORDER,
     SAFE_INK,

@@ -98,17 +98,20 @@ def _overlays(scene: Scene, size: int, cell: int) -> Iterator[LegendEntry]:
         yield LegendEntry(light_sign(size, paper(scene.ground), seen=True), "in sight")
         yield LegendEntry(light_sign(size, paper(scene.ground), seen=False), "out of sight")
     if scene.reach:
-        yield from _reach(_within(scene.frame, scene.reach), size, cell)
+        yield from _reach(_within(scene.frame, scene.reach), size, cell, "in reach" if scene.threats else "safe")
     if scene.threats:
         most = max([*scene.threats.cells.values(), *scene.threats.spots.values()], default=0)
+        words = f"{scene.threats.who} can end here"
         if scene.threats.spots:
-            yield LegendEntry(dot(size * 0.36, palette.PAPER, palette.DANGER, 3), "an enemy can end here")
+            yield LegendEntry(dot(size * 0.36, palette.PAPER, palette.DANGER, 3), words)
         elif most:
-            yield LegendEntry(threat_sign(size, 1), "an enemy can end here")
+            yield LegendEntry(threat_sign(size, 1), words)
             if most > 1:
                 yield LegendEntry(threat_sign(size, 2), "two or more can")
     for number, arc in enumerate(scene.arcs):
         yield LegendEntry(arc_sign(size, number), arc.words)
+    if any(token.ghost and not token.label.isdigit() for token in scene.tokens):
+        yield LegendEntry(tokens.body(Livery(palette.DOWN, "circle"), size, hollow=True), "where the plan would end")
     if any(path.kind == "strike" for path in scene.paths):
         yield LegendEntry(warning(size - 8), "provokes here")
     if any(path.kind == "failure" for path in scene.paths):
@@ -125,9 +128,9 @@ def _within(frame: Frame, shading: Shading) -> Shading:
     )
 
 
-def _washes(shading: Shading, size: int) -> Iterator[LegendEntry]:
+def _washes(shading: Shading, size: int, safe: str) -> Iterator[LegendEntry]:
     if shading.safe:
-        yield LegendEntry(reach.reach_sign(size, None), "safe")
+        yield LegendEntry(reach.reach_sign(size, None), safe)
     if shading.provoking & shading.risky.keys():
         yield LegendEntry(reach.wash("square", size, size, palette.PROVOKING), "provokes")
     for band, (name, cells) in enumerate(shading.farther):
@@ -137,7 +140,8 @@ def _washes(shading: Shading, size: int) -> Iterator[LegendEntry]:
         yield LegendEntry(reach.wash("square", size, size, palette.RISKY), "risky")
 
 
-def _reach(shading: Shading, size: int, cell: int) -> Iterator[LegendEntry]:
+def _reach(shading: Shading, size: int, cell: int, safe: str) -> Iterator[LegendEntry]:
+    """`safe` is the word for an ending that takes no roll."""
     if shading.spots:
         yield LegendEntry(pill("1", size - 8, palette.SAFE_INK, palette.SAFE), "moves to get there")
     if any(spot.risky for spot in shading.spots):
@@ -149,7 +153,7 @@ def _reach(shading: Shading, size: int, cell: int) -> Iterator[LegendEntry]:
             else reach.wash("square", size, size, palette.ASTERN)
         )
         yield LegendEntry(sign, f"an attack bears on {shading.target}")
-    yield from _washes(shading, size)
+    yield from _washes(shading, size, safe)
     endings = [*shading.safe.items(), *shading.risky.items()]
     if cell >= reach.ARROWS_FROM and any(each.facings for _, each in endings):
         yield LegendEntry(_arrow(size, palette.SAFE, palette.SAFE_INK), "facing")
@@ -158,10 +162,10 @@ def _reach(shading: Shading, size: int, cell: int) -> Iterator[LegendEntry]:
         ):
             yield LegendEntry(_arrow(size, palette.SAFE, WHITE, palette.RISKY_INK), "risky facing")
     for layer, ink, words in ((shading.safe, INK, "altitudes"), (shading.risky, palette.RISKY_INK, "risky altitudes")):
-        if cell >= reach.ALTITUDES_FROM and any(
-            each.altitudes for at, each in layer.items() if at not in shading.covered
-        ):
-            yield LegendEntry(pill("2–5", size - 9, ink, palette.SAFE), words)
+        shown = (each.altitudes for at, each in layer.items() if each.altitudes and at not in shading.covered)
+        if cell >= reach.ALTITUDES_FROM and (example := min(shown, default="")):
+            fill = palette.SAFE if layer is shading.safe else palette.RISKY
+            yield LegendEntry(pill(example.partition("\n")[0], size - 9, ink, fill), words)
     if shading.tails:
         yield LegendEntry(_arrow(size, palette.ASTERN, palette.TAIL), "behind an enemy, facing it")
     if cell < reach.ALTITUDES_FROM and endings:
@@ -212,6 +216,8 @@ def _marks(units: Sequence[Token], size: int, *, in_zones: bool) -> Iterator[Leg
     grey = Livery(palette.DOWN, "circle")
     if any(token.hidden for token in units):
         yield LegendEntry(tokens.body(grey, size, hollow=True), "hidden from other sides")
+    if any(token.down for token in units):
+        yield LegendEntry(tokens.cross(size - 6, palette.DOWN), "down")
     if any(token.last_seen for token in units):
         yield LegendEntry(badges.fog_badge(size - 9, asleep=False), "last seen here")
     if any(token.asleep for token in units):
@@ -264,8 +270,10 @@ def _doors(ground: Scenery, size: int) -> Iterator[LegendEntry]:
         for closed in sorted({door.closed for door in doors if not door.locked}, reverse=True):
             name = "door" if closed else "open door"
             yield LegendEntry(wall_sign(size - 2, paper(ground), name), name)
-    elif not all(door.locked for door in doors):
-        yield LegendEntry(door_sign("1", size - 12, palette.DOOR, locked=False), "door")
+    else:
+        for closed, door in sorted({door.closed: door for door in doors if not door.locked}.items(), reverse=True):
+            colour, name = (palette.DOOR, "door") if closed else (palette.OPEN_DOOR, "open door")
+            yield LegendEntry(door_sign(str(door.door), size - 12, colour, locked=False), name)
     if any(door.locked for door in doors):
         name = KEYHOLE if ground.explored else "1"
         yield LegendEntry(door_sign(name, size - 12, palette.DANGER, locked=True), "locked")

@@ -12,7 +12,7 @@ from renders.drawing.room import MARKED, Room
 from renders.scene import Threats
 from rules.field import Grid
 
-_TINT = 0.55
+_TINT = 0.4
 
 
 def shade_threats(sheet: Image.Image, layout: Layout, threats: Threats) -> None:

@@ -4,7 +4,7 @@ Its `size` is that of the cells that it fills, and its body and facing stay insi
 """
 
 from functools import cache, lru_cache
-from math import cos, radians, sin
+from math import cos, dist, radians, sin
 
 from PIL import Image, ImageChops, ImageFilter
 
@@ -209,25 +209,35 @@ def needle(angle: int, size: int) -> Image.Image:
 
 
 @sprite
-def spotlight(grid: Grid | None, size: int) -> Image.Image:
+def spotlight(grid: Grid | None, size: int, facing: int | None) -> Image.Image:
     """Under a unit that may move: its cell in gold, in a heavy frame. Off a grid it is a disc.
 
-    The middle of a square's side is left bare, for a wall or a door.
+    The middle of a square's side is left bare, for a wall or a door. The frame is open where the unit faces, or its
+    pointer would be lost in it.
     """
     band = max(4, min(7, size / 11))
     pen = Pen(size * 1.16 + 3 * band)
     if grid is None:
         for radius, paint in ((band * 0.9 + 1.5, palette.GOLD), (band * 0.9, INK), (band * 0.2, palette.GOLD)):
             pen.disc((0, 0), size / 2 + radius, paint)
+        if facing is not None:
+            pen.line(
+                [toward(facing + side, size / 2 + band * 0.4) for side in range(-30, 31, 10)], palette.GOLD, band + 3
+            )
         return pen.done()
     corners = outline(grid, size * (1.155 if grid == "hex" else 1), size)
     if grid == "hex":
         pen.polygon(corners, INK, palette.GOLD, band * 0.7 + 1.5)
         pen.polygon(corners, palette.GOLD, INK, band * 0.7)
+        if facing is not None:
+            edge = sorted(corners, key=lambda corner: dist(corner, toward(facing, size)))[:2]
+            pen.line(edge, palette.GOLD, band * 1.4 + 3)
         return pen.done()
     pen.polygon([between((0, 0), corner, 1 - 5 / size) for corner in corners], palette.GOLD)
     for paint, width in ((palette.GOLD, band + 3), (INK, band)):
         for index, corner in enumerate(corners):
+            if facing is not None and dist(corner, toward(facing, size * 0.7)) < size * 0.2:
+                continue
             before, after = (between(corner, corners[(index + way) % len(corners)], 0.26) for way in (-1, 1))
             pen.line([before, corner, after], paint, width)
     return pen.done()

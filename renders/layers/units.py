@@ -45,7 +45,8 @@ def draw_beneath(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], r
 
 def _draw_spotlight(sheet: Image.Image, layout: Layout, placed: Placed) -> None:
     on_its_cells = placed.size == placed.token.space * layout.cell and not placed.home and placed.bearing is None
-    stamp(sheet, spotlight(layout.grid if on_its_cells else None, placed.size), placed.centre)
+    facing = None if placed.token.facing is None else round(placed.token.facing)
+    stamp(sheet, spotlight(layout.grid if on_its_cells else None, placed.size, facing), placed.centre)
 
 
 def draw_units(sheet: Image.Image, layout: Layout, placed: Sequence[Placed]) -> None:

@@ -117,7 +117,7 @@ def _block(angle: int, length: float, width: float, colour: Colour, rim: float) 
 
 
 def _door_colour(door: ThinWall) -> Colour:
-    return palette.DANGER if door.locked else palette.DOOR if door.closed else WHITE
+    return palette.DANGER if door.locked else palette.DOOR if door.closed else palette.OPEN_DOOR
 
 
 def door_labels(ground: Scenery, layout: Layout) -> Iterator[Label]:

@@ -94,7 +94,7 @@ LANDS: Mapping[Surface, Land] = {
         ((188, 206, 228), (226, 235, 245), (252, 253, 255)),
         line=(74, 100, 140),
         rock=(122, 130, 146),
-        upland=(238, 243, 250),
+        upland=(178, 190, 208),
         bank=(186, 220, 236),
         rough="forest",
         snowy=True,

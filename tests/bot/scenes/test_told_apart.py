@@ -51,3 +51,13 @@ async def test_the_moves_on_offer_go_by_number_in_the_alt_text_too(game):
     *_, alt = (post.picture.alt for post in outcome.posts if post.picture)
     assert "Move 1: Vex" in alt
     assert "Move 2: Vex" in alt
+
+
+async def test_a_picture_says_which_way_its_unit_faces_and_who_threatens_it(game):
+    await game(dungeon("/gm place unit:Ada at:C5 facing:SE", "/unit add name:Imp at:K7 preset:person", fog="off"))
+    view = view_of(await battle_of(game), GM)
+    ada, *enemies = view.units
+    threats = tuple((each.id, view.system.reach(view.field, each.piece)) for each in enemies)
+    scene, _ = stage(view, Shot(unit=ada.id, threats=threats), {})
+    assert scene.header.subtitle.startswith("Facing SE")
+    assert scene.threats.who == "Orc or Imp"
