@@ -139,9 +139,10 @@ SIZES = [(5, 5), (13, 8), (17, 12), (26, 14), (27, 18), (36, 36), (60, 20), (10,
 @GRIDS
 @pytest.mark.parametrize("size", SIZES)
 def test_no_coordinate_is_under_nine_pixels_on_a_phone(grid, size, monkeypatch):
-    written, part = {}, coordinates._part
+    coordinates._inked.cache_clear()
+    written, text = {}, coordinates.lettering.text
     monkeypatch.setattr(
-        coordinates, "_part", lambda words, size, *ink: part(words, written.setdefault(size, size), *ink)
+        coordinates.lettering, "text", lambda words, size, *ink: text(words, written.setdefault(size, size), *ink)
     )
     scenery = Scenery(grid, *size)
     layout = lay_out(scenery, scenery.extent)
