@@ -159,11 +159,9 @@ class Cast:
     def _token(self, unit: Unit, art: Art | None) -> Token:
         view, standing, health = self.view, self.standings[unit.id], unit.hit_points
         pitched = [standing.facing] if standing.facing and standing.facing.rpartition("+")[2] in _PITCHES else []
-        notes = (
-            ["down"]
-            if unit.down
-            else [*(each.name for each in unit.conditions), *unit.aspects, *pitched, *standing.badges]
-        )
+        tuned = view.game and unit.side != view.unit(view.game.lead).side  # its conditions only balance the scenario
+        borne = [*(() if tuned else (each.name for each in unit.conditions)), *unit.aspects]
+        notes = ["down"] if unit.down else [*borne, *pitched, *standing.badges]
         return Token(
             label=self.labels[unit.id],
             name=unit.name,
@@ -171,7 +169,7 @@ class Cast:
             icon=self._icons[unit.id],
             tab=self._tabs.get(unit.id, ""),
             health=max(0, health.current) / health.maximum if health else None,
-            conditions=len(unit.conditions) + len(unit.aspects),
+            conditions=len(borne),
             notes=(*["hidden"] * unit.hidden, *self._as_seen(unit), *notes),
             art=art,
             active=unit.id in view.waiting and view.status == "running" and view.turn_mode != "free",

@@ -298,3 +298,10 @@ async def test_the_pad_has_no_key_for_a_fight(game, name):
     await game(f"@ann /play scenario:{name} difficulty:easy")
     assert not {"Disengage", "Act"} & {*(await game("@ann !press Plan"))["buttons"]}
     await game("@ann !press N\n@ann !press Confirm")
+
+
+async def test_the_map_leaves_out_the_conditions_that_balance_a_scenario(game):
+    await game("@ann /play scenario:The Goblin Gate")
+    ogre = next(unit for unit in (await battle(game)).units if unit.name == "Ogre")
+    token = Cast(view_of(await battle(game)), Shot(), {}).tokens[ogre.id]
+    assert ([each.name for each in ogre.conditions], token.conditions, token.notes) == (["no reaction"], 0, ())
