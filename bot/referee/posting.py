@@ -34,9 +34,10 @@ _PAGE = MESSAGE_LENGTH - 10
 
 async def letters(sitting: Sitting, by: Person | None = None) -> list[tuple[int | None, Letter]]:
     """The channel's post, in parts only if it must be, and a DM for each pinged player who asked for them."""
-    story = _by_round([line for line in sitting.post.story if line.secret is None], sitting.battle.status)
-    if not (story or sitting.post.pings) or (sitting.battle.status == "setup" and not sitting.post.aloud):
+    lines = [line for line in sitting.post.story if line.secret is None]
+    if not (lines or sitting.post.pings) or (sitting.battle.status == "setup" and not sitting.post.aloud):
         return []
+    story = _by_round(lines, sitting.battle.status)
     view = sitting.public_view
     full = sitting.post.with_map or bool(sitting.post.pings)
     footer = wording.whose_turn(view, sitting.post.announced) if full or sitting.events else ""

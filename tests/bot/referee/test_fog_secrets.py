@@ -156,6 +156,8 @@ def _each_ground_drawn_once(monkeypatch):
 
 def seen_of(result, *, private):
     posts = [(*shown(post), post.pings, post.buttons) for post in result.posts]
+    if "A player has left" in result.posted:  # from each of their channels, which keep no order among them
+        posts.sort(key=repr)
     if private:
         return posts
     facts = {key: value for key, value in result.items() if key not in ("ms", "image", "file", "posts")}
