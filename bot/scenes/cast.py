@@ -48,7 +48,7 @@ def icon_of(view: View, unit: Unit | Mark) -> str:
         return ""
     return (
         unit.icon
-        if unit.icon in icons.ICONS
+        if unit.icon and unit.icon in icons.ICONS
         else icons.in_name(series(unit.name)[0]) or icons.usual(view.system_name, unit.stats)
     )
 
