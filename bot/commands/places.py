@@ -3,18 +3,20 @@
 An entry holds no order. The way is sought when it is picked, so an old menu gives a true plan or a refusal.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from hashlib import sha256
-from itertools import groupby
+from itertools import chain, groupby
 from math import ceil
+from typing import Self, TypeVar
 
 from bot.referee.declaring.declare import button_id
 from bot.referee.declaring.forms import MOST_ENTRIES, menu
 from bot.referee.messages import Button, Buttons
 from bot.referee.table import Table
 from bot.referee.turns.buttons import MOVED_ON, battle_mark
-from bot.referee.words import reach_words
+from bot.referee.words import reach_words, wording
 from bot.scenes.overlays import is_busy
 from rules.answers import Reach, Spot
 from rules.battle.goals.progress import wanted_by
@@ -22,12 +24,19 @@ from rules.battle.units import Unit
 from rules.battle.view import View
 from rules.field import Cell, Grid
 from rules.geometry.cells import cell_name
+from rules.geometry.lattice import lattice_of
 from rules.names import counted
-from rules.reaches import Layered
+from rules.reaches import Cells, Layered
+
+T = TypeVar("T")
+Tier = tuple[int, ...]  # its lowest and highest altitudes, or nothing for a whole cell
 
 ROWS = 5  # of a message
+MOST_ENDINGS = (ROWS - 2) * MOST_ENTRIES  # under a preview: above the menu of hits, and the row with Confirm
 ALL_NAMED = 30  # the most columns of a reach in which a phone can show every name
 _MARKERS = 5
+_IN_A_PART = (ROWS - 1) * MOST_ENTRIES
+_MOST_IN_TIERS = 3 * MOST_ENTRIES * _IN_A_PART * MOST_ENDINGS  # more could not be told apart by three picks
 
 
 @dataclass(frozen=True)
@@ -54,10 +63,12 @@ def read_sortie(table: Table, ticket: str) -> Sortie:
 class Destinations:
     """The safe places of a reach. `cells` go down each column in turn, each with the longer move that it takes, if any.
 
+    A cell with more endings than a preview can offer is offered in `tiers`.
     `levels` are all the reach's altitudes. It is `busy` if its picture leaves out facings and altitudes.
     """
 
     cells: Mapping[Cell, str]
+    tiers: Mapping[Cell, Sequence[Tier]]
     spots: Sequence[Spot]
     levels: Sequence[int]
     busy: bool
@@ -66,13 +77,56 @@ class Destinations:
     def is_wide(self) -> bool:
         return bool(self.cells) and max(self.cells)[0] - min(self.cells)[0] >= ALL_NAMED
 
+    def between(self, first: Cell, last: Cell) -> Self:
+        return replace(self, cells={cell: band for cell, band in self.cells.items() if first <= cell <= last})
 
-def destinations(grid: Grid, reach: Reach, altitude: int | None) -> Destinations:
+    def entries(self, cell: Cell) -> int:
+        return len(self.tiers.get(cell, ())) or 1
+
+    def parts(self, cells: Iterable[Cell]) -> list[list[Cell]]:
+        """Those cells, in as few runs as fit a message each."""
+        return _packed(((cell, self.entries(cell)) for cell in cells), _IN_A_PART)
+
+    @property
+    def is_vast(self) -> bool:
+        """Whether its parts need a third menu."""
+        return bool(self.tiers) and len(self.parts(self.cells)) > 2 * MOST_ENTRIES
+
+
+def destinations(grid: Grid, has_facing: bool, reach: Reach, altitude: int | None) -> Destinations:
     safe, risky = reach.cells(altitude=altitude), reach.cells(risky=True, altitude=altitude)
     bands = reach.bands_at(altitude) if isinstance(reach, Layered) else []
     cells = {cell: name for name, band in bands for cell in band} | dict.fromkeys(safe, "")
     spots = [spot for spot in reach.spots() if not spot.risky]
-    return Destinations(dict(sorted(cells.items())), spots, reach_words.levels(reach), is_busy(grid, safe, risky))
+    tiers = _tiers(safe, len(lattice_of(grid).facings) if has_facing else 1)
+    levels, busy = reach_words.levels(reach), is_busy(grid, safe, risky)
+    return Destinations(dict(sorted(cells.items())), tiers, spots, levels, busy)
+
+
+def _tiers(cells: Cells, compass: int) -> dict[Cell, list[Tier]]:
+    """The facing `any` is an ending for each point of the `compass`."""
+    tiers, endings = dict[Cell, list[Tier]](), 0
+    for cell, ways in cells.items():
+        lists = [*ways.values(), *[ways.get("any", ())] * (compass - 1)]
+        endings += (here := sum(map(len, lists)))
+        if endings > _MOST_IN_TIERS:
+            return {}
+        if here > MOST_ENDINGS:
+            by_level = sorted(Counter(chain(*lists)).items())
+            tiers[cell] = [(levels[0], levels[-1]) for levels in _packed(by_level, MOST_ENDINGS)]
+    return tiers
+
+
+def _packed(sizes: Iterable[tuple[T, int]], most: int) -> list[list[T]]:
+    """The things in order, in runs whose sizes come to no more than `most`."""
+    runs, room = list[list[T]](), 0
+    for thing, size in sizes:
+        if size > room:
+            runs.append([])
+            room = most
+        runs[-1].append(thing)
+        room -= size
+    return runs
 
 
 def box_of(cells: Sequence[Cell]) -> str:
@@ -87,7 +141,7 @@ def spot_mark(spot: Spot) -> str:
 
 def place_menus(table: Table, sortie: Sortie, found: Destinations, rows: int) -> Buttons:
     if not found.spots:
-        return cell_menus(table, sortie, found.cells, rows)
+        return cell_menus(table, sortie, found, rows)
     room = rows * MOST_ENTRIES
     if len(found.spots) <= room:
         return spot_menus(table, sortie, found.spots)
@@ -102,38 +156,56 @@ def spot_menus(table: Table, sortie: Sortie, spots: Sequence[Spot]) -> Buttons:
     return menu("Go to a place", entries)
 
 
-def cell_menus(table: Table, sortie: Sortie, cells: Mapping[Cell, str], rows: int) -> Buttons:
-    """Every cell if there is room, or else parts to pick from first."""
-    every, room = list(cells), rows * MOST_ENTRIES
-    if len(every) > room:
-        entries = [
+def cell_menus(table: Table, sortie: Sortie, found: Destinations, rows: int) -> Buttons:
+    """Every cell if there is room, in its tiers if there is room for those. Or else parts to pick from first."""
+    room = rows * MOST_ENTRIES
+    if len(found.cells) > room:
+        parts = [
             sortie.button(table, label, "cells", *part[0], *part[-1], note=counted(len(part), "cell"))
-            for label, part in _parts(every, room)
+            for label, part in _parts(found, room)
         ]
-        return menu("Go to a cell in…", entries)
+        return menu("Go to a cell in…", parts)
+    tiers = found.tiers if sum(map(found.entries, found.cells)) <= room else {}
+    entries = [
+        (cell, _cell_entry(table, sortie, cell, band, tier))
+        for cell, band in found.cells.items()
+        for tier in tiers.get(cell, [()])
+    ]
     return tuple(
         row
-        for part in _slices(every, MOST_ENTRIES)
-        for row in menu(
-            f"Go to {_span(part)}",
-            [sortie.button(table, cell_name(it), "cell", *it, note=cells[it] and f"with {cells[it]}") for it in part],
-        )
+        for part in _slices(entries, MOST_ENTRIES)
+        for row in menu(f"Go to {_span([cell for cell, _ in part])}", [entry for _, entry in part])
     )
 
 
-def _parts(cells: list[Cell], most: int) -> list[tuple[str, list[Cell]]]:
-    columns = [list(column) for _, column in groupby(cells, lambda cell: cell[0])]
-    if 1 < len(columns) <= most and max(map(len, columns)) <= (ROWS - 1) * MOST_ENTRIES:
-        return [(f"Column {cell_name((column[0][0], 0))[:-1]}", column) for column in columns]
-    return [(_span(part), part) for part in _slices(cells, _part_size(len(cells), most))]
+def _cell_entry(table: Table, sortie: Sortie, cell: Cell, band: str, tier: Tier) -> Button:
+    if not tier:
+        return sortie.button(table, cell_name(cell), "cell", *cell, note=band and f"with {band}")
+    return sortie.button(table, f"{cell_name(cell)}, {wording.heights(table.view, *tier)}", "cell", *cell, *tier)
+
+
+def _parts(found: Destinations, most: int) -> list[tuple[str, list[Cell]]]:
+    """Each fits one message, tiers and all, and keeps to one column, so far as `most` parts allow."""
+    cells = list(found.cells)
+    columns = [found.parts(column) for _, column in groupby(cells, lambda cell: cell[0])]
+    if 1 < sum(map(len, columns)) <= most:
+        return [(_span(part) if parts[1:] else _column(part[0]), part) for parts in columns for part in parts]
+    if not found.tiers:
+        return [(_span(part), part) for part in _slices(cells, _part_size(len(cells), most))]
+    parts = found.parts(cells)
+    return [(_span(part), part) for part in parts] if len(parts) <= most else _parts(replace(found, tiers={}), most)
+
+
+def _column(cell: Cell) -> str:
+    return f"Column {cell_name((cell[0], 0))[:-1]}"
 
 
 def _part_size(places: int, most_parts: int) -> int:
     return MOST_ENTRIES * ceil(places / most_parts / MOST_ENTRIES)
 
 
-def _slices(cells: list[Cell], size: int) -> list[list[Cell]]:
-    return [cells[start : start + size] for start in range(0, len(cells), size)]
+def _slices(things: list[T], size: int) -> list[list[T]]:
+    return [things[start : start + size] for start in range(0, len(things), size)]
 
 
 def _span(cells: Sequence[Cell]) -> str:

@@ -63,7 +63,7 @@ async def reach(
     found = await _reach_of_all(table, view, units, double=double)
     effort = effort_to_read(view, units, double=double)
     text = await table.search(effort, reach_words.describe, view, units, found, level)
-    ends = await table.search(effort, places.destinations, view.board.grid, found, level)
+    ends = await table.search(effort, places.destinations, view.board.grid, view.system.has_facing, found, level)
     if details and not units[1:]:
         text = "\n".join([text, *await _changes_of_pace(table, view, units[0], level)])
     shot = Shot(unit=units[0].id, reach=found, altitude=level, side_view=side_view, focus=focus, details=details)
@@ -147,7 +147,7 @@ async def _reach_buttons(
             choices.append(Shortcut(label, "reach", {**side, "altitude": str(each)}, in_place=True))
         if shot.altitude is not None:
             choices.append(Shortcut("All heights", "reach", side, in_place=True))
-    if len(units) == 1 and table.view.commands(units[0]):
+    if len(units) == 1 and table.view.commands(units[0]) and not ends.is_vast:  # it would take the row of a menu
         choices.append(Shortcut("Plan", "plan", {"unit": values["unit"]}))
     return await shortcuts(table, choices)
 

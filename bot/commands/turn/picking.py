@@ -1,16 +1,17 @@
 """A move picked from the menus under a reach. Each pick is a preview, and nothing happens until Confirm."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from bot.commands import places
-from bot.commands.places import ROWS, Destinations, Sortie, read_sortie
+from bot.commands.places import MOST_ENDINGS, ROWS, Destinations, Sortie, read_sortie
 from bot.commands.searching import effort_to_read, reach_of
 from bot.commands.turn import drafts, orders
 from bot.referee.answering.perform import exactly, perform
 from bot.referee.declaring.declare import press
-from bot.referee.declaring.forms import MOST_ENTRIES, menu
-from bot.referee.messages import Buttons, Reply
+from bot.referee.declaring.forms import menu
+from bot.referee.messages import Button, Buttons, Reply
 from bot.referee.table import Table
 from bot.referee.words import wording
 from bot.referee.words.text import bold
@@ -26,7 +27,6 @@ from rules.reaches import Layered
 from rules.refusal import Refusal
 
 _ASIDE = 5  # columns shown on each side of those picked
-_MOST_ENDINGS = (ROWS - 2) * MOST_ENTRIES  # above the menu of hits, and the row with Confirm
 _GONE = Refusal("stale", "Things have changed, and that is no longer there to pick. Look again with /reach.")
 
 Ways = Mapping[str, Sequence[int]]  # each facing's altitudes
@@ -42,7 +42,8 @@ async def back_to_the_reach(table: Table, ticket: str) -> Reply:
 async def _search(table: Table, sortie: Sortie) -> tuple[Shot, Destinations]:
     view = table.view
     reach, effort = await _reach(table, sortie), effort_to_read(view, [sortie.unit], double=sortie.double)
-    found = await table.search(effort, places.destinations, view.board.grid, reach, sortie.altitude)
+    grid, has_facing = view.board.grid, view.system.has_facing
+    found = await table.search(effort, places.destinations, grid, has_facing, reach, sortie.altitude)
     return Shot(unit=sortie.unit.id, reach=reach, altitude=sortie.altitude, effort=effort), found
 
 
@@ -64,8 +65,8 @@ async def pick_among_cells(table: Table, ticket: str, *ends: str) -> Reply:
     """A reach that is too wide for its names is shown up close."""
     sortie, (left, top, right, bottom) = read_sortie(table, ticket), map(int, ends)
     shot, found = await _search(table, sortie)
-    part = {cell: band for cell, band in found.cells.items() if (left, top) <= cell <= (right, bottom)}
-    if part and found.is_wide:
+    part = found.between((left, top), (right, bottom))
+    if part.cells and found.is_wide:
         shot = replace(
             shot, focus=places.box_of([it for it in found.cells if left - _ASIDE <= it[0] <= right + _ASIDE])
         )
@@ -89,17 +90,35 @@ async def go_to_a_spot(table: Table, ticket: str, mark: str) -> Reply:
 
 
 @press("cell")
-async def go_to_a_cell(table: Table, ticket: str, x: str, y: str, facing: str = "", altitude: str = "") -> Reply:
-    """The cheapest way there, with the cell's other endings to pick from."""
+async def go_to_a_cell(
+    table: Table, ticket: str, x: str, y: str, low: str = "", high: str = "", facing: str = "", altitude: str = ""
+) -> Reply:
+    """The cheapest way there, with the other endings to pick from: the cell's, or those of one of its tiers."""
     sortie, cell = read_sortie(table, ticket), (int(x), int(y))
     effort = effort_to_read(table.view, [sortie.unit], double=sortie.double)
     extra, ways = await table.search(effort, ways_to_end, await _reach(table, sortie), cell, sortie.altitude)
+    ways = _within(ways, int(low), int(high)) if low else ways
     if not ways:
         raise _GONE
     level = altitude or ("" if sortie.altitude is None else str(sortie.altitude))
+    if low and not level:
+        level = str(_nearest_first(sortie, chain(*ways.values()))[0])
     goal = cell_name(cell) + f" facing {facing}" * bool(facing) + f" altitude {level}" * bool(level)
     course = await _way(table, sortie, _doubled(extra + sortie.double, goal))
-    return await _preview(table, sortie, course, _endings(table, sortie, cell, _by_facing(table.view, ways), facing))
+
+    def entry(label: str, *ending: object) -> Button:
+        return sortie.button(table, label, "cell", *cell, low, high, *ending)
+
+    return await _preview(table, sortie, course, _endings(table.view, sortie, ways, facing, entry))
+
+
+def _within(ways: Ways, low: int, high: int) -> Ways:
+    kept = {facing: [level for level in levels if low <= level <= high] for facing, levels in ways.items()}
+    return {facing: levels for facing, levels in kept.items() if levels}
+
+
+def _nearest_first(sortie: Sortie, levels: Iterable[int]) -> list[int]:
+    return sorted(levels, key=lambda level: abs(level - sortie.unit.pose.altitude))
 
 
 def ways_to_end(reach: Reach, cell: Cell, altitude: int | None) -> tuple[int, Ways]:
@@ -125,19 +144,19 @@ def _by_facing(view: View, ways: Ways) -> Ways:
     return {facing: levels for facing, levels in ordered if levels}
 
 
-def _endings(table: Table, sortie: Sortie, cell: Cell, ways: Ways, picked: str) -> Buttons:
+def _endings(view: View, sortie: Sortie, ways: Ways, picked: str, entry: Callable[..., Button]) -> Buttons:
     """If there is a choice. Where they are too many for one message, the facing is picked first."""
-    view, pairs = table.view, [(facing, level) for facing, levels in ways.items() for level in levels]
-    if len(pairs) > _MOST_ENDINGS and picked not in ways:
-        return menu("Pick a facing", [sortie.button(table, f"Facing {it}", "cell", *cell, it) for it in ways])
-    if len(pairs) > _MOST_ENDINGS:
-        nearest = sorted(ways[picked], key=lambda level: abs(level - sortie.unit.pose.altitude))
-        pairs = [(picked, level) for level in sorted(nearest[:_MOST_ENDINGS])]
+    ways = _by_facing(view, ways)
+    pairs = [(facing, level) for facing, levels in ways.items() for level in levels]
+    if len(pairs) > MOST_ENDINGS and picked not in ways:
+        return menu("Pick a facing", [entry(f"Facing {facing}", facing) for facing in ways])
+    if len(pairs) > MOST_ENDINGS:
+        pairs = [(picked, level) for level in sorted(_nearest_first(sortie, ways[picked])[:MOST_ENDINGS])]
     facings, levels = (len(set(each)) > 1 for each in zip(*pairs, strict=True))
     entries = []
     for facing, level in pairs:
         label = ", ".join([f"facing {facing}"] * bool(facing) + [wording.height(view, level)] * levels)
-        entries.append(sortie.button(table, label[:1].upper() + label[1:], "cell", *cell, facing, level))
+        entries.append(entry(label[:1].upper() + label[1:], facing, level))
     return (
         menu(f"Or another {' and '.join(['facing'] * facings + ['altitude'] * levels)}", entries) if pairs[1:] else ()
     )

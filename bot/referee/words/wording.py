@@ -53,6 +53,12 @@ def height(view: View, altitude: int) -> str:
     return _height(view.system, altitude)
 
 
+def heights(view: View, low: int, high: int) -> str:
+    if low == high:
+        return height(view, low)
+    return f"{low:,} to {high:,} ft" if view.system.altitude_unit == "ft" else f"altitude {low} to {high}"
+
+
 def _height(system: System, altitude: int) -> str:
     return f"{altitude:,} ft" if system.altitude_unit == "ft" else f"altitude {altitude}"
 

@@ -4,6 +4,8 @@ A tap is one thing that Discord sends: a button pressed, an entry picked from a 
 or a form sent. So typing the damage is two: one opens the form, and one sends it.
 """
 
+import re
+
 import pytest
 
 from bot.referee.declaring.forms import form_of
@@ -57,16 +59,34 @@ class Thumb:
         return self.shown
 
     async def go(self, place, facing=None, altitude=None):
-        reply = await self.tap("Reach")
-        if place not in labels(reply):
-            await self.tap(f"Column {place.rstrip('0123456789')}")
-        await self.tap(place)
+        await self.tap("Reach")
+        if not any(names(label, place, altitude) for label in labels(self.shown)):
+            await self.tap(next(label for label in labels(self.shown) if holds(label, place)))
+        await self.tap(next(label for label in labels(self.shown) if names(label, place, altitude)))
         for _ in range(2):
             unit = self.shown.facts["unit"]
             if (facing or unit.get("facing"), altitude or 0) != (unit.get("facing"), unit.get("altitude") or 0):
                 wanted = [f"facing {facing}", f"altitude {altitude}", f"{altitude} ft"]
                 fitting = [it for it in labels(self.shown) if {*it.lower().split(", ")} <= {*map(str.lower, wanted)}]
                 await self.tap(fitting[0])
+
+
+def names(label, place, altitude):
+    """`N15`, or `N15, altitude 0 to 8`."""
+    name, _, tier = label.partition(", ")
+    ends = [int(each) for each in re.findall(r"\d+", tier)]
+    return label == place or (name == place and ends[0] <= altitude <= ends[-1])
+
+
+def holds(label, cell):
+    """`Column N`, or `M20 … N14`, which goes down each column in turn."""
+
+    def rank(name):
+        column = name.rstrip("0123456789")
+        return len(column), column, int(name[len(column) :])
+
+    first, span, last = label.partition(" … ")
+    return rank(first) <= rank(cell) <= rank(last) if span else label == f"Column {rank(cell)[1]}"
 
 
 def assert_fits_discord(reply: Reply):
@@ -102,9 +122,9 @@ async def test_every_safe_place_is_on_a_menu(game, name):
     thumb = Thumb(game, await turn_post(game, name))
     first = await thumb.tap("Reach")
     offered = set(labels(first))
-    for column in [label for label in offered if label.startswith("Column ")]:
-        offered |= set(labels(await Thumb(game, first).tap(column)))
-    assert {place for place, _, _ in await endings(game)} <= offered
+    for part in [label for label in offered if label.startswith("Column ") or " … " in label]:
+        offered |= set(labels(await Thumb(game, first).tap(part)))
+    assert {place for place, _, _ in await endings(game)} <= {label.partition(", ")[0] for label in offered}
 
 
 @every_system
@@ -207,11 +227,46 @@ async def test_a_sealed_order_is_picked_in_the_same_way(game):
     assert (await thumb.tap("Confirm")).facts["sealed"]
 
 
-async def test_with_too_many_endings_for_one_message_the_facing_comes_first(game):
+@pytest.mark.parametrize(
+    ("name", "stats", "wanted"),
+    [
+        ("cubes", "speed=12 maneuver=hover", ("N15", "SW", 3)),
+        ("cubes", "speed=10 maneuver=average", ("O13", "S+down", 6)),
+        ("cubes", "speed=12 maneuver=good", ("O13", "S+down", 6)),
+        ("vehicles", "mode=fly speed=60 maneuver=perfect", ("N15", "SW", 85)),
+    ],
+)
+async def test_a_flier_with_more_endings_in_a_cell_than_one_message_holds_still_takes_six(game, name, stats, wanted):
+    aloft = f"/gm place unit:Ada at:M14 altitude:{10 if name == 'cubes' else 50}"
+    thumb = Thumb(game, await turn_post(game, name, "manual", f"/unit edit unit:Ada stats:{stats}", aloft))
+    assert sum(1 if facing else 8 for place, facing, _ in await endings(game) if place == wanted[0]) > 75
+    await thumb.go(*wanted)
+    assert (ending(await thumb.tap("Hit Orc", "9"), wanted), thumb.taps) == (wanted, MOST)
+    assert await waiting(game) == ["Orc"]
+
+
+async def test_a_cells_tiers_offer_each_of_its_endings_once_and_start_from_the_nearest_altitude(game):
     more = ("/unit edit unit:Ada stats:speed=12 maneuver=hover", "/gm place unit:Ada at:M14 altitude:10")
     thumb = Thumb(game, await turn_post(game, "cubes", "move", *more))
-    await thumb.go("N15", "SW", 3)
-    assert (ending(await thumb.tap("Confirm"), ("N15", "SW", 3)), thumb.taps) == (("N15", "SW", 3), MOST)
+    await thumb.tap("Reach")
+    column, offered, first = await thumb.tap("Column N"), [], []
+    for tier in [label for label in labels(column) if label.startswith("N15, ")]:
+        plan = await Thumb(game, column).tap(tier)
+        offered += [label for label in labels(plan) if label.startswith("Facing")]
+        first.append(plan.facts["unit"]["altitude"])
+    compass = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"]
+    assert sorted(offered) == sorted(f"Facing {way}, altitude {level}" for way in compass for level in range(21))
+    assert first == [8, 10, 18]  # 8 facings at each of 9 altitudes fill a message
+
+
+async def test_in_a_small_room_that_flier_picks_a_cell_then_a_facing(game):
+    await game("""/battle new system:cubes size:6x6 turns:sides
+        /unit add name:Ada owner:ann at:B2 altitude:10 stats:speed=12 maneuver=hover
+        /unit add name:Orc side:red hp:15 at:F6 preset:person
+        /battle set option:end_turn value:manual""")
+    thumb = Thumb(game, (await game("/battle begin")).posts[-1])
+    await thumb.go("C4", "SW", 3)
+    assert (ending(await thumb.tap("Hit Orc", "9"), ("C4", "SW", 3)), thumb.taps) == (("C4", "SW", 3), MOST)
 
 
 async def test_a_game_against_the_bot_has_the_same_menus(game):
