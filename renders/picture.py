@@ -19,6 +19,7 @@ from renders.layers.legend import legend_band
 from renders.layers.markings import draw_markings, marking_labels, shown
 from renders.layers.paths import draw_paths, failure_labels, mark_grapples, mark_strikes
 from renders.layers.placing import Placed, place
+from renders.layers.pointers import draw_pointers
 from renders.layers.profile import side_view
 from renders.layers.reach_names import name_cells, naming
 from renders.layers.sight import shade_unseen
@@ -100,7 +101,8 @@ def _label(
         room.put_all(sheet, labels)
     for door in (wall for wall in (*ground.thin_walls, *ground.secret_doors) if wall.door is not None):
         room.take_line([layout.at(door.start), layout.at(door.end)], NAMED)
-    unnamed = draw_tags(sheet, layout, placed, room) if tags else ()
+    unnamed = draw_tags(sheet, layout, placed, room) if tags else []
+    unnamed += draw_pointers(sheet, layout, scene.pointers, room, shy=ground.close)
     room.put_all(sheet, landmark_labels(layout, scene.landmarks, counter))
     room.put_all(sheet, marking_labels(layout, shown(scene.markings, layout) if tags else (), shy=ground.close))
     return unnamed

@@ -241,6 +241,15 @@ class Landmark:
 
 
 @dataclass(frozen=True)
+class Pointer:
+    """To a unit or a marker at a `point` outside the frame. `words` say how far off it is."""
+
+    to: Token | Landmark
+    point: Point
+    words: str
+
+
+@dataclass(frozen=True)
 class Profile:
     """The side view. `axis` 0 looks north across the columns and 1 looks east across the rows.
 
@@ -292,6 +301,7 @@ class Scene:
     lit: Lit | None = None
     haze: Haze | None = None
     landmarks: tuple[Landmark, ...] = ()
+    pointers: tuple[Pointer, ...] = ()
 
     @property
     def has_art(self) -> bool:

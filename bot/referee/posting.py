@@ -132,11 +132,11 @@ async def _picture(services: Services, row: Outgoing, letter: Letter) -> File | 
 
 
 def _shot(letter: Letter, view: View) -> Shot:
-    """Choices are made on the whole board, with no trail of their side's own to be mistaken for one."""
+    """Choices are shown with no trail of their side's own to tangle with them."""
     if not letter.choices:
         return Shot(moved=letter.moved)
     moved = tuple(id for id in letter.moved if view.unit(id).side != letter.choices[0].piece.side)
-    return Shot(focus="all", moved=moved, choices=letter.choices)
+    return Shot(moved=moved, choices=letter.choices)
 
 
 async def _or_report(drawing: Awaitable[T]) -> T | None:

@@ -96,6 +96,11 @@ class Cast:
     def standing_alone(self) -> dict[str, Token]:
         return {id: token for id, token in self.tokens.items() if self.units[id].riding not in self.tokens}
 
+    def leads(self) -> list[Unit]:
+        """Whom the picture is about: its subject, then those who may move, then those who just have."""
+        acting = (id for id, token in self.tokens.items() if token.active)
+        return [self.units[id] for id in (self.shot.subject, *acting, *self.shot.moved) if id in self.units]
+
     def _mark(self, piece: Mark) -> Token:
         standing = self.view.system.standing(self.view.field, piece)
         posed: dict[str, Any] = self._posed(standing) | {"facing": None, "heading": None, "transit": None}

@@ -17,7 +17,8 @@ from rules.names import fold, pick, quoted
 from rules.refusal import Refusal
 
 _READABLE = (27, 18)  # the most cells that stay legible in Discord's preview
-_CLOSE = (17, 12)  # the same for a reach, which has more in each cell
+_ON_A_PHONE = {"square": (19, 16), "hex": (22, 16)}  # the most that are each 26 pixels, in a picture 550 wide
+_CLOSE = (17, 12)  # for a reach, which has more in each cell
 _SMALLEST = (13, 8)
 _SMALLEST_CLOSE = (9, 6)
 _STILL_NAMED = 32  # the most cells across in which each is named, or touches one that is
@@ -31,9 +32,10 @@ def shows_everything(shot: Shot) -> bool:
 
 
 def frame_for(cast: Cast, ground: Scenery, action: Sequence[Point]) -> Frame:
-    """All of `action`, and as many units as fit beside it: those that are due, then the nearest.
+    """All of `action`, and as much as fits beside it: units that are due, then the nearest enemies, then the rest.
 
     A small board is shown whole. With no action every unit is, unless that would leave cells too small to move by.
+    A game's turn is a newcomer's first picture, and is always shown up close.
     """
     view, shot = cast.view, cast.shot
     if shot.focus and fold(shot.focus):
@@ -41,23 +43,29 @@ def frame_for(cast: Cast, ground: Scenery, action: Sequence[Point]) -> Frame:
     if ground.areas:
         return _of_zones(cast, ground, action)
     close = bool(shot.reach or shot.threats)
-    most = _CLOSE if close else _READABLE
-    if not action and cast.view.status == "setup":
+    near = _CLOSE if close else _ON_A_PHONE[view.board.grid]
+    in_a_game = bool(view.game) and view.status == "running" and not shot.overview
+    most = near if close or in_a_game else _READABLE
+    if not action and view.status == "setup":
         most = (_WHOLE_IN_SETUP, _WHOLE_IN_SETUP)
-    mover = cast.units.get(shot.subject or "") if close else None  # a reach makes room for enemies only
-    units = [corners(token) for id, token in cast.tokens.items() if not mover or cast.units[id].side != mover.side]
-    units += [corners(mark) for mark in cast.marks.values()]
-    whole = known_extent(view, [*action, *(point for each in units for point in each)])
-    units += [] if close else [[*each.points] for each in landmarks(view) if each.points]
-    units += [] if close else [ends for each in markings(cast.view, shot) if (ends := bounds(each))]
-    if not (action or units) or (not close and whole.columns <= most[0] and whole.rows <= most[1]):
+    side = next((each.side for each in cast.leads()), None)
+    enemies = [corners(token) for id, token in cast.tokens.items() if cast.units[id].side != side]
+    enemies += [corners(mark) for mark in cast.marks.values()]
+    rest = [] if close else [corners(token) for id, token in cast.tokens.items() if cast.units[id].side == side]
+    whole = known_extent(view, [*action, *(point for each in (*enemies, *rest) for point in each)])
+    rest += [] if close else [[point] for each in landmarks(view) for point in each.points]
+    rest += [] if close else [ends for each in markings(view, shot) if (ends := bounds(each))]
+    every = [point for each in (*enemies, *rest) for point in each]
+    if not (action or every) or (not close and whole.columns <= most[0] and whole.rows <= most[1]):
         return whole
-    every = [point for each in units for point in each]
     due = [] if close else [corners(token) for token in cast.tokens.values() if token.active]
-    if not action and (shot.overview or not due or max(_box(every).columns, _box(every).rows) <= _STILL_NAMED):
+    together = not (action or in_a_game) and max(_box(every).columns, _box(every).rows) <= _STILL_NAMED
+    if together or (not action and (shot.overview or not due)):
         return fitted(view, every, close=close)
-    room = (most[0] - 2, most[1] - 2)
-    return fitted(view, _with_nearest(_with_nearest(action or due[0], due, room), units, room), close=close)
+    box = _with_nearest(action or due[0], due, most)
+    for others in (enemies, rest):
+        box = _with_nearest(box, others, near)
+    return fitted(view, box, close=close)
 
 
 def corners(token: Token) -> list[Point]:
@@ -66,13 +74,17 @@ def corners(token: Token) -> list[Point]:
 
 
 def fitted(view: View, points: Sequence[Point], *, close: bool = False) -> Frame:
-    """The points with a margin, within the board. Widened to suit the preview, but less so if it is `close`."""
+    """The points with a margin, within the board. Widened to suit the preview, but less so if it is `close`.
+
+    Only the points themselves, and one cell about them, make it larger than suits a phone.
+    """
     box, whole = _box(points), known_extent(view, points)
     margin, least, wide = (1, _SMALLEST_CLOSE, 0.8) if close else (2, _SMALLEST, _WIDE)
-    rows = max(least[1], box.rows + 2 * margin)
+    widest, tallest = _ON_A_PHONE[view.board.grid]
+    rows = max(least[1], box.rows + 2, min(tallest, box.rows + 2 * margin))
     pitch = 0.866 if view.board.grid == "hex" else 1
-    columns = max(least[0], box.columns + 2 * margin, min(_READABLE[0], int(min(rows, whole.rows) * wide / pitch)))
-    return _about(box, columns, rows, whole)
+    wanted = max(box.columns + 2 * margin, int(min(rows, whole.rows) * wide / pitch))
+    return _about(box, max(least[0], box.columns + 2, min(widest, wanted)), rows, whole)
 
 
 def _about(box: Frame, columns: int, rows: int, whole: Frame) -> Frame:
@@ -95,9 +107,10 @@ def _box(points: Iterable[Point]) -> Frame:
 
 
 def _with_nearest(action: Sequence[Point], others: Iterable[Sequence[Point]], most: tuple[int, int]) -> list[Point]:
+    """The corners of a box about the action and those others that fit, with a margin, in a frame of the `most`."""
     box = _box(action)
     middle = ((box.left + box.right) / 2, (box.top + box.bottom) / 2)
-    columns, rows = max(most[0], box.columns + 2), max(most[1], box.rows + 2)
+    columns, rows = max(most[0] - 2, box.columns), max(most[1] - 2, box.rows)
     for points in sorted(others, key=lambda each: dist(each[0], middle)):
         grown = _box([(box.left, box.top), (box.right, box.bottom), *points])
         if grown.columns <= columns and grown.rows <= rows:

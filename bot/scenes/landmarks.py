@@ -52,7 +52,10 @@ def _way_out(view: View, point: Point) -> int | None:
 
 
 def without_named_sides(view: View, zone: ZoneOutline) -> ZoneOutline:
-    """A side that a marker is named after needs no label of its own."""
+    """A side that a marker is named after needs no label of its own.
+
+    In a game, nor does one that is nothing to the rules: a newcomer would take its name for a way out.
+    """
     names = {fold(marker.name) for marker in view.markers if marker.lies}
-    borders = (replace(each, name="") if fold(each.name) in names else each for each in zone.borders)
-    return replace(zone, borders=tuple(borders)) if names else zone
+    idle = {each for each in zone.borders if fold(each.name) in names or (view.game and not (each.cost or each.closed))}
+    return replace(zone, borders=tuple(replace(each, name="") if each in idle else each for each in zone.borders))

@@ -12,6 +12,7 @@ from bot.scenes.fog import explored_by, haze_of, known_extent
 from bot.scenes.framing import corners, frame_for, shows_everything
 from bot.scenes.landmarks import landmarks, without_named_sides
 from bot.scenes.overlays import ReachLayers, profile_of, threatened, threats_of
+from bot.scenes.pointers import pointers
 from bot.scenes.shot import Shot
 from bot.scenes.sight import lit_by, worth_a_look
 from renders.scene import Art, Backdrop, Scene, Scenery
@@ -26,8 +27,11 @@ def stage(view: View, shot: Shot, art: Mapping[str, Art]) -> tuple[Scene, str]:
     cast, ground = Cast(view, shot, art), ground_of(view, shot, art)
     reach = ReachLayers(cast, shot.reach) if shot.reach else None
     shading, threats, paths = reach.shading() if reach else None, threats_of(cast), tuple(cast.paths())
-    action: list[Point] = [point for path in paths if path.kind not in ("past", "grapple") for point in path.points]
-    action += [point for id in (shot.subject, *shot.moved) if id in cast.tokens for point in corners(cast.tokens[id])]
+    told = not shot.choices  # a choice comes before the moves that led to it
+    left_out = ("past", "grapple") if told else ("past", "grapple", "moved")
+    action: list[Point] = [point for path in paths if path.kind not in left_out for point in path.points]
+    about = (shot.subject, *(shot.moved if told else ()))
+    action += [point for id in about if id in cast.tokens for point in corners(cast.tokens[id])]
     if shading:
         action += [*_worth_framing(shot, [*shading.safe, *shading.risky]), *(spot.point for spot in shading.spots)]
         action += [] if threats else _worth_framing(shot, [cell for _, cells in shading.farther for cell in cells])
@@ -39,9 +43,10 @@ def stage(view: View, shot: Shot, art: Mapping[str, Art]) -> tuple[Scene, str]:
         action += worth_a_look(cast, shot.look)
     marked = tuple(markings(view, shot))
     action += bounds(marked[-1]) if shot.area else []
+    frame, markers = frame_for(cast, ground, action), tuple(landmarks(view))
     scene = Scene(
         ground=ground,
-        frame=frame_for(cast, ground, action),
+        frame=frame,
         header=header_of(cast),
         tokens=(*cast.standing_alone().values(), *cast.ghosts(), *cast.marks.values()),
         paths=paths,
@@ -50,7 +55,8 @@ def stage(view: View, shot: Shot, art: Mapping[str, Art]) -> tuple[Scene, str]:
         threats=threats,
         profile=profile_of(cast, reach),
         markings=marked,
-        landmarks=tuple(landmarks(view)),
+        landmarks=markers,
+        pointers=tuple(pointers(cast, frame, markers)),
         remarks=(*(reach.remarks() if reach else ()), *_numbers(shot)),
         lit=lit_by(shot.look) if shot.look else None,
         haze=haze_of(view),

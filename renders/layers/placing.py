@@ -1,4 +1,4 @@
-"""Where tokens stand, so that every one shows: stacks fan out, and units beyond the frame line its edge."""
+"""Where tokens stand, so that every one shows: stacks fan out."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -11,7 +11,7 @@ import numpy as np
 from shapely import Polygon, contains_xy
 
 from renders.drawing.layout import Layout
-from renders.drawing.pen import XY, Rect, around, bearing, toward
+from renders.drawing.pen import XY, Rect, around, toward
 from renders.layers.badges import ELBOW
 from renders.layers.zones import counter_size
 from renders.scene import Token
@@ -19,14 +19,11 @@ from rules.answers import ZoneOutline
 
 _SMALLEST = 26  # pixels, before zoom
 _FANNED = 36  # the least that leaves an icon showing between its badges
-_BEYOND = 36
-_MOST_BEYOND = 16  # the nearest; the inset has them all
 _RING = 6  # the most that fan out in a ring
 
 
 class Placed(NamedTuple):
-    """`home` is where the unit really is, if the token had to stand elsewhere. `bearing` points to one far off.
-
+    """`home` is where the unit really is, if the token had to stand elsewhere.
     One that is `alone` has room for its badges beside it.
     """
 
@@ -34,7 +31,6 @@ class Placed(NamedTuple):
     centre: XY
     size: int
     home: XY | None = None
-    bearing: int | None = None
     riding: bool = False
     alone: bool = False
 
@@ -58,23 +54,16 @@ def place(
     counter = counter_size(layout, areas)
     zones = [Polygon([layout.at(border.start) for border in area.borders]) for area in areas]
     stacks: dict[tuple[float, float], list[Token]] = {}
-    beyond: list[Token] = []
     for token in tokens:
         if layout.frame.holds(token.point):
             stacks.setdefault(token.point, []).append(token)
-        elif not token.ghost:
-            beyond.append(token)
     centres, least = [area.centre for area in areas], _least_sizes(stacks, layout)
     placed = [each for stack in stacks.values() for each in _fan(stack, layout, counter, centres, next(least))]
     inside = max(layout.px(_SMALLEST), 2 * round(layout.cell * 0.37))
     for index, each in enumerate(placed):
         if each.token.point in marked and each.token.space == 1 and not each.token.featured:
             placed[index] = each._replace(size=min(each.size, inside))
-    frame = layout.frame
-    middle = ((frame.left + frame.right) / 2, (frame.top + frame.bottom) / 2)
-    beyond.sort(key=lambda each: (not each.active, dist(each.point, middle)))
-    placed += [_on_edge(each, layout) for each in beyond[:_MOST_BEYOND]]
-    placed.sort(key=lambda each: (each.bearing is not None, each.home is not None, not each.token.featured))
+    placed.sort(key=lambda each: (each.home is not None, not each.token.featured))
     placed = _settled(placed, layout, zones)
     placed.sort(key=lambda each: (not each.token.down, -each.size, each.token.altitude))
     for mount in [each for each in placed if each.token.riders]:
@@ -149,33 +138,6 @@ def _seated(rider: Token, mount: Placed, others: Sequence[Placed]) -> Placed:
     return Placed(seen, min(seats, key=squeeze), size, riding=True)
 
 
-def _on_edge(token: Token, layout: Layout) -> Placed:
-    left, top, right, bottom = layout.inner
-    size, real = layout.px(_BEYOND), layout.at(token.point)
-    inset = size * 0.85
-    centre = (min(max(real[0], left + inset), right - inset), min(max(real[1], top + inset), bottom - inset))
-    angle = 15 * round(bearing(centre, real) / 15)
-    return Placed(
-        Token(
-            token.label,
-            token.name,
-            token.livery,
-            token.point,
-            token.at,
-            icon=token.icon,
-            tab=token.tab,
-            art=token.art,
-            hidden=token.hidden,
-            down=token.down,
-            last_seen=token.last_seen,
-            active=token.active,
-        ),
-        centre,
-        size,
-        bearing=angle,
-    )
-
-
 def _settled(placed: Sequence[Placed], layout: Layout, zones: Sequence[Polygon]) -> list[Placed]:
     """Spread out if any are too close, and each knowing whether it is `alone`."""
     close = _close(placed)
@@ -187,7 +149,7 @@ def _settled(placed: Sequence[Placed], layout: Layout, zones: Sequence[Polygon])
 
 def _fills_one_cell(placed: Placed, layout: Layout) -> bool:
     x, y = placed.token.point
-    return placed.size == layout.cell and placed.home is None and placed.bearing is None and x % 1 == y % 1 == 0
+    return placed.size == layout.cell and placed.home is None and x % 1 == y % 1 == 0
 
 
 def _close(placed: Sequence[Placed]) -> list[bool]:
@@ -206,7 +168,7 @@ def _close(placed: Sequence[Placed]) -> list[bool]:
 def _spread(placed: Sequence[Placed], layout: Layout, zones: Sequence[Polygon]) -> list[Placed]:
     """A token that would cover an earlier one takes the nearest free spot. A small one may stand on a large one."""
     centres = np.array([complex(*each.centre) for each in placed])
-    sizes = np.array([each.size * (1 if each.bearing is None else 1.3) for each in placed])
+    sizes = np.array([each.size for each in placed])
     large = np.array([each.token.space > 1 and each.size > layout.cell for each in placed], bool)
     touching = np.add.outer(sizes, sizes) / 2
     gaps = np.where(large[:, None] | large, np.minimum.outer(sizes, sizes) * 0.8, touching - 1.5)
@@ -218,8 +180,7 @@ def _spread(placed: Sequence[Placed], layout: Layout, zones: Sequence[Polygon]) 
         each, others = placed[index], centres[settled]
         if (_apart(others - centres[index], layout) < gaps[index, settled]).any():
             spot = centres[index] = _free_spot(each, others, touching[index, settled], layout, zones)
-            home = None if each.bearing is not None else each.home or each.centre
-            done[index] = Placed(each.token, (spot.real, spot.imag), each.size, home, each.bearing)
+            done[index] = Placed(each.token, (spot.real, spot.imag), each.size, each.home or each.centre)
         settled[index] = True
     return done
 
@@ -231,7 +192,7 @@ def _free_spot(
     centre, step, margin = complex(*placed.centre), min(placed.size, 80) * 0.35, placed.size / 2
     left, top, right, bottom = layout.inner
     zone = next((each for each in zones if contains_xy(each, *placed.centre)), None)
-    for ring in _rings(whole=bool(zone) or placed.bearing is not None):
+    for ring in _rings(whole=bool(zone)):
         spots = ring * step + centre
         inward = np.minimum.reduce([spots.real - left, right - spots.real, spots.imag - top, bottom - spots.imag])
         near = abs(others - centre) < abs(ring[-1]) * step + gaps * 1.5
@@ -239,8 +200,6 @@ def _free_spot(
         if not free.any():
             continue
         spots = spots[free]
-        if placed.bearing is not None:  # along the edge before into the map
-            return complex(spots[((inward[free] - margin) // placed.size).argmin()])
         return complex(
             spots[contains_xy(zone.buffer(-placed.size / 3), spots.real, spots.imag).argmax() if zone else 0]
         )

@@ -8,7 +8,7 @@ from PIL import Image
 
 from renders.drawing import fonts, lettering, palette
 from renders.drawing.cache import wording
-from renders.drawing.labels import briefs, names_of, series
+from renders.drawing.labels import names_of, series
 from renders.drawing.layout import Layout
 from renders.drawing.palette import INK, WHITE, mix
 from renders.drawing.pen import XY, plate, write
@@ -26,20 +26,14 @@ def draw_tags(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], room
     """Name the units that have room beside them. Returns the rest, for the legend."""
     units = [each for each in placed if not (each.token.ghost or each.riding)]
     acting = sum(each.token.active for each in units) <= _MOST_ACTING
-    units.sort(key=lambda each: (not (acting and each.token.active), not each.token.featured, each.bearing is not None))
-    crowded = sum(each.bearing is None for each in units) > _MOST_TAGS
+    units.sort(key=lambda each: (not (acting and each.token.active), not each.token.featured))
+    crowded = len(units) > _MOST_TAGS
     unnamed = [rider for each in units for rider in each.token.riders]
-    places = {each.token.at: True for each in units if each.bearing is not None}
-    places = places if len(places) <= _MOST_TAGS else {}
-    names, place_names = names_of(each.token for each in units), briefs(places, 18)
+    names = names_of(each.token for each in units)
     for each in units:
         token = each.token
         leading = token.featured or (acting and token.active)
-        if each.bearing is not None:
-            unnamed.append(token)
-            if places.pop(token.at, False):
-                room.put(sheet, _tag(each, units, _tag_image(place_names[token.at], "", layout.px(17))))
-        elif (crowded and not leading) or not _name(sheet, layout, each, units, names[token.name], room, leading):
+        if (crowded and not leading) or not _name(sheet, layout, each, units, names[token.name], room, leading):
             unnamed.append(token)
     return unnamed
 

@@ -7,7 +7,7 @@ from math import dist
 from PIL import Image
 
 from renders.drawing.layout import Layout
-from renders.drawing.palette import INK, SLATE, WHITE, line_colour
+from renders.drawing.palette import INK, WHITE, line_colour
 from renders.drawing.pen import around, bearing, between, dart, dot, pill, stamp, stroke, toward
 from renders.drawing.room import Label, Room
 from renders.layers.badges import draw_badges
@@ -31,10 +31,6 @@ def draw_beneath(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], r
         if token.heading is not None and not token.down:
             stamp(sheet, needle(round(token.heading), each.size), each.centre)
             room.take(around(toward(token.heading, each.size * 0.78, each.centre), each.size / 3, each.size / 3))
-        if each.bearing is not None:
-            point = toward(each.bearing, each.size * 0.6, each.centre)
-            stamp(sheet, dart(each.bearing, each.size * 0.42, WHITE, SLATE), point)
-            room.take(around(point, each.size * 0.4, each.size * 0.4))
         if each.home and dist(each.home, each.centre) > each.size * 0.7:
             stroke(sheet, [each.home, each.centre], INK, 1.5)
             stamp(sheet, dot(3, INK, WHITE, 1), each.home)
@@ -44,7 +40,7 @@ def draw_beneath(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], r
 
 
 def _draw_spotlight(sheet: Image.Image, layout: Layout, placed: Placed) -> None:
-    on_its_cells = placed.size == placed.token.space * layout.cell and not placed.home and placed.bearing is None
+    on_its_cells = placed.size == placed.token.space * layout.cell and not placed.home
     facing = None if placed.token.facing is None else round(placed.token.facing)
     stamp(sheet, spotlight(layout.grid if on_its_cells else None, placed.size, facing), placed.centre)
 

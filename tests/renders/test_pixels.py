@@ -25,6 +25,7 @@ from renders.scene import (
     Frame,
     Header,
     Marking,
+    Pointer,
     Profile,
     Scene,
     Scenery,
@@ -133,8 +134,10 @@ def test_a_rider_shows_on_its_mount():
 
 def test_a_unit_outside_the_frame_is_marked_on_the_edge_towards_it():
     far = Token("Og", "Ogre", RED, (70, 14), "BS15")
-    seen = Seen(scene(Scenery("square", 80, 80), frame=Frame(10, 10, 22, 17), tokens=(far,)))
-    assert seen.count(RED.colour, (22, 14)) > 200
+    pointers = (Pointer(far, far.point, "48 cubes E"),)
+    seen = Seen(scene(Scenery("square", 80, 80), frame=Frame(10, 10, 22, 17), tokens=(far,), pointers=pointers))
+    assert seen.count(RED.colour, (20.5, 14), 1) > 150
+    assert seen.count(palette.GOLD, (22, 14)) > 50  # its arrow
 
 
 @pytest.mark.parametrize("ground", [SQUARES, HEXES], ids=["squares", "hexes"])
