@@ -348,6 +348,9 @@ class Surveyor(Protocol):
     def is_way_out(self, marker: Marker) -> bool:
         """Whether a unit could leave the map from it."""
 
+    def ways_out(self) -> Sequence[str]:
+        """The places to lay such a marker at, as they are typed."""
+
     def nearest(self, marker: Marker, to: Piece | str | None = None) -> str:
         """As a place to type, the part of it that is nearest a piece or a place, or else its middle."""
 

@@ -52,6 +52,11 @@ def new_name(text: str, what: str = "name") -> str:
     return name
 
 
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the rest as it is."""
+    return text[:1].upper() + text[1:]
+
+
 def counted(count: float, one: str, many: str | None = None) -> str:
     return f"{count:g} {one if count == 1 else many or one + 's'}"
 

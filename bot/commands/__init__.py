@@ -31,6 +31,7 @@ _MODULES = (
     "setup.panel.joining",
     "setup.panel.editing",
     "setup.panel.mapping",
+    "setup.panel.marking",
     "setup.board",
     "setup.walls",
     "setup.art",

@@ -6,12 +6,11 @@ An entry holds no order. The way is sought when it is picked, so an old menu giv
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from hashlib import sha256
 from itertools import chain, groupby
 from math import ceil
 from typing import Self, TypeVar
 
-from bot.referee.declaring.declare import button_id
+from bot.referee.declaring.declare import button_id, digest
 from bot.referee.declaring.forms import MOST_ENTRIES, menu
 from bot.referee.messages import Button, Buttons
 from bot.referee.table import Table
@@ -135,10 +134,6 @@ def box_of(cells: Sequence[Cell]) -> str:
     return f"{cell_name((min(columns), min(rows)))}:{cell_name((max(columns), max(rows)))}"
 
 
-def spot_mark(spot: Spot) -> str:
-    return sha256(spot.name.encode()).hexdigest()[:12]
-
-
 def place_menus(table: Table, sortie: Sortie, found: Destinations, rows: int) -> Buttons:
     if not found.spots:
         return cell_menus(table, sortie, found, rows)
@@ -152,7 +147,7 @@ def place_menus(table: Table, sortie: Sortie, found: Destinations, rows: int) ->
 
 
 def spot_menus(table: Table, sortie: Sortie, spots: Sequence[Spot]) -> Buttons:
-    entries = [sortie.button(table, it.name, "spot", spot_mark(it), note=counted(it.moves, "move")) for it in spots]
+    entries = [sortie.button(table, it.name, "spot", digest(it.name), note=counted(it.moves, "move")) for it in spots]
     return menu("Go to a place", entries)
 
 

@@ -1,8 +1,8 @@
 """What passes between the referee and a front end. Text is Discord's Markdown, with users' own words escaped."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, TypeVar
 
 from bot.files import File, Upload
 from rules.battle.units import Person
@@ -10,6 +10,7 @@ from rules.refusal import Refusal
 from storage.records import OpenPost
 
 Answer = str | Person | Upload
+A = TypeVar("A", bound=Answer)
 
 BUTTON_ID_LENGTH = 90
 
@@ -102,6 +103,10 @@ class Form:
     def is_menu(self) -> bool:
         """A lone person or role is picked in the message itself, from a menu that fills its button's row."""
         return len(self.blanks) == 1 and self.blanks[0].kind in ("person", "role")
+
+    def filled(self, answers: Sequence[A]) -> dict[str, A]:
+        """By the names of its blanks."""
+        return {blank.name: answer for blank, answer in zip(self.blanks, answers, strict=True)}
 
 
 @dataclass(frozen=True)

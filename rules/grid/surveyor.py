@@ -14,7 +14,7 @@ from rules.geometry.cells import cell_name, cells_in_words, on_board, parse_cell
 from rules.geometry.lattice import lattice_of
 from rules.grid.notation.compass import read_altitude
 from rules.grid.notation.dialect import Dialect
-from rules.grid.notation.edges import EDGE, read_cells_or_edge
+from rules.grid.notation.edges import EDGE, WHOLE_EDGES, read_cells_or_edge
 from rules.ground.passages import Ground, Position
 from rules.names import fold, quoted
 from rules.refusal import Refusal
@@ -99,6 +99,9 @@ class GridSurveyor:
     def is_way_out(self, marker: Marker) -> bool:
         board = self.field.board
         return any(x in (0, board.width - 1) or y in (0, board.height - 1) for x, y in marker.cells)
+
+    def ways_out(self) -> tuple[str, ...]:
+        return WHOLE_EDGES
 
     def nearest(self, marker: Marker, to: Piece | str | None = None) -> str:
         """With no altitude of its own, it is as high as the piece."""

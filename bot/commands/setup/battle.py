@@ -21,7 +21,8 @@ async def begin(table: Table) -> Reply:
         raise Refusal("incomplete", "There is nobody on the map yet. Add a unit that is not hidden with /unit add.")
     everyone = tuple(each.person for each in table.battle.takebacks)
     table.emit(StatusSet("running", table.now), TakebacksBarred(everyone, "the battle has begun since"))
-    table.tell(f"⚔️ {bold(view.name)} begins! Tap **Plan** to move by buttons, or type /move. /help explains the rules.")
+    how = "Tap **Reach** to pick a place or **Plan** to steer, or type /move. /help explains the rules."
+    table.tell(f"⚔️ {bold(view.name)} begins! {how}")
     if view.briefing:
         table.tell(plain(view.briefing))
     if free := [unit for unit in view.units if unit.claimable]:

@@ -20,13 +20,11 @@ from rules.markers import read_marker
 from rules.names import fold, listed, new_name, quoted
 from rules.refusal import Refusal
 
-_EDGES = [f"{way} edge" for way in ("north", "east", "south", "west")]
-
 
 def _places(asking: Asking) -> Suggestions:
     if (view := asking.view) is None:
         return ()
-    places = _EDGES if view.system.orders_name_cells else view.system.places(view.field)
+    places = view.system.places(view.field) or view.system.surveyor(view.field).ways_out()
     return [*places, *(unit.name for unit in view.units if unit.active)]
 
 
@@ -53,7 +51,7 @@ async def add(
     where = f"{plain(goals.whereabouts(table.view, marker))}{', and can be carried' * (marker.carried and marker.lies)}"
     table.announce(f"🚩 {bold(name)} is {'now ' * bool(old)}{where}.", secret=_secret(table, marker))
     hint = f"Units go there with {code(f'to {name}')}, and /goal add makes it a way to win."
-    return table.done("" if old or view.goals or view.markers else hint)
+    return table.done("" if old or view.goals or view.markers or table.pressed else hint)
 
 
 def _laid(view: View, marker: Marker, at: str, altitude: str | None) -> Marker:

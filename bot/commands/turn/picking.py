@@ -9,7 +9,7 @@ from bot.commands.places import MOST_ENDINGS, ROWS, Destinations, Sortie, read_s
 from bot.commands.searching import effort_to_read, reach_of
 from bot.commands.turn import drafts, orders
 from bot.referee.answering.perform import exactly, perform
-from bot.referee.declaring.declare import press
+from bot.referee.declaring.declare import digest, press
 from bot.referee.declaring.forms import menu
 from bot.referee.messages import Button, Buttons, Reply
 from bot.referee.table import Table
@@ -84,7 +84,7 @@ async def pick_among_spots(table: Table, ticket: str, start: str, stop: str) -> 
 async def go_to_a_spot(table: Table, ticket: str, mark: str) -> Reply:
     sortie = read_sortie(table, ticket)
     for spot in (await _reach(table, sortie)).spots():
-        if places.spot_mark(spot) == mark:
+        if digest(spot.name) == mark:
             return await _preview(table, sortie, await _way(table, sortie, _doubled(sortie.double, spot.name)))
     raise _GONE
 

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum
+from hashlib import sha256
 from types import NoneType
 from typing import Any, TypeVar, get_args
 
@@ -122,6 +123,11 @@ def press(name: str) -> Callable[[H], H]:
 def button_id(name: str, *arguments: object, in_place: bool = False) -> str:
     """With `in_place`, the button is on a private message, and the answer to it replaces that message."""
     return (_IN_PLACE if in_place else "") + ":".join([name, *map(str, arguments)])
+
+
+def digest(text: str, length: int = 12) -> str:
+    """Stands for a text of any length, as in a button's id."""
+    return sha256(text.encode()).hexdigest()[:length]
 
 
 def answers_in_place(button: str) -> bool:

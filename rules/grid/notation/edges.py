@@ -8,6 +8,7 @@ from rules.names import fold, quoted
 from rules.refusal import Refusal
 
 _EDGES = {"north": "north|n|top", "east": "east|e|right", "south": "south|s|bottom", "west": "west|w|left"}
+WHOLE_EDGES = tuple(f"{edge} edge" for edge in _EDGES)
 EDGE = rf"(?:the )?(?P<side>{'|'.join(_EDGES.values())})(?:ern)? edge(?![a-z])"
 _PART = re.compile(r"(?:from )?(?:rows? |columns? )?([a-z]+|[0-9]+)(?: ?(?::|-|\.{2,3}| to ) ?([a-z]+|[0-9]+))?")
 

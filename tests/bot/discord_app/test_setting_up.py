@@ -38,7 +38,11 @@ async def test_from_nothing_to_a_battle_with_two_players_by_taps_on_one_message(
     await club.restart()
     panel = (await club.fill_in("gm", form, name="Mira", owner=[club["cy"]])).response
     panel = (await club.fill_in("gm", await tap("Add foes", "Goblin", "East"), count="2", side=["green"])).response
-    await tap("Invite players")
+    form = await tap("Goals", "Add a marker", "Middle")
+    panel = (await club.fill_in("gm", form, name="Idol", carried=["yes"])).response
+    form = await tap("Add a goal", "Catch enemies", "Green", "Whoever carries Idol", "By being near")
+    panel = (await club.fill_in("gm", form, catchers="2", busy=["any enemy"])).response
+    await tap("Back", "Invite players")
     assert club.picture(panel).width > 500
 
     (invitation,) = club.posts()
@@ -53,6 +57,9 @@ async def test_from_nothing_to_a_battle_with_two_players_by_taps_on_one_message(
     battle = await battle_in(club, club.channel)
     assert (panel.id, labels(panel), club.pinged()) == (first, [], ["ann", "bob", "cy"])
     assert (battle.status, battle.board.width, bool(battle.background)) == ("running", 20, True)
+    assert [(goal.carrying, goal.catching.catchers, goal.catching.busy) for goal in battle.goals] == [
+        (battle.markers[0].id, 2, True)
+    ]
     assert [(unit.side, unit.owner.name) for unit in battle.units[2:4]] == [("green", "gm"), ("green", "dee")]
 
 

@@ -24,8 +24,8 @@ from rules.refusal import Refusal
 SIDE = Blank("side", "Side", choices=(PLAYERS_SIDE, "red", "green", "yellow"), default=PLAYERS_SIDE)
 HIT_POINTS = Blank("hp", "Hit points", "20, or 2d6+3", default="")
 PLACE = Blank("at", "Where", "A cell like D7, or a zone")
+ALTITUDE = Blank("altitude", "Altitude", "3, or 30 where the rules use feet", default="")
 
-_TYPED = "typed"
 _ALOFT = 3  # cubes
 _COUNT = Blank("count", "How many", default="1")
 _OWNER = Blank("owner", "Player", kind="person", default="", note="Leave empty, and any player may take it")
@@ -58,7 +58,7 @@ async def pick_a_place(table: Table, mark: str, kind: str, preset: str) -> Reply
     def button(label: str, spot: str) -> Button:
         return key(table, label, "add", kind, preset, spot)
 
-    typed = button("Type a place" if spots.in_zones(table.view) else "Type a cell", _TYPED)
+    typed = spots.typed_button(table.view, button)
     buttons = (*spots.spot_buttons(table.view, button), (typed, key(table, "Back", "presets", kind)))
     return page(table, [f"{bold(_called(preset))}: where does it start?"], buttons)
 
@@ -67,15 +67,15 @@ def _form(_mark: str, kind: str, preset: str, spot: str) -> Form:
     """A form holds five, so a hero's hit points give way to a typed place."""
     name = Blank("name", "Name", _called(preset), default="", note="Several are numbered")
     side = (SIDE, _OWNER) if kind == "heroes" else (replace(SIDE, default="red"),)
-    blanks = (*[PLACE] * (spot == _TYPED), name, _COUNT, *side, HIT_POINTS)
+    blanks = (*[PLACE] * (spot == spots.TYPED), name, _COUNT, *side, HIT_POINTS)
     return Form(blanks[:5], f"Add {kind}: {_called(preset)}")
 
 
 @form_from("add", _form)
 async def add_units(table: Table, mark: str, kind: str, preset: str, spot: str, *answers: Answer) -> Reply:
     require_setting_up(table, mark)
-    given = dict(zip((blank.name for blank in _form(mark, kind, preset, spot).blanks), answers, strict=True))
-    near = None if spot == _TYPED else spots.place_of(table.view, spot)
+    given = _form(mark, kind, preset, spot).filled(answers)
+    near = None if spot == spots.TYPED else spots.place_of(table.view, spot)
     count = whole_number(str(given["count"]), 1, limits.UNITS, "How many")
     values = {**given, "count": count, "claimable": kind == "heroes" and not given["owner"]}
     return home(table, await add_from_preset(table, preset, near, values))

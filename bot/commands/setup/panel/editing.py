@@ -1,11 +1,12 @@
 """A unit's page: its player, its place, its name and stats, and whether it is there at all."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from bot.commands.setup.panel import spots
-from bot.commands.setup.panel.adding import HIT_POINTS, PLACE
+from bot.commands.setup.panel.adding import ALTITUDE, HIT_POINTS, PLACE
 from bot.commands.setup.panel.home import back, home, key, page, require_setting_up
 from bot.referee.answering.perform import exactly, perform_pressed
 from bot.referee.declaring.declare import Value, press
@@ -14,6 +15,7 @@ from bot.referee.messages import Answer, Blank, Form, Reply
 from bot.referee.table import Table
 from bot.referee.words import wording
 from rules.battle.units import Person, Unit
+from rules.battle.view import View
 from rules.names import clipped
 from rules.refusal import Refusal
 
@@ -39,17 +41,29 @@ def _chosen(table: Table, mark: str, id: str) -> list[Unit]:
     raise Refusal("stale", "That unit has been removed.")
 
 
+class UnitEntry(NamedTuple):
+    id: str
+    units: Sequence[Unit]
+    label: str
+    note: str
+
+
+def unit_entries(view: View, units: Sequence[Unit]) -> Iterator[UnitEntry]:
+    """For a menu: each unit, and before the first of those that were added together, all of them."""
+    for unit in units:
+        band = [each for each in units if unit.band and each.band == unit.band]
+        if band[1:] and unit is band[0]:
+            label = f"{clipped(unit.name, 30)} to {clipped(band[-1].name, 30)}"
+            yield UnitEntry(unit.band, band, label, f"All {len(band)} together")
+        note = f"{unit.side} · {'open' if unit.claimable else unit.owner.name} · {view.standing(unit).at}"
+        yield UnitEntry(unit.id, [unit], unit.name, note)
+
+
 @press("units")
 async def pick_a_unit(table: Table, mark: str, number: str) -> Reply:
     require_setting_up(table, mark)
-    view, entries = table.view, []
-    for unit in view.units:
-        band = [each for each in view.units if unit.band and each.band == unit.band]
-        if band[1:] and unit is band[0]:
-            label = f"{clipped(unit.name, 30)} to {clipped(band[-1].name, 30)}"
-            entries.append(replace(key(table, label, "unit", unit.band), note=f"All {len(band)} together"))
-        note = f"{unit.side} · {'open' if unit.claimable else unit.owner.name} · {view.standing(unit).at}"
-        entries.append(replace(key(table, unit.name, "unit", unit.id), note=note))
+    units = unit_entries(table.view, table.view.units)
+    entries = [replace(key(table, each.label, "unit", each.id), note=each.note) for each in units]
     menus = paged("Pick a unit", entries, int(number), lambda n: key(table, "", "units", n).id)
     return page(table, ["**Which unit?**"], (*menus, (back(table),)))
 
@@ -100,8 +114,7 @@ async def conceal(table: Table, mark: str, id: str, hidden: str) -> Reply:
 async def change_details(table: Table, mark: str, id: str, *answers: Answer) -> Reply:
     if not any(answers):
         return await show_unit(table, mark, id)
-    names = (blank.name for blank in _DETAILS.blanks)
-    return await _change(table, mark, id, "unit edit", dict(zip(names, answers, strict=True)))
+    return await _change(table, mark, id, "unit edit", _DETAILS.filled(answers))
 
 
 @press("dismiss")
@@ -132,12 +145,11 @@ async def put(table: Table, mark: str, id: str, spot: str) -> Reply:
 
 def _place_form(_mark: str, _id: str, extras: str) -> Form:
     facing = [Blank("facing", "Facing", "N, SE…", default="")] * (extras == "both")
-    altitude = [Blank("altitude", "Altitude", "3, or 30 where the rules use feet", default="")] * (extras != "none")
+    altitude = [ALTITUDE] * (extras != "none")
     return Form((replace(PLACE, default="", note="Where it is, if left empty"), *facing, *altitude), "Move a unit")
 
 
 @form_from("put at", _place_form)
 async def put_at(table: Table, mark: str, id: str, extras: str, *answers: Answer) -> Reply:
-    names = (blank.name for blank in _place_form(mark, id, extras).blanks)
-    given, [first, *_] = dict(zip(names, answers, strict=True)), _chosen(table, mark, id)
+    given, [first, *_] = _place_form(mark, id, extras).filled(answers), _chosen(table, mark, id)
     return await _change(table, mark, id, "gm place", {**given, "at": given["at"] or table.view.standing(first).at})

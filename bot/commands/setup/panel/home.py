@@ -56,8 +56,9 @@ def page(table: Table, lines: list[str], buttons: Buttons, done: Reply | None = 
 
 def home(table: Table, done: Reply | None = None, hint: str = "") -> Reply:
     view = table.view
-    lines = [f"🛠️ {bold(view.name)} · {plain(view.system.title)} · only you see this", *_sides(view), _next_step(view)]
-    return page(table, [*lines, hint], _buttons(table), done)
+    lines = [f"🛠️ {bold(view.name)} · {plain(view.system.title)} · only you see this", *_sides(view)]
+    aims = [counted(len(them), noun) for them, noun in ((view.goals, "goal"), (view.markers, "marker")) if them]
+    return page(table, [*lines, f"🎯 {listed(aims)}" * bool(aims), _next_step(view), hint], _buttons(table), done)
 
 
 def _sides(view: View) -> list[str]:
@@ -96,6 +97,7 @@ def _buttons(table: Table) -> Buttons:
         _before_zones(table) if view.system.map_lacks(view.board) else units,
         (
             on("Map", "board"),
+            replace(on("Goals", "goals"), disabled=bool(view.system.map_lacks(view.board))),
             on("Settings", "settings"),
             *([on("Use a thread", "thread")] if table.has_threads else []),
         ),

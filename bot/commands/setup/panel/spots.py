@@ -3,12 +3,17 @@
 from collections.abc import Callable
 from math import atan2, degrees
 
+from bot.referee.declaring.declare import digest
 from bot.referee.declaring.forms import menu
 from bot.referee.messages import Button, Buttons
 from rules.battle.view import View
 from rules.geometry.cells import cell_name, is_cell, read_cell
 from rules.geometry.lattice import lattice_of
+from rules.names import capitalised
 from rules.refusal import Refusal
+
+TYPED = "typed"  # the spot of one that is asked for on a form
+MOST_ROWS = 4
 
 _COMPASS = (("North-west", "North", "North-east"), ("West", "Middle", "East"), ("South-west", "South", "South-east"))
 _POINTS = {name: (x, y) for y, row in enumerate(_COMPASS) for x, name in enumerate(row)}
@@ -20,10 +25,21 @@ def in_zones(view: View) -> bool:
 
 
 def spot_buttons(view: View, button: Callable[[str, str], Button]) -> Buttons:
-    """Four rows at most. `button` makes one from its label and its spot."""
+    """`MOST_ROWS` at most. `button` makes one from its label and its spot."""
     if in_zones(view):
         return menu("Pick a zone", [button(zone.name, str(zone.id)) for zone in view.board.zones])
     return tuple(tuple(button(name, name) for name in row) for row in _COMPASS)
+
+
+def ways_out(view: View, button: Callable[[str, str], Button]) -> Buttons:
+    """The edges of the map, but for those that are whole zones."""
+    zones = {zone.name for zone in view.board.zones}
+    edges = [each for each in view.system.surveyor(view.field).ways_out() if each not in zones]
+    return menu("Or an edge of the map", [button(capitalised(each), digest(each)) for each in edges])
+
+
+def typed_button(view: View, button: Callable[[str, str], Button]) -> Button:
+    return button("Type a place" if in_zones(view) else "Type a cell", TYPED)
 
 
 def place_of(view: View, spot: str) -> str:
@@ -31,10 +47,11 @@ def place_of(view: View, spot: str) -> str:
     if spot in _POINTS:
         (x, y), board = _POINTS[spot], view.board
         return cell_name((_along(board.width, x), _along(board.height, y)))
-    zone = next((zone for zone in view.board.zones if str(zone.id) == spot), None)
-    if zone is None:
+    zones = {str(zone.id): zone.name for zone in view.board.zones}
+    places = zones | {digest(each): each for each in view.system.surveyor(view.field).ways_out()}
+    if spot not in places:
         raise Refusal("stale", "That zone is no longer on the map.")
-    return zone.name
+    return places[spot]
 
 
 def _along(length: int, third: int) -> int:

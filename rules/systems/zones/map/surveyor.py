@@ -55,6 +55,12 @@ class ZoneSurveyor:
     def is_way_out(self, marker: Marker) -> bool:
         return any(self.chart.leads_off(at) for at in positions_of(self.chart, marker.spots))
 
+    def ways_out(self) -> list[str]:
+        regions, plain = self.chart.regions.values(), self.chart.steering.plain
+        edges = (region.edge(side) for region in regions for side in range(len(region.sides)))
+        positions = dict.fromkeys(ZonePosition(at.zone) if plain else at for at in edges)
+        return [self.chart.name(at) for at in positions if self.chart.leads_off(at)]
+
     def nearest(self, marker: Marker, to: Piece | str | None = None) -> str:
         if to is None:
             return self.chart.name(positions_of(self.chart, marker.spots)[0])

@@ -127,8 +127,12 @@ async def test_zones_are_laid_afresh_only_while_they_are_empty(game):
 
 async def every_button(game):
     """One of each kind on the GM's pages."""
-    taps = "Add foes, Goblin, Back, Back, Edit units, Brann, Move, Back, Back, Map, Back, Settings, Fog, Back, GM role"
-    pages = [await game(DWARF), *await game.run("\n".join(f"!press {label}" for label in taps.split(", ")))]
+    taps = "Add foes, Goblin, Back, Back, Edit units, Brann, Move, Back, Back, Map, Back, Goals, Hill, Back, Add a goal"
+    taps += ", Survive, Back, Back, Back, Settings, Fog, Back, GM role"
+    pages = [
+        await game(f"{DWARF}\n/marker add name:Hill at:K5\n/goal add side:blue kind:survive rounds:3\n!press Refresh")
+    ]
+    pages += await game.run("\n".join(f"!press {label}" for label in taps.split(", ")))
     ids = (button.id for page in pages for row in page.reply.buttons for button in row)
     return list({id.partition(":")[0]: id for id in ids}.values())
 
