@@ -9,7 +9,8 @@ from renders.drawing.room import NAMED, Room
 from renders.files.encoding import Picture, encode
 from renders.layers import reach, threats
 from renders.layers.arcs import draw_arcs
-from renders.layers.coordinates import draw_rulers, name_box, name_over_wash
+from renders.layers.coordinates import name_box, name_over_wash
+from renders.layers.endings import ending_labels
 from renders.layers.fog import dim
 from renders.layers.ground import base, finish
 from renders.layers.header import header_band
@@ -22,6 +23,7 @@ from renders.layers.placing import Placed, place
 from renders.layers.pointers import draw_pointers
 from renders.layers.profile import side_view
 from renders.layers.reach_names import name_cells, naming
+from renders.layers.rulers import draw_rulers
 from renders.layers.sight import shade_unseen
 from renders.layers.tags import draw_tags
 from renders.layers.terrain import height_labels
@@ -53,7 +55,7 @@ def draw_map(scene: Scene, layout: Layout, *, tags: bool = True) -> tuple[Image.
     if scene.threats:
         threats.shade_threats(sheet, layout, scene.threats)
     if scene.reach:
-        reach.shade_reach(sheet, layout, scene.reach, room, over_art=over_art)
+        reach.shade_reach(sheet, layout, scene.reach, room)
     if scene.lit:
         shade_unseen(sheet, layout, scene.lit)
     elif scene.haze:
@@ -66,10 +68,10 @@ def draw_map(scene: Scene, layout: Layout, *, tags: bool = True) -> tuple[Image.
         threats.draw_threats(sheet, layout, scene.threats, room, counter)
     draw_arcs(sheet, layout, scene.arcs, dotted=not scene.reach)
     if marked or scene.threats or (ground.thin_walls and (scene.lit or scene.arcs or scene.reach)):
-        finish(sheet, layout, ground)
+        finish(sheet, layout, ground, {cell for each in marked for cell in each.cells})
     if scene.reach:
         reach.mark_reach(sheet, layout, scene.reach)
-        name_cells(sheet, layout, scene.reach, room)
+        name_cells(sheet, layout, scene)
     if ground.close and not (scene.reach and naming(layout)):
         name_over_wash(sheet, layout, ground)
     draw_paths(sheet, layout, scene.paths, room, in_zones=bool(ground.areas))
@@ -94,6 +96,7 @@ def _label(
     for labels in (
         failure_labels(layout, scene.paths),
         reach.spot_labels(layout, scene.reach or Shading(), counter),
+        ending_labels(layout, placed),
         door_labels(ground, layout),
         height_labels(ground.terrain, layout),
         zone_labels(layout, ground.areas),

@@ -16,10 +16,12 @@ _USUAL = (1120, 780)  # twice Discord's preview
 _LARGEST = 1620
 _LARGEST_OVER_ART = 1320  # each pixel of it costs twice as much to encode
 _READABLE_CELL = 34
-_READABLE_CLOSE = 56
+_READABLE_CLOSE = (40, 56)  # as the width allows: lettering grows with a picture, so a wider one is only slower
 _NARROWEST = 760  # the header needs this much
 _PHONE, _LEGIBLE = 550, 9  # the width at which a phone shows a picture, and the least size of bold letters there
-_RULER = 28
+_RULER, _RULER_OF_TWO_LINES = 28, 43
+_ONE_LINE = 34  # columns, beyond which their letters may need two
+STEPS = (1, 2, 3, 5, 10, 20, 25, 50)  # of the columns and rows, where only some can be named
 HEX_PITCH = sqrt(3) / 2
 
 
@@ -75,7 +77,8 @@ def lay_out(ground: Scenery, frame: Frame) -> Layout:
     across = (frame.columns + 1 / 3) * HEX_PITCH if hexes else frame.columns
     down = frame.rows + 0.5 * hexes
     usual = min((_USUAL[0] - 2 * _RULER) / across, (_USUAL[1] - 2 * _RULER) / down)
-    readable = _READABLE_CLOSE if ground.close else _READABLE_CELL
+    least, most = _READABLE_CLOSE if ground.close else (_READABLE_CELL, _READABLE_CELL)
+    readable = max(least, min(most, (_USUAL[0] - 2 * _RULER) / across))
     largest = _LARGEST_OVER_ART if ground.backdrop and not ground.close else _LARGEST
     room = max(usual, min(readable, (largest - 3 * _RULER) / max(across, down)))
     cell = next((each for each in _CELL_SIZES if each <= room), _CELL_SIZES[-1])
@@ -86,6 +89,7 @@ def lay_out(ground: Scenery, frame: Frame) -> Layout:
     zoom = min(1.75, max(1, round(4 * shrinks) / 4))
     ruler = round(_RULER * zoom) if ground.ruled else 0
     beside = max(ruler + 8 * (frame.bottom >= 99 and ground.ruled), (round(_NARROWEST * zoom) - width) // 2)
+    ruler = round(_RULER_OF_TWO_LINES * zoom) if ruler and frame.columns > _ONE_LINE else ruler
     inner = (beside, ruler, beside + width, ruler + height)
     return Layout(ground.grid, frame, cell, pitch, zoom, (width + 2 * beside, height + 2 * ruler), inner)
 
@@ -105,6 +109,11 @@ def neighbours(grid: Grid, cell: Cell) -> list[Cell]:
         low = y + x % 2
         return [(x, y - 1), (x + 1, low - 1), (x + 1, low), (x, y + 1), (x - 1, low), (x - 1, low - 1)]
     return [(x, y - 1), (x + 1, y), (x, y + 1), (x - 1, y)]
+
+
+def every_so_many(first: int, last: int, step: int) -> range:
+    """Rows with round numbers, and the columns that are as far in."""
+    return range(first + (-first - 1) % step, last + 1, step)
 
 
 @cache

@@ -25,7 +25,7 @@ _FREETYPE = Lock()  # a face may be used by one thread at a time
 def text(words: str, size: int, colour: Paint, halo: Paint | None = None) -> Image.Image:
     words = words.replace("−", "–").replace("≈", "~")  # the bundled font lacks these
     if not halo and is_plain(words):
-        return _composed(words, size, colour)
+        return condensed(words, size, colour)
     edge = max(1, round(size / 8)) if halo else 0
     height = _height(size) + 2 * edge
     with _FREETYPE:
@@ -60,7 +60,7 @@ def shrunk(words: str, size: int, colour: Paint, width: int, halo: Paint | None 
         tenths = 10
         while size > 6 and sum(len(_glyph(each, size, tenths)) for each in words) >= width * _height(size):
             size, tenths = (size, tenths - 1) if tenths > _NARROWEST else (size - 1, tenths)
-        return _composed(words, size, colour, tenths)
+        return condensed(words, size, colour, tenths)
     line = text(words, size, colour, halo)
     if line.width * _NARROWEST / 10 > width:
         line = text(words, max(6, int(size * width * 10 / (line.width * _NARROWEST))), colour, halo)
@@ -80,8 +80,8 @@ def _height(size: int) -> int:
     return 2 * round(size * 0.72)
 
 
-def _composed(words: str, size: int, colour: Paint, tenths: int = 10) -> Image.Image:
-    """From cached letters: every battle has new names, and FreeType takes ten times as long over them."""
+def condensed(words: str, size: int, colour: Paint, tenths: int = 10) -> Image.Image:
+    """Plain words at so many tenths of their width. Cached letters are ten times as quick as FreeType."""
     height = _height(size)
     columns = b"".join([bytes((*colour[:3], 0)) * height, *[_inked(each, size, tenths, colour) for each in words]])
     line = Image.frombuffer("RGBA", (height, len(columns) // (4 * height)), columns, "raw", "RGBA", 0, 1)

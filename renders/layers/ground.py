@@ -1,5 +1,6 @@
 """The base layer: the ground or the GM's art, and on it terrain, zones, walls and coordinates."""
 
+from collections.abc import Collection
 from functools import lru_cache
 from math import ceil
 
@@ -9,15 +10,17 @@ from renders.drawing import palette
 from renders.drawing.cache import base_layer, sprite
 from renders.drawing.layout import Layout
 from renders.files.art import decoded
-from renders.layers.coordinates import draw_names, draw_rulers
+from renders.layers.coordinates import draw_names, name_on_top
 from renders.layers.explored_art import explored_part
 from renders.layers.fog import darken
+from renders.layers.rulers import draw_rulers
 from renders.layers.terrain import draw_terrain, survey
 from renders.layers.walls import draw_thin_walls
 from renders.layers.zones import draw_areas
 from renders.scene import Backdrop, Colour, Expanse, Scenery
 from renders.textures.paving import lattice, off_board, paving
 from renders.textures.surfaces import LANDS
+from rules.field import Cell
 
 Box = tuple[int, int, int, int]
 
@@ -56,9 +59,10 @@ def _drawn(ground: Scenery, layout: Layout) -> Image.Image:
 _kept = base_layer(_drawn)
 
 
-def finish(sheet: Image.Image, layout: Layout, ground: Scenery) -> None:
-    """The top of the base layer, which is drawn again over a reach that would hide its walls."""
+def finish(sheet: Image.Image, layout: Layout, ground: Scenery, marked: Collection[Cell] = ()) -> None:
+    """The top of the base layer, which is drawn again over what would hide its walls, or names in `marked` cells."""
     draw_thin_walls(sheet, layout, ground)
+    name_on_top(sheet, layout, ground, marked)
     draw_rulers(sheet, layout)
 
 

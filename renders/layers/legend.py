@@ -20,13 +20,15 @@ from renders.layers.ground import paper
 from renders.layers.markings import shown as shown_markings
 from renders.layers.markings import swatch
 from renders.layers.paths import warning
+from renders.layers.reach_names import naming
 from renders.layers.sight import light_sign
 from renders.layers.terrain import kind_of, stuff_of
 from renders.layers.threats import threat_sign
 from renders.layers.walls import KEYHOLE, door_sign, wall_sign
-from renders.scene import Frame, Livery, Scene, Scenery, Shading, Token
+from renders.scene import Colour, Frame, Livery, Scene, Scenery, Shading, Token
 from renders.textures.samples import terrain_sign
 from renders.textures.tiles import Stuff
+from rules.geometry.cells import cell_name
 
 _MOST_ROWS = 3  # fewer, if they would only explain badges
 _MOST_ROWS_WITH_GROUND = 5
@@ -51,6 +53,7 @@ def legend_band(
     size, gap, pitch = px(26), px(16), px(32)
     needed = chain(
         _overlays(scene, size, layout.cell),
+        _closer(scene, layout),
         (LegendEntry(None, each) for each in scene.remarks),
         _covered(scene.reach or Shading(), layout),
         _roster(unnamed, names_of(scene.tokens), size),
@@ -98,7 +101,9 @@ def _overlays(scene: Scene, size: int, cell: int) -> Iterator[LegendEntry]:
         yield LegendEntry(light_sign(size, paper(scene.ground), seen=True), "in sight")
         yield LegendEntry(light_sign(size, paper(scene.ground), seen=False), "out of sight")
     if scene.reach:
-        yield from _reach(_within(scene.frame, scene.reach), size, cell, "in reach" if scene.threats else "safe")
+        yield from _reach(
+            _within(scene.frame, scene.reach), size, paper(scene.ground), cell, "in reach" if scene.threats else "safe"
+        )
     if scene.threats:
         most = max([*scene.threats.cells.values(), *scene.threats.spots.values()], default=0)
         words = f"{scene.threats.who} can end here"
@@ -128,19 +133,19 @@ def _within(frame: Frame, shading: Shading) -> Shading:
     )
 
 
-def _washes(shading: Shading, size: int, safe: str) -> Iterator[LegendEntry]:
+def _washes(shading: Shading, size: int, paper: Colour, safe: str) -> Iterator[LegendEntry]:
     if shading.safe:
-        yield LegendEntry(reach.reach_sign(size, None), safe)
+        yield LegendEntry(reach.reach_sign(size, paper, None), safe)
     if shading.provoking & shading.risky.keys():
-        yield LegendEntry(reach.wash("square", size, size, palette.PROVOKING), "provokes")
+        yield LegendEntry(reach.tile_sign(size, paper, palette.PROVOKING), "provokes")
     for band, (name, cells) in enumerate(shading.farther):
         if cells:
-            yield LegendEntry(reach.reach_sign(size, band), f"with {name}")
+            yield LegendEntry(reach.reach_sign(size, paper, band), f"with {name}")
     if shading.risky.keys() - shading.safe.keys() - shading.provoking:
-        yield LegendEntry(reach.wash("square", size, size, palette.RISKY), "risky")
+        yield LegendEntry(reach.tile_sign(size, paper, palette.RISKY), "risky")
 
 
-def _reach(shading: Shading, size: int, cell: int, safe: str) -> Iterator[LegendEntry]:
+def _reach(shading: Shading, size: int, paper: Colour, cell: int, safe: str) -> Iterator[LegendEntry]:
     """`safe` is the word for an ending that takes no roll."""
     if shading.spots:
         yield LegendEntry(pill("1", size - 8, palette.SAFE_INK, palette.SAFE), "moves to get there")
@@ -148,12 +153,10 @@ def _reach(shading: Shading, size: int, cell: int, safe: str) -> Iterator[Legend
         yield LegendEntry(pill("1!", size - 8, palette.RISKY_INK, palette.RISKY), "risky")
     if shading.vantage:
         sign = (
-            pill("1", size - 8, WHITE, palette.TAIL)
-            if shading.spots
-            else reach.wash("square", size, size, palette.ASTERN)
+            pill("1", size - 8, WHITE, palette.TAIL) if shading.spots else reach.tile_sign(size, paper, palette.ASTERN)
         )
         yield LegendEntry(sign, f"an attack bears on {shading.target}")
-    yield from _washes(shading, size, safe)
+    yield from _washes(shading, size, paper, safe)
     endings = [*shading.safe.items(), *shading.risky.items()]
     if cell >= reach.ARROWS_FROM and any(each.facings for _, each in endings):
         yield LegendEntry(_arrow(size, palette.SAFE, palette.SAFE_INK), "facing")
@@ -168,8 +171,14 @@ def _reach(shading: Shading, size: int, cell: int, safe: str) -> Iterator[Legend
             yield LegendEntry(pill(example.partition("\n")[0], size - 9, ink, fill), words)
     if shading.tails:
         yield LegendEntry(_arrow(size, palette.ASTERN, palette.TAIL), "behind an enemy, facing it")
-    if cell < reach.ALTITUDES_FROM and endings:
-        yield LegendEntry(None, "focus: shows a part up close")
+
+
+def _closer(scene: Scene, layout: Layout) -> Iterator[LegendEntry]:
+    """How to see a part of a reach whose cells are too small to hold their names."""
+    if scene.ground.close and naming(layout) not in ("line", "stacked"):
+        frame, command = scene.frame, "/threats" if scene.threats else "/reach"
+        example = cell_name((frame.left + frame.columns // 3, frame.top + frame.rows // 3))
+        yield LegendEntry(None, f"to see round any cell up close: {command} focus:{example}")
 
 
 def _covered(shading: Shading, layout: Layout) -> Iterator[LegendEntry]:
@@ -177,7 +186,7 @@ def _covered(shading: Shading, layout: Layout) -> Iterator[LegendEntry]:
     size = layout.px(31)
     for cell, words in shading.covered.items():
         if words and layout.frame.holds(cell):
-            icon = reach.wash(layout.grid, size * layout.cell_width / layout.cell, size, reach.colour_of(shading, cell))
+            icon = reach.tile_sign(size, palette.PAPER, reach.colour_of(shading, cell), layout.grid)
             yield LegendEntry(icon, words, reach.arrows_of(shading, cell, size))
 
 

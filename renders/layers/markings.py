@@ -60,7 +60,8 @@ def _places(layout: Layout, marking: Marking) -> list[XY]:
     if marking.corners:
         sides = zip(points, [*points[1:], points[0]], strict=True)
         points = [((a[0] + b[0] + middle[0]) / 3, (a[1] + b[1] + middle[1]) / 3) for a, b in sides]
-    return sorted(points, key=lambda point: dist(point, middle))[:_PLACES_TRIED]
+    below = layout.cell / 5 * bool(marking.cells)  # the cell's name
+    return [(x, y + below) for x, y in sorted(points, key=lambda point: dist(point, middle))[:_PLACES_TRIED]]
 
 
 def _mask(layout: Layout, marking: Marking, names: tuple[Rect, int] | None) -> Image.Image:

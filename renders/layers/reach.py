@@ -1,41 +1,41 @@
-"""Where a unit can end its move: a wash that the ground shows through, within a solid line. Longer moves are paler."""
+"""Where a unit can end its move: tiles that the ground shows through, within a solid line. Longer moves are paler."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from PIL import Image
 
 from renders.drawing import palette
 from renders.drawing.cache import sprite
-from renders.drawing.layout import Layout, outline
+from renders.drawing.layout import HEX_PITCH, Layout, outline
 from renders.drawing.palette import WHITE, faded, mix
-from renders.drawing.pen import Pen, around, barb, between, pill, stamp, stroke
+from renders.drawing.pen import XY, Pen, barb, between, pill, stamp, stroke
 from renders.drawing.rims import Rim, draw_rim, sides, weight
 from renders.drawing.room import MARKED, SOLID, Label, Room
+from renders.drawing.tiling import stamp_cells, take_cells
 from renders.scene import VERTICAL, Colour, ShadedCell, Shading
 from rules.field import Cell, Grid
 
 ARROWS_FROM = 26  # pixels to a cell
 ALTITUDES_FROM = 38
-_OVER_ART = 0.76  # how opaque a reach is there, since art may be dark
-_BANDS = (0.82, 0.6)  # of the plain move's opacity
 _PALE = (palette.FARTHER, mix(palette.FARTHER, palette.PAPER, 0.6))
-_FLAT, _FLAT_BELOW = 0.9, 48  # in smaller cells the ground under a band would be only noise, and slow to pack
+_RIMMED_FROM = 2.4  # lines of lettering to a cell: in a smaller one a rim would crowd the name
+_RIMLESS = 0.52  # how opaque a tile is without one
 _NONE = ShadedCell()
 
 
-def shade_reach(sheet: Image.Image, layout: Layout, reach: Shading, room: Room, *, over_art: bool) -> None:
-    opacity, shape = _OVER_ART if over_art else palette.WASH, (layout.grid, layout.cell_width, layout.cell)
-    flat = layout.cell < _FLAT_BELOW and not over_art
+def shade_reach(sheet: Image.Image, layout: Layout, reach: Shading, room: Room) -> None:
+    rimmed, near = layout.cell >= _RIMMED_FROM * layout.legible, {*reach.safe, *reach.risky}
+    tinted = partial(_tile, layout.grid, layout.cell_width, layout.cell, rimmed=rimmed)
     for band, (_, cells) in enumerate(reach.farther):
-        sheer = _FLAT if flat else opacity if over_art else opacity * _BANDS[band]
-        pale = wash(*shape, _PALE[band], sheer)
-        for cell in sorted(filter(layout.frame.holds, cells)):
-            stamp(sheet, pale, layout.at(cell))
-    washes = {colour: wash(*shape, colour, opacity) for colour in {colour_of(reach, c) for c in _shown(layout, reach)}}
-    for cell in _shown(layout, reach):
-        centre = layout.at(cell)
-        stamp(sheet, washes[colour_of(reach, cell)], centre)
-        room.take(around(centre, layout.pitch, layout.cell), SOLID if cell in reach.tails else MARKED)
+        stamp_cells(sheet, layout, tinted(_PALE[band]), cells)
+    alike: dict[Colour, list[Cell]] = {}
+    for cell in sorted(near):
+        alike.setdefault(colour_of(reach, cell), []).append(cell)
+    for colour, members in alike.items():
+        stamp_cells(sheet, layout, tinted(colour), members)
+    take_cells(room, layout, near.union(*(cells for _, cells in reach.farther)), MARKED)
+    take_cells(room, layout, reach.tails, SOLID)
 
 
 def outline_reach(sheet: Image.Image, layout: Layout, reach: Shading) -> None:
@@ -53,11 +53,11 @@ def _band_rim(heavy: float, band: int) -> Rim:
 
 
 @sprite
-def reach_sign(size: int, band: int | None) -> Image.Image:
+def reach_sign(size: int, paper: Colour, band: int | None) -> Image.Image:
     """For the legend: the safe cells, or a band."""
-    rim = Rim(palette.SAFE_INK, size / 8) if band is None else _band_rim(size / 8, band)
-    image, near, far = Image.new("RGBA", (size, size), WHITE), size / 8, size * 7 / 8
-    image.paste((*(palette.SAFE if band is None else _PALE[band]), 255), (2, 2, size - 2, size - 2))
+    if band is None:
+        return tile_sign(size, paper, palette.SAFE)
+    image, rim, near, far = tile_sign(size, paper, _PALE[band]).copy(), _band_rim(size / 8, band), 4, size - 2
     square = [(near, near), (far, near), (far, far), (near, far), (near, near)]
     stroke(image, square, rim.colour, rim.width, size / 8 * bool(rim.dashes))
     return image
@@ -75,16 +75,13 @@ def arrows_of(reach: Shading, cell: Cell, size: int) -> Image.Image:
     )
 
 
-def _shown(layout: Layout, reach: Shading) -> list[Cell]:
-    return sorted(filter(layout.frame.holds, {*reach.safe, *reach.risky}))
-
-
 def mark_reach(sheet: Image.Image, layout: Layout, reach: Shading) -> None:
     """Facings, and the cells that matter most. They go over any threats."""
-    for cell in _shown(layout, reach) if layout.cell >= ARROWS_FROM else ():
-        if reach.safe.get(cell, _NONE).facings or reach.risky.get(cell, _NONE).facings or cell in reach.tails:
-            stamp(sheet, arrows_of(reach, cell, layout.cell), layout.at(cell))
-    for cell in (cell for cell in _shown(layout, reach) if cell in reach.tails or cell in reach.vantage):
+    turned = {cell for layer in (reach.safe, reach.risky) for cell, each in layer.items() if each.facings}
+    for cell in sorted(filter(layout.frame.holds, turned.union(reach.tails))) if layout.cell >= ARROWS_FROM else ():
+        stamp(sheet, arrows_of(reach, cell, layout.cell), layout.at(cell))
+    vantage = [cell for cell in reach.safe if cell in reach.vantage] if reach.vantage else []
+    for cell in sorted(filter(layout.frame.holds, [*reach.tails, *vantage])):
         x, y = layout.at(cell)
         corners = [(x + a, y + b) for a, b in outline(layout.grid, layout.cell_width, layout.cell)]
         stroke(
@@ -107,23 +104,42 @@ def spot_labels(layout: Layout, reach: Shading, counter: int) -> Iterator[Label]
 
 
 @sprite
-def wash(grid: Grid, width: float, height: int, colour: Colour, opacity: float = 1) -> Image.Image:
-    """A risky cell has a broken border, and a provoking one a dark corner."""
-    pen = Pen(width + 2, height + 2)
-    gap = 1 if height < 22 else 2
-    corners = outline(grid, width - gap * width / height, height - gap)
-    pen.polygon(corners, faded(colour, opacity))
+def _tile(grid: Grid, width: float, height: int, colour: Colour, *, rimmed: bool = True) -> Image.Image:
+    """A pane of tinted glass, whose rim is light within and dark without, to show on any ground.
+
+    A risky one has a broken rim, and a provoking one a dark corner.
+    """
+    pen, thin = Pen(width + 2, height + 2), max(1, height / 48)
+
+    def inset(by: float) -> list[XY]:
+        return outline(grid, width - 2 * by * width / height, height - 2 * by)
+
+    if not rimmed:
+        pen.polygon(corners := inset(0.5 if height < 22 else 1), faded(colour, _RIMLESS))
+    else:
+        pen.polygon(corners := inset(1.5 * thin), mix(colour, palette.INK, 0.3 if colour in _PALE else 0.42))
+        pen.polygon(inset(2.5 * thin), colour)
+        pen.polygon(inset(4 * thin), faded(colour, palette.WASH))
     if colour == palette.PROVOKING:
         tip = min(corners, key=lambda corner: corner[1] - corner[0])
         at = corners.index(tip)
-        sides = (between(tip, corners[(at + way) % len(corners)], 0.4) for way in (-1, 1))
+        sides = (between(tip, corners[(at + way) % len(corners)], 0.28) for way in (-1, 1))
         pen.polygon([tip, *sides], palette.DANGER)
     if colour == palette.RISKY:
+        corners = inset(2.5 * thin)
         for start, end in zip(corners, [*corners[1:], corners[0]], strict=True):
-            for share in (0.12, 0.62):
-                dash = [between(start, end, share), between(start, end, share + 0.26)]
-                pen.line(dash, mix(palette.RISKY, palette.RISKY_INK, 0.55), max(1, height / 40))
+            for share in (0.14, 0.64):
+                pen.line([between(start, end, share), between(start, end, share + 0.22)], palette.RISKY_INK, 2.4 * thin)
     return pen.done()
+
+
+@sprite
+def tile_sign(size: int, paper: Colour, colour: Colour, grid: Grid = "square") -> Image.Image:
+    """For the legend, as it looks on the ground."""
+    width = size / HEX_PITCH if grid == "hex" else size
+    pen = Pen(width + 2, size + 2)
+    pen.polygon(outline(grid, width - 2, size - 2), paper)
+    return Image.alpha_composite(pen.done(), _tile(grid, width, size, colour))
 
 
 @sprite
@@ -137,7 +153,8 @@ def _arrows(size: int, safe: tuple[int, ...], risky: tuple[int, ...], tail: int 
         elif angle == tail:
             pen.polygon(barb(angle, size * 0.25 + out, size * 0.53 + out, size * 0.4), palette.TAIL, WHITE, 1)
         elif angle in safe:
-            pen.polygon(barb(angle, size * 0.44 + out - length, size * 0.44 + out, length * 1.4), palette.SAFE_INK)
+            head = barb(angle, size * 0.44 + out - length, size * 0.44 + out, length * 1.4)
+            pen.polygon(head, palette.SAFE_INK, mix(palette.SAFE, WHITE, 0.6), 1.25)
         else:
             head = barb(angle, size * 0.44 + out - length * 0.85, size * 0.42 + out, length * 0.95)
             pen.polygon(head, WHITE, palette.RISKY_INK, max(1, size / 48))

@@ -6,20 +6,21 @@ from typing import Literal
 from PIL import Image
 
 from renders.drawing import lettering, palette
+from renders.drawing.cell_names import LINE, NARROWEST, Setting, width_of, write_names
 from renders.drawing.layout import Layout, column_name
-from renders.drawing.pen import XY, around, stamp
-from renders.drawing.room import MARKED, Room
+from renders.drawing.palette import WHITE, faded
+from renders.drawing.pen import around, stamp
+from renders.layers.coordinates import crossed
 from renders.layers.reach import ALTITUDES_FROM
-from renders.scene import VERTICAL, ShadedCell, Shading
+from renders.layers.terrain import lies
+from renders.scene import VERTICAL, Scene, ShadedCell, Shading
 from rules.field import Cell
-from rules.geometry.cells import cell_name
 
-_LINE = 0.84  # of its size, the height of a line of capitals that is set close
-_NARROWED = 0.82  # of its width, what a name can be squeezed to
 _OVERRUN = 1.85  # times the width of its cell
+_HALO = faded(WHITE, 0.72)  # the ground shows through a reach, and may be dark
+_INK = (palette.NAME_INK, _HALO)
 _NONE = ShadedCell()
 
-Lines = list[tuple[Image.Image, int]]  # each with its size
 Naming = Literal["line", "stacked", "chequered"]
 
 
@@ -29,15 +30,14 @@ def naming(layout: Layout) -> Naming | None:
 
     In a line, or letters over figures, or else only every other cell, where a name may run over its edges.
     """
-    frame, size = layout.frame, layout.legible
-    columns = map(column_name, range(frame.left, frame.right + 1))
-    letters = max(lettering.text(each, size, palette.INK).width for each in columns)
-    figures = lettering.text(str(frame.bottom + 1), size, palette.INK).width
-    if (letters + figures) * _NARROWED <= _width(layout):
+    frame, size, room = layout.frame, layout.legible, _width(layout) * 10 / NARROWEST
+    letters = max(width_of(column_name(each), size) for each in range(frame.left, frame.right + 1))
+    figures = width_of(str(frame.bottom + 1), size)
+    if letters + figures <= room:
         return "line"
-    if max(letters, figures) * _NARROWED <= _width(layout) and 2 * _LINE * size <= layout.cell + 1:
+    if max(letters, figures) <= room + size / 4 and 2 * LINE * size <= layout.cell + 1:
         return "stacked"
-    fits = (letters + figures) * _NARROWED <= _width(layout) * _OVERRUN and _LINE * size <= layout.cell
+    fits = letters + figures <= room * _OVERRUN and LINE * size <= layout.cell
     return "chequered" if fits and layout.grid == "square" else None
 
 
@@ -45,23 +45,30 @@ def _width(layout: Layout) -> int:
     return layout.pitch - 3
 
 
-def name_cells(sheet: Image.Image, layout: Layout, reach: Shading, room: Room) -> None:
-    form, width, legible = naming(layout), _width(layout), layout.legible
-    if form is None:
+def name_cells(sheet: Image.Image, layout: Layout, scene: Scene) -> None:
+    reach, form, legible = scene.reach, naming(layout), layout.legible
+    if reach is None or form is None:
         return
+    cells = {*filter(layout.frame.holds, _named(reach, form) - reach.covered.keys())}
+    if layout.cell >= ALTITUDES_FROM:
+        high = cells & {cell for layer in (reach.safe, reach.risky) for cell, each in layer.items() if each.altitudes}
+        for cell in sorted(high):
+            _write_altitudes(sheet, layout, cell, reach.safe.get(cell, _NONE), reach.risky.get(cell, _NONE))
+        cells -= high
     size = max(legible, min(22, round(layout.cell * 0.28))) if form == "line" else legible
-    widest = round(width * _OVERRUN) if form == "chequered" else width
-    for cell in sorted(filter(layout.frame.holds, _named(reach, form) - reach.covered.keys())):
-        centre, safe, risky = layout.at(cell), reach.safe.get(cell, _NONE), reach.risky.get(cell, _NONE)
-        if (safe.altitudes or risky.altitudes) and layout.cell >= ALTITUDES_FROM:
-            _write(sheet, centre, _with_altitudes(layout, cell, safe, risky))
-        elif form == "stacked":
-            parts = (column_name(cell[0]), str(cell[1] + 1))
-            _write(sheet, centre, [(lettering.shrunk(each, size, palette.NAME_INK, widest), size) for each in parts])
-        else:
-            stamp(sheet, lettering.shrunk(cell_name(cell), size, palette.NAME_INK, widest), centre)
-        if cell not in reach.safe:
-            room.take(around(centre, width, legible), MARKED)
+    width = _width(layout) * (_OVERRUN if form == "chequered" else 1)
+    bare = _on_bare_ground(layout, scene, cells)
+    for ink, these in ((palette.NAME_INK, None), bare), (_INK, cells - bare):
+        write_names(sheet, layout, these, Setting(size, ink, width, stacked=form == "stacked"))
+
+
+def _on_bare_ground(layout: Layout, scene: Scene, cells: set[Cell]) -> set[Cell]:
+    """Where a name needs no halo."""
+    ground = scene.ground
+    if ground.backdrop or scene.lit or (scene.haze and scene.haze.visible != scene.haze.explored):
+        return set()
+    walled = crossed(layout, ground.thin_walls, around((0, 0), layout.pitch * 0.6, layout.cell * 0.6))
+    return cells.difference(lies(ground.terrain, layout.frame), walled, *(each.cells for each in scene.markings))
 
 
 def _named(reach: Shading, form: Naming) -> set[Cell]:
@@ -72,22 +79,18 @@ def _named(reach: Shading, form: Naming) -> set[Cell]:
     return near | far
 
 
-def _write(sheet: Image.Image, centre: XY, lines: Lines) -> None:
-    x, y = centre[0], centre[1] - sum(size for _, size in lines) * _LINE / 2
-    for image, size in lines:
-        stamp(sheet, image, (x, y + size * _LINE / 2))
-        y += size * _LINE
-
-
-def _with_altitudes(layout: Layout, cell: Cell, safe: ShadedCell, risky: ShadedCell) -> Lines:
-    """The risky go below the safe. The name gives way to them only if both could not be read."""
-    legible = layout.legible
-    inks = (safe, palette.INK, None), (risky, palette.RISKY_INK, palette.RISKY)  # brown alone is lost over a pit
-    figures = [(line, ink, halo) for each, ink, halo in inks for line in each.altitudes.splitlines()]
-    left = layout.cell * 0.8 / _LINE - legible
+def _write_altitudes(sheet: Image.Image, layout: Layout, cell: Cell, safe: ShadedCell, risky: ShadedCell) -> None:
+    """Under its name, and the risky below the safe. The name is left to the rulers only if both could not be read."""
+    legible, (x, y) = layout.legible, layout.at(cell)
+    halos = (safe, _HALO), (risky, palette.RISKY)
+    figures = [(line, halo) for each, halo in halos for line in each.altitudes.splitlines()]
+    left = layout.cell * 0.8 / LINE - legible
     named = naming(layout) == "line" and left / len(figures) >= legible * 0.85
     size = min(20, round(layout.cell * 0.3), int((left + legible * (not named)) / len(figures)))
     flanked = {*safe.facings, *risky.facings} - {0, 180, VERTICAL}
-    width = round(layout.cell * (0.6 if flanked else 0.8))
-    name = [(lettering.shrunk(cell_name(cell), legible, palette.SAFE_INK, _width(layout)), legible)] * named
-    return name + [(lettering.shrunk(words, size, ink, width, halo), size) for words, ink, halo in figures]
+    width, block = round(layout.cell * (0.66 if flanked else 0.86)), size * LINE * len(figures)
+    top = y - (block - legible * LINE * named) / 2
+    for index, (words, halo) in enumerate(figures):
+        stamp(sheet, lettering.shrunk(words, size, palette.INK, width, halo), (x, top + (index + 0.5) * size * LINE))
+    if named:
+        write_names(sheet, layout, [cell], Setting(legible, _INK, _width(layout), block / 2 + 1))

@@ -229,7 +229,7 @@ def _height_labels(patches: tuple[Patch, ...], layout: Layout) -> list[Label]:
         if height and kind != "difficult" and (layout.cell >= _SMALLEST_LETTERED or len(cells) >= 9):
             middle = (sum(x for x, _ in cells) / len(cells), sum(y for _, y in cells) / len(cells))
             nearest = map(layout.at, nsmallest(_PLACES_TRIED, cells, key=partial(dist, middle)))
-            places = [(x, y + layout.cell * 0.16) for x, y in nearest]
+            places = [(x, y + layout.cell * 0.3) for x, y in nearest]
             words = f"{'+' if kind == 'high ground' else '–'}{abs(height)}"
             labels.append(Label(pill(words, layout.legible, WHITE, mix(COLOURS[kind], INK, 0.65)), places, places[0]))
     return labels

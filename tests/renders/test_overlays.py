@@ -10,11 +10,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from renders.drawing import lettering, palette
+from renders.drawing import palette
 from renders.drawing.layout import lay_out
-from renders.drawing.room import Room
 from renders.layers.header import header_band
-from renders.layers.reach_names import name_cells
 from renders.picture import render
 from renders.scene import Art, Backdrop, Expanse, Frame, Haze, Marking, Scene, Scenery, ShadedCell, Shading, Threats
 from rules.battle.sight.areas import COLOURS, PATTERNS
@@ -79,6 +77,12 @@ def middle(under, overlays, colour="orange", pattern="stripes"):
     return np.asarray(image.resize((side, side), Image.Resampling.LANCZOS, box), float)
 
 
+@pytest.fixture(autouse=True)
+def without_names(monkeypatch):
+    """A reach must show by its own look, and not by the names in it."""
+    monkeypatch.setattr("renders.picture.name_cells", lambda *_: None)
+
+
 @pytest.mark.parametrize("under", [*ARTS, *get_args(Surface)])
 def test_every_pile_of_overlays_is_told_from_every_other_by_any_eye(under):
     piles = {each: middle(under, each) for count in range(5) for each in combinations(OVERLAYS, count)}
@@ -95,24 +99,3 @@ def test_an_area_of_any_colour_and_pattern_shows_in_grey_with_or_without_a_reach
         for colour, pattern in zip(COLOURS, cycle(PATTERNS)):
             marked = lab(middle(under, (*others, "area"), colour, pattern), "greyscale")
             assert apart(bare, marked) > ENOUGH, (others, colour, pattern)
-
-
-@pytest.mark.parametrize(
-    ("grid", "frame", "share"),
-    [
-        ("hex", Frame(0, 0, 14, 11), 1),
-        ("square", Frame(0, 0, 26, 26), 1),
-        ("hex", Frame(100, 100, 120, 118), 1),
-        ("square", Frame(120, 120, 146, 146), 1),
-        ("square", Frame(0, 0, 38, 38), 0.25),
-    ],
-)
-def test_the_cells_of_a_reach_and_its_bands_are_named_nine_pixels_high_on_a_phone(monkeypatch, grid, frame, share):
-    layout, heights = lay_out(Scenery(grid, 200, 200, close=True), frame), []
-    cells = list(layout.cells())
-    monkeypatch.setattr("renders.layers.reach_names.stamp", lambda _, image, at: heights.append((image.height, at)))
-    reach = Shading(dict.fromkeys(cells[:90], ShadedCell()), farther=(("Dash", frozenset(cells[90:])),))
-    name_cells(Image.new("RGB", (1, 1)), layout, reach, Room(layout))
-    least = lettering.text("A", int(9 * layout.size[0] / PHONE), palette.INK).height
-    assert min(height for height, _ in heights) >= least
-    assert len(heights) >= share * len(cells)

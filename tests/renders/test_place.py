@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from renders.drawing import palette
+from renders.drawing import cell_names, lettering, palette
 from renders.drawing.layout import lay_out
-from renders.layers import coordinates, ground
+from renders.layers import ground, rulers
 from renders.layers.coordinates import name_box, named_every
 from renders.layers.ground import base
 from renders.picture import render
@@ -139,14 +139,14 @@ SIZES = [(5, 5), (13, 8), (17, 12), (26, 14), (27, 18), (36, 36), (60, 20), (10,
 @GRIDS
 @pytest.mark.parametrize("size", SIZES)
 def test_no_coordinate_is_under_nine_pixels_on_a_phone(grid, size, monkeypatch):
-    coordinates._inked.cache_clear()
-    written, text = {}, coordinates.lettering.text
+    cell_names._part.cache_clear()
+    written, text = {}, lettering.condensed
     monkeypatch.setattr(
-        coordinates.lettering, "text", lambda words, size, *ink: text(words, written.setdefault(size, size), *ink)
+        lettering, "condensed", lambda words, size, *ink: text(words, written.setdefault(size, size), *ink)
     )
     scenery = Scenery(grid, *size)
     layout = lay_out(scenery, scenery.extent)
-    coordinates._letters.__wrapped__(layout)
+    rulers._letters.__wrapped__(layout)
     sheet = ground._drawn(scenery, layout)
     assert min(written) * PHONE / sheet.width >= 9
     (left, _, right, _), every = name_box(scenery, layout)

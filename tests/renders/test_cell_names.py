@@ -1,0 +1,140 @@
+"""On a phone, each cell that a player may have to type is named in it, beside it or by both rulers."""
+
+from dataclasses import replace
+from itertools import pairwise, product
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from renders.drawing import lettering, palette
+from renders.drawing.layout import column_name, lay_out
+from renders.drawing.room import Room
+from renders.layers import endings, legend, reach_names, rulers
+from renders.layers.coordinates import name_box
+from renders.picture import draw_map
+from renders.scene import Frame, Marking, Scene, Scenery, ShadedCell, Shading, Token
+from rules.field import ThinWall
+from rules.geometry.cells import cell_name
+
+PHONE, LEAST = 550, 9
+GRIDS = pytest.mark.parametrize("grid", ["square", "hex"])
+CORNERS = pytest.mark.parametrize("far", [False, True], ids=["at A1", "at GR200"])
+BLUE = palette.liveries(["blue"])["blue"]
+
+
+def reach_of(grid, side, far):
+    """A reach that fills a frame of so many cells each way, half of it a longer move."""
+    first = (200 - side) * far
+    frame = Frame(first, first, first + side - 1, first + side - 1)
+    cells = list(product(range(first, first + side), repeat=2))
+    reach = Shading(dict.fromkeys(cells[::2], ShadedCell()), farther=(("Dash", frozenset(cells[1::2])),))
+    scene = Scene(Scenery(grid, 200, 200, close=True), frame, reach=reach)
+    return scene, lay_out(scene.ground, frame), set(cells)
+
+
+def on_ruler(monkeypatch, ruler, layout, **side):
+    """Each name on it, with the box of its ink. All are large enough, and none touches another or is cut."""
+    words, boxes, condensed = {}, {}, lettering.condensed
+
+    def lettered(text, size, *more):
+        assert size * PHONE / layout.size[0] >= LEAST
+        words[id(image := condensed(text, size, *more))] = text
+        return image
+
+    def stamped(_, image, at):
+        corner = np.array(at) - np.array(image.size) / 2
+        boxes[words[id(image)]] = np.tile(corner, 2) + image.getchannel("A").point(lambda a: a > 128).getbbox()
+
+    with monkeypatch.context() as patched:
+        patched.setattr(lettering, "condensed", lettered)
+        patched.setattr(lettering, "shrunk", lettering.shrunk.__wrapped__)
+        patched.setattr(rulers, "stamp", stamped)
+        strip = ruler.__wrapped__(layout, **side)
+    every = list(boxes.values())
+    for one, other in (*pairwise(every), *pairwise(every[::2]), *pairwise(every[1::2])):
+        assert (one[2:] <= other[:2]).any() or (other[2:] <= one[:2]).any()
+    assert all((box[:2] >= -1).all() and (box[2:] <= np.array(strip.size) + 1).all() for box in every)
+    return boxes
+
+
+def in_cells(monkeypatch, scene, layout):
+    named = set()
+
+    def written(_, __, cells, setting):
+        assert setting.size * PHONE / layout.size[0] >= LEAST
+        named.update(cells)
+
+    monkeypatch.setattr(reach_names, "write_names", written)
+    reach_names.name_cells(Image.new("RGB", (1, 1)), layout, scene)
+    return named
+
+
+@GRIDS
+@CORNERS
+@pytest.mark.parametrize("side", [5, 9, 13, 17, 20, 23, 27])
+def test_every_cell_of_a_usual_reach_holds_its_name(grid, side, far, monkeypatch):
+    scene, layout, cells = reach_of(grid, side, far)
+    assert in_cells(monkeypatch, scene, layout) == cells
+
+
+@GRIDS
+@CORNERS
+@pytest.mark.parametrize("side", [5, 17, 27, 31, 34, 35, 39, 43, 47, 52])
+def test_the_rulers_name_every_column_and_row_of_a_wide_one(grid, side, far, monkeypatch):
+    _, layout, cells = reach_of(grid, side, far)
+    assert on_ruler(monkeypatch, rulers._letters, layout).keys() == {column_name(x) for x, _ in cells}
+    left, right = (on_ruler(monkeypatch, rulers._numbers, layout, at_left=each) for each in (True, False))
+    assert left.keys() == right.keys() == {str(y + 1) for _, y in cells}
+    assert all(left[row][1] == right[row][1] for row in left)
+    for x, y in cells:  # its own number is the nearest to each cell, high or low
+        middle = left[str(y + 1)][1::2].mean() + layout.inner[1]
+        assert abs(middle - layout.at((x, y))[1]) < layout.cell * 0.4
+
+
+@GRIDS
+@CORNERS
+@pytest.mark.parametrize("side", [9, 27, 31, 36, 45, 60, 83, 130, 200])
+def test_a_reach_that_cannot_hold_its_names_says_how_to_see_a_part(grid, side, far, monkeypatch):
+    scene, layout, cells = reach_of(grid, side, far)
+    assert on_ruler(monkeypatch, rulers._letters, layout)
+    assert on_ruler(monkeypatch, rulers._numbers, layout, at_left=True)
+    told = [entry.words for entry in legend._closer(scene, layout)]
+    assert bool(told) == (in_cells(monkeypatch, scene, layout) != cells)
+    assert all(words.partition("/reach focus:")[2] in map(cell_name, cells) for words in told)
+
+
+@GRIDS
+@pytest.mark.parametrize("side", [12, 30, 90, 200])
+def test_each_round_of_a_route_has_its_cell_named_beside_it(grid, side, monkeypatch):
+    cells = [(200 - side + side * n // 5, 199 - side * n // 6) for n in range(5)]
+    ghosts = tuple(Token(str(n), "Roc", BLUE, at, cell_name(at), ghost=True) for n, at in enumerate(cells, 1))
+    scene = Scene(Scenery(grid, 200, 200), Frame(200 - side, 200 - side, 199, 199), tokens=ghosts)
+    layout, pills, put, pill = lay_out(scene.ground, scene.frame), {}, [], endings.pill
+    monkeypatch.setattr(
+        endings, "pill", lambda words, size, *ink: pills.setdefault((words, size), pill(words, size, *ink))
+    )
+    monkeypatch.setattr(Room, "_stamp", lambda _, __, image, centre: put.append(image))
+    draw_map(scene, layout)
+    assert [
+        words for (words, size), image in pills.items() if image in put and size * PHONE / layout.size[0] >= LEAST
+    ] == [*map(cell_name, cells)]
+
+
+@pytest.mark.parametrize("size", [(13, 8), (17, 11), (26, 14)])
+@pytest.mark.parametrize("over", ["walls", "an area"])
+def test_no_wall_or_area_lies_on_a_letter_of_a_name(size, over):
+    bare = Scene(ground := Scenery("square", *size, surface="snow"), ground.extent)
+    layout = lay_out(ground, bare.frame)
+    ends = [((2.5, 2.5), (9.5, 2.5)), ((3.5, 0.5), (3.5, 6.5)), ((4.5, 4.5), (8.5, 6.5)), ((4.5, 3), (9.5, 2.6))]
+    area = Marking("Web", "", palette.SIDES["orange"], "lattice", frozenset(product(range(3, 8), range(3, 6))))
+    walled = replace(ground, thin_walls=tuple(ThinWall(*each) for each in ends))
+    scene = replace(bare, ground=walled) if over == "walls" else replace(bare, markings=(area,))
+    plain, covered = (draw_map(each, layout, tags=False)[0].convert("L") for each in (bare, scene))
+    (left, top, right, bottom), every = name_box(ground, layout)
+    for x, y in map(layout.at, product(range(every - 1, 11, every), range(every - 1, 8, every))):
+        before, after = (np.asarray(each.crop((x + left, y + top, x + right, y + bottom))) for each in (plain, covered))
+        ink = before < before.min() + 12
+        beside = (np.roll(ink, 1, 1) | np.roll(ink, -1, 1) | np.roll(ink, 1, 0) | np.roll(ink, -1, 0)) & (before > 205)
+        assert after[ink].max() < 135
+        assert np.percentile(after[beside], 12) > 160
