@@ -12,7 +12,7 @@ from bot.referee.words.text import named
 from rules.battle import clocks, rewording
 from rules.battle.events import RulesSet, TakebackSet, UnitsSet
 from rules.battle.knowledge import Secret
-from rules.battle.log import Line, Record
+from rules.battle.log import Line, Record, condensed
 from rules.battle.state import Takeback
 from rules.battle.units import Person
 from storage.records import Change, NewEntry, NewPost
@@ -85,7 +85,7 @@ async def save(sitting: Sitting, command: str, by: Person | None = None) -> None
     if sitting.events or sitting.lines:
         battle = sitting.battle
         people = battle.people() | ({by.id} if by else set()) | _spoken_of(sitting)
-        record = Record(by, command, tuple(sitting.events), _logged(sitting, by))
+        record = Record(by, command, condensed(sitting.events), _logged(sitting, by))
         change = replace(
             change,
             state=BATTLE.write(battle),

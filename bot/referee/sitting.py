@@ -25,6 +25,7 @@ from rules.battle.sight.scouting import Journey, Witnesses, effort_to_look, is_u
 from rules.battle.state import Battle, Turns
 from rules.battle.units import Person, Unit
 from rules.battle.view import View, view_of
+from rules.board.copies import altered
 from rules.dice.pools import Dice
 from rules.refusal import Refusal
 from rules.system import Effort, System
@@ -183,23 +184,16 @@ class Sitting:
     def _apply(self, events: Iterable[Event]) -> None:
         for event in events:
             self._battle = fold(self._battle, [event])
-            if isinstance(event, TurnsSet) and self._outdates(event):
-                self.events.pop()
             self.events.append(event)
             self._views.clear()
 
-    def _outdates(self, event: TurnsSet) -> bool:
-        """Of several changes to the turn in a row, the log needs only the last of each round."""
-        last = self.events[-1] if self.events else None
-        return isinstance(last, TurnsSet) and last.turns.round == event.turns.round
-
     def change(self, unit: Unit, **changes: Any) -> Unit:
         """Change the real unit, whichever view `unit` came from."""
-        self.emit(UnitsSet((replace(self.battle.unit(unit.id), **changes),)))
+        self.emit(UnitsSet((altered(self.battle.unit(unit.id), **changes),)))
         return self.battle.unit(unit.id)
 
     def change_turns(self, **changes: Any) -> None:
-        if (turns := replace(self.battle.turns, **changes)) != self.battle.turns:
+        if (turns := altered(self.battle.turns, **changes)) != self.battle.turns:
             self.emit(TurnsSet(turns))
 
     def tell(self, text: str, *about: Unit, secret: Secret | None = None, speaker: Person | None = None) -> None:

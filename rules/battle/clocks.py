@@ -29,7 +29,8 @@ def deadline(battle: Battle, clock: Clock) -> datetime | None:
 
 
 def deadlines(battle: Battle) -> dict[int, datetime]:
-    return {clock.person: at for clock in running(battle) if (at := deadline(battle, clock))}
+    timed = running(battle) if any(deadline(battle, clock) for clock in battle.turns.clocks) else []
+    return {clock.person: at for clock in timed if (at := deadline(battle, clock))}
 
 
 def reminder(battle: Battle, clock: Clock) -> datetime | None:

@@ -28,7 +28,7 @@ def waiting_for(
 
 def brought_up_to_date(battle: Battle) -> list[Unit]:
     """The units with a condition whose turn has come, ended or been given back, as they should now be."""
-    waiting = [unit for unit in battle.units if any(each.waits for each in unit.conditions)]
+    waiting = [unit for unit in battle.units if unit.conditions and any(each.waits for each in unit.conditions)]
     now = (tuple(replace(each, until=_until(battle, each)) for each in unit.conditions) for unit in waiting)
     return [replace(unit, conditions=new) for unit, new in zip(waiting, now, strict=True) if new != unit.conditions]
 

@@ -82,16 +82,20 @@ class Knowledge:
     def played(self) -> list[Unit]:
         units, viewer = self.battle.units, self.viewer
         if viewer.side is not None:
-            return [replace(unit, vouched=True) for unit in units if unit.side == viewer.side]
-        return [] if viewer.person is None else [self._held(unit) for unit in units if self._plays(unit)]
+            return [unit if unit.vouched else replace(unit, vouched=True) for unit in units if unit.side == viewer.side]
+        if viewer.person is None:
+            return []
+        if not self.battle.absences:
+            return [unit for unit in units if unit.owner.id == viewer.person]
+        return [self._held(unit) for unit in units if self._plays(unit)]
 
     @cached_property
     def sides(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(unit.side for unit in self.played if unit.vouched))
+        return tuple({unit.side: None for unit in self.played if unit.vouched})
 
     @cached_property
     def welcome_on(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(unit.side for unit in self.played if unit.welcome))
+        return tuple({unit.side: None for unit in self.played if unit.welcome})
 
     @cached_property
     def _own(self) -> set[str]:
@@ -122,7 +126,7 @@ class Knowledge:
     @cached_property
     def eyes(self) -> tuple[str, ...]:
         """The sides whose sight they share under fog. A second side is no spyglass, unless a GM gave them it."""
-        sides = dict.fromkeys(unit.side for unit in self.played)
+        sides = {unit.side: None for unit in self.played}
         return tuple(sides if len(sides) == 1 else dict.fromkeys((*self.sides, *self.welcome_on)))
 
     @cached_property
@@ -156,15 +160,17 @@ class Knowledge:
 
     @cached_property
     def units(self) -> tuple[Unit, ...]:
-        return tuple(self._as_known(unit) for unit in self.battle.units if self.knows(unit))
+        return tuple([self._as_known(unit) for unit in self._known])
+
+    @property
+    def _known(self) -> list[Unit]:
+        clear = not (self.in_fog or self._at_home)
+        return [unit for unit in self.battle.units if (clear and not unit.hidden) or self.knows(unit)]
 
     @property
     def positions(self) -> list[object]:
         """Equal for two states of a battle in which they know the same units to be in the same places."""
-        if self.in_fog or self._at_home:
-            units: Iterable[Unit] = self.units
-        else:
-            units = [unit for unit in self.battle.units if not unit.hidden or self.knows(unit)]
+        units = self.units if self.in_fog else self._known
         return [each for unit in units for each in (unit.id, unit.pose, unit.trail, unit.exited, unit.down)]
 
     @property
@@ -224,7 +230,7 @@ class Knowledge:
         if self.in_fog:
             met = {*players_sides(self.battle), *(each.side for each in (*self.units, *self.memory.marks))}
             public = (side for side in public if side in met)
-        return tuple(dict.fromkeys([*public, *(unit.side for unit in self.units)]))
+        return tuple(dict.fromkeys([*public, *{unit.side: None for unit in self.units}]))
 
     @property
     def board(self) -> Board:
@@ -323,11 +329,11 @@ class Knowledge:
         """Enough of where the round stands to play on from it."""
         turns, ids = self.battle.turns, [unit.id for unit in self.units]
         called, due, underway, acting, picked, pickers = (
-            tuple(filter(set(each).__contains__, [*ids, *(lair.id for lair in self.battle.lairs)]))
+            each and tuple(filter(set(each).__contains__, [*ids, *(lair.id for lair in self.battle.lairs)]))
             for each in (turns.called, turns.due, turns.underway, turns.acting, turns.picked, turns.pickers)
         )
-        rolled = ((id, turns.initiative[id]) for id in ids if id in turns.initiative)
-        scores = {id: replace(each, gave=False) for id, each in rolled}
+        rolled = [(id, turns.initiative[id]) for id in ids if id in turns.initiative] if turns.initiative else []
+        scores = {id: replace(each, gave=False) if each.gave else each for id, each in rolled}
         return Turns(
             *turns.moment,
             turns.side,

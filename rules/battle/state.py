@@ -309,6 +309,11 @@ class Battle:
             return None if unit.owner.id == HOUSE.id else unit.owner
         return None if away.stand_in is None or self.absence(away.stand_in.id) else away.stand_in
 
+    def players(self, units: Iterable[Unit]) -> dict[str, Person]:
+        """The `player` of each that has one, by the unit's id."""
+        away = {HOUSE.id, *(each.person.id for each in self.absences)}
+        return {unit.id: it for unit in units if (it := self.player(unit) if unit.owner.id in away else unit.owner)}
+
     def on_auto(self, unit: Unit) -> bool:
         """Whether `auto` moves it, for want of a player. In a game, no unit merely holds."""
         away = self.absence(unit.owner.id)

@@ -36,7 +36,7 @@ def is_carried(battle: Battle, unit: Unit) -> bool:
 def passengers(battle: Battle) -> list[Unit]:
     """The riders that may get off now: in their side's turn or their mount's, unless they have acted in this round."""
     state = battle.turns
-    riders = [unit for unit in battle.units if unit.takes_turns and is_carried(battle, unit)]
+    riders = [unit for unit in battle.units if unit.riding and unit.takes_turns and is_carried(battle, unit)]
     if not riders or battle.status not in ("running", "paused"):
         return []
     now = (unit for unit in riders if unit.riding in state.due or unit.side == state.side)
@@ -66,8 +66,8 @@ def awaited(battle: Battle) -> list[Person]:
     """The people whom the table knows it is waiting for."""
     if battle.turn_mode == "free":
         return []
-    players = (battle.player(unit) for unit in waiting(battle) if not unit.hidden)
-    return list({player.id: player for player in players if player}.values())
+    players = battle.players([unit for unit in waiting(battle) if not unit.hidden])
+    return list({player.id: player for player in players.values()}.values())
 
 
 def rank(battle: Battle, unit: Unit) -> tuple[int, int]:
@@ -150,7 +150,10 @@ def latecomers(battle: Battle) -> list[Unit]:
     """Units that belong in the turn under way but came after it began."""
     if battle.turn_mode == "simultaneous":
         return uncalled(battle) if battle.turns.turn else []
-    return [unit for unit in uncalled(battle) if unit.side == battle.turns.side]
+    side, called = battle.turns.side, set(battle.turns.called)
+    if called.issuperset([unit.id for unit in battle.units if unit.side == side and unit.takes_turns]):
+        return []  # with no need to put them all in order
+    return [unit for unit in uncalled(battle) if unit.side == side]
 
 
 def call(turns: Turns, units: Iterable[Unit]) -> Turns:

@@ -143,7 +143,7 @@ class Unit(Piece):
             self.grapples,
         )
 
-    # A group's move may make a view for each of its units, so the forms that views show are made once.
+    # Each queued order of a round is judged on a view of its own, so what views ask of a unit is worked out once.
 
     @cached_property
     def without_orders(self) -> "Unit":
@@ -155,11 +155,11 @@ class Unit(Piece):
         """Without its notes or its exact hit points."""
         return replace(self, notes="", hit_points=self.hit_points and self.hit_points.roughly())
 
-    @property
+    @cached_property
     def active(self) -> bool:
         """It is in play, and takes up room."""
         return not (self.down or self.exited)
 
-    @property
+    @cached_property
     def takes_turns(self) -> bool:
         return self.active and not self.asleep

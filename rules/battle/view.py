@@ -16,6 +16,7 @@ from rules.battle.parts.grapples import UNSEEN
 from rules.battle.state import Absence, Background, Battle, Lair, Options, Status, TurnMode, Turns, without
 from rules.battle.units import Person, Unit
 from rules.board.bodies import bulk_of, overlap
+from rules.board.copies import altered
 from rules.field import Board, Field, Marker, Moment, Wind
 from rules.system import System
 from rules.systems import SYSTEMS
@@ -89,7 +90,7 @@ class View:
 
     @cached_property
     def field(self) -> Field:
-        pieces = tuple(unit.piece for unit in self.units if unit.active)
+        pieces = tuple([unit.piece for unit in self.units if unit.active])
         return Field(
             self.board, self.wind, self.house, pieces, *self.moment, markers=self.markers, ways_out=self._ways_out
         )
@@ -103,7 +104,7 @@ class View:
     @cached_property
     def field_ahead(self) -> Field:
         """The field that orders are judged on."""
-        return replace(self.field, together=self.turn_mode == "simultaneous", unhurried=self.turns.exploring)
+        return altered(self.field, together=self.turn_mode == "simultaneous", unhurried=self.turns.exploring)
 
     def unit(self, id: str) -> Unit:
         return self._by_id[id]
@@ -117,7 +118,7 @@ class View:
 
     @cached_property
     def _trust(self) -> Trust:
-        owners = {unit.owner.id for unit in self.units if unit.id in self.mine}
+        owners = {self.unit(id).owner.id for id in self.mine}
         return Trust(self.my_sides, self.welcome_on, self.eyes, owners)
 
     def knows(self, id: str) -> bool:
@@ -180,7 +181,9 @@ class View:
 
 def view_of(battle: Battle, viewer: Viewer = SPECTATOR) -> View:
     known = Knowledge(battle, viewer)
-    ids = {unit.id for unit in known.units}
+    ids, players = {unit.id for unit in known.units}, battle.players(known.units)
+    due = [unit for unit in turns.due(battle) if unit.id in ids]
+    waiting = [unit for unit in due if unit.sealed is None]
     unseen = {unit.id for unit in known.unseen} if battle.turn_mode != "free" else set()
     awaited = (battle.player(unit) for unit in turns.waiting(battle) if unit.id in unseen) if unseen else ()
     return View(
@@ -199,17 +202,17 @@ def view_of(battle: Battle, viewer: Viewer = SPECTATOR) -> View:
         sides=known.order_of_sides,
         moment=battle.turns.moment,
         turn_side=battle.turns.side,
-        due=tuple(unit.id for unit in turns.due(battle) if unit.id in ids),
-        waiting=tuple(unit.id for unit in turns.waiting(battle) if unit.id in ids and not battle.on_auto(unit)),
+        due=tuple([unit.id for unit in due]),
+        waiting=tuple([unit.id for unit in waiting if unit.id in players or not battle.on_auto(unit)]),
         initiative={
             unit.id: battle.turns.initiative[unit.id].score
             for unit in (turns.in_order(battle) if battle.turn_mode == "initiative" else ())
             if unit.id in ids and unit.id in battle.turns.initiative and not turns.is_carried(battle, unit)
         },
-        players={unit.id: player for unit in known.units if (player := battle.player(unit))},
+        players=players,
         deadlines={id: at for id, at in clocks.deadlines(battle).items() if not battle.is_host(id)},
         absences=known.absences,
-        mine=tuple(unit.id for unit in known.played),
+        mine=tuple([unit.id for unit in known.played]),
         my_sides=known.sides,
         welcome_on=known.welcome_on,
         turns=known.turns,

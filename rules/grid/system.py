@@ -369,6 +369,8 @@ class GridSystem(System):
 
     def why_it_falls(self, field: Field, piece: Piece) -> str:
         """What would bring it down as its turn comes, if it were flying."""
+        if not piece.conditions:  # asked of all that are due, after each move
+            return ""
         hindrance = self.hindrance(field, piece)
         return hindrance.fall(hovers=False) and hindrance.fall(self.helm(field, piece)[0].hovers)
 

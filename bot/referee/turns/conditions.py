@@ -18,8 +18,8 @@ def keep_up(sitting: Sitting) -> None:
     """After anything that may have begun or ended a turn. A flier whose move is under way stays up till its next."""
     if changed := brought_up_to_date(sitting.battle):
         sitting.emit(UnitsSet(tuple(changed)))
-    battle = sitting.battle
-    _drop(sitting, [unit for unit in turns.due(battle) if unit.id not in battle.turns.underway], down=False)
+    underway = set(sitting.battle.turns.underway)
+    _drop(sitting, [unit for unit in turns.due(sitting.battle) if unit.id not in underway], down=False)
 
 
 def skip_the_surprised(sitting: Sitting) -> bool:
