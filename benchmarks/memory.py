@@ -1,7 +1,8 @@
 """Peak memory at the limits: python -m benchmarks.memory [CASE]...
 
-Each case is played by a bot whose painter and search workers have all started, and by `wingover play --json`. The
-figure is the resident memory of all its processes, taken every 10 ms. A plain sum counts shared libraries in each.
+Each case is played by a bot whose painter and search workers have all started, and by `wingover play --json`. Last,
+one bot plays them all at once. The figure is the resident memory of all its processes, taken every 10 ms.
+A plain sum counts shared libraries in each.
 """
 
 import asyncio
@@ -13,6 +14,8 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import timedelta
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -20,7 +23,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import psutil
 
 MOST = 500e6
-_BOT = "import sys, benchmarks.memory as it; it.play_as_the_bot(sys.argv[1])"
+_BOT = "import sys, benchmarks.memory as it; it.play_as_the_bot(sys.argv[1:])"
 _TERMINAL = "from bot.cli import main; main()"
 
 
@@ -78,13 +81,14 @@ _FLOCK = sky("cubes", "speed=60 maneuver=good", 1000, "CV100", "CA90", "DA120")
 _WINGS = sky("vehicles", "mode=fly speed=200 maneuver=good", 5000, "CV100")
 _SWARM = army("cubes", "speed=6 maneuver=hover")
 _PARTY = army("5e", "speed=30", "/battle set option:fog value:sight")
+_WARM_UP = Case(sky("cubes", "speed=20 maneuver=good", 50, "C9"), together=("/reach unit:Roc",) * 2)
 CASES = {
     "idle": Case("/battle new system:cubes"),
     "reach": Case(f"{_FLOCK}\n/reach unit:Roc side_view:True"),
     "group's reach": Case(f"{_FLOCK}\n/reach unit:red"),
     "threats": Case(f"{_FLOCK}\n/threats unit:Roc"),
     "route": Case(f"{_WINGS}\n/route to:GR1"),
-    "two searches": Case(_WINGS, together=("/reach", "/plan order:to DZ70")),
+    "two searches": Case(_WINGS, together=("/reach unit:Roc", "/plan unit:Roc order:to DZ70")),
     "replay": Case(_SWARM + "\n/move unit:blue order:up 1" * 10 + "\n/replay rounds:10"),
     "fog": Case(f"{_PARTY}\n@ann /move unit:Ants order:n 3\n@ann /map focus:all"),
     "import and export": Case("/battle import file:long.zip\n/battle export\n/map round:0", {"long.zip": long_export}),
@@ -99,41 +103,44 @@ CASES = {
 }
 
 
-def play_as_the_bot(name: str) -> None:
-    """In the folder of the case's files."""
+def play_as_the_bot(names: list[str]) -> None:
+    """All of these cases at once. Each has its files in a folder of its name."""
+    import bot.commands
     import bot.discord_app.client  # noqa: F401 - the real process has discord.py in memory too
     from bot.loop import run_bot
-    from bot.terminal import ids
-    from bot.terminal.props import FixedDice, ScriptClock
+    from bot.referee.messages import Caller
+    from bot.referee.referee import Referee
     from bot.terminal.script import Typed, read_line
-    from bot.terminal.session import Session, sitting
     from bot.workers import Workers
+    from storage.store import Store
 
-    async def play(session: Session, script: str) -> None:
+    channels = count(1)
+
+    async def play(referee: Referee, channel: int, script: str, folder: Path) -> None:
+        outbox = referee.services.store.outbox
         for line in script.split("\n"):
-            reply = (await session.play(line, Path())).reply
-            assert not reply.refusal, f"{line}: {reply.text}"
-
-    async def at_once(session: Session, script: str, lines: tuple[str, ...]) -> None:
-        asked = []
-        for line in lines:
-            await play(session, f"!channel {len(asked)}-{len(script)}\n{script}")
-            _, typed = read_line(line, Path())
+            speaker, typed = read_line(line if line.startswith("@") else f"@gm{channel} {line}", folder)
             assert isinstance(typed, Typed)
-            caller = session.caller(ids.person(f"player {len(asked)}"))
-            asked.append(session.referee.run(caller, typed.name, {**typed.values, "unit": "Roc"}))
-        for reply in await asyncio.gather(*asked):
-            assert not reply.refusal or reply.refusal.code == "unreachable", reply.text
+            reply = await referee.run(Caller(speaker, channel, 1), typed.name, typed.values)
+            assert not reply.refusal or reply.refusal.code == "unreachable", f"{line}: {reply.text}"
+            for post in await outbox.claim(referee.services.clock(), lease=timedelta(hours=1)):
+                await referee.compose(post)
+                await outbox.done(post)
 
-    async def main(case: Case) -> None:
-        with Workers() as workers, Workers(1) as painter:
-            helpers = {"workers": workers.run, "make_room": workers.make_room, "painter": painter.run}
-            async with sitting("bot.db", ScriptClock(), FixedDice(), **helpers) as session:
-                await at_once(session, sky("cubes", "speed=20 maneuver=good", 50, "C9"), ("/reach", "/reach"))
-                await play(session, "!channel case")
-                await (at_once(session, case.script, case.together) if case.together else play(session, case.script))
+    async def play_case(referee: Referee, case: Case, folder: Path) -> None:
+        tables = [next(channels) for _ in case.together or "1"]
+        await asyncio.gather(*(play(referee, each, case.script, folder) for each in tables))
+        lines = zip(tables, case.together, strict=False)
+        await asyncio.gather(*(play(referee, each, line, folder) for each, line in lines))
 
-    run_bot(main(CASES[name]))
+    async def main() -> None:
+        with Workers() as workers, Workers(1) as painter, TemporaryDirectory() as folder:
+            async with await Store.open(Path(folder, "bot.db")) as store:
+                referee = Referee(store, workers=workers.run, make_room=workers.make_room, painter=painter.run)
+                await play_case(referee, _WARM_UP, Path())
+                await asyncio.gather(*(play_case(referee, CASES[name], Path(name)) for name in names))
+
+    run_bot(main())
 
 
 def resident(family: list[psutil.Process]) -> tuple[int, int]:
@@ -160,19 +167,25 @@ def peak(folder: Path, *arguments: str) -> tuple[int, int]:
     return most
 
 
+def row(what: str, *peaks: int) -> str:
+    """The bot's figure, its plain sum, and the terminal's if there is one."""
+    verdict = " (missed)" * (max(peaks[::2]) > MOST)
+    return " ".join([f"| {what}{verdict} |", *(f"{each / 1e6:.0f} MB |" for each in peaks)])
+
+
 def main(names: list[str]) -> None:
     print(f"| Case (target: {MOST / 1e6:.0f} MB) | The bot | As a plain sum | `play --json` |\n|---|--:|--:|--:|")
-    for name in names or CASES:
-        with TemporaryDirectory() as temporary:
-            case, folder = CASES[name], Path(temporary)
+    with TemporaryDirectory() as temporary:
+        for name in names:
+            case, folder = CASES[name], Path(temporary, name)
+            folder.mkdir()
             for file, make in case.files.items():
                 make(folder / file)
             (folder / "case.play").write_text("\n".join([case.script, *case.together]), encoding="utf-8")
-            bot, plain_sum = peak(folder, _BOT, name)
             terminal, _ = peak(folder, _TERMINAL, "play", "--json", "case.play")
-        verdict = " (missed)" * (max(bot, terminal) > MOST)
-        print(f"| {name}{verdict} |", *(f"{each / 1e6:.0f} MB |" for each in (bot, plain_sum, terminal)), flush=True)
+            print(row(name, *peak(folder.parent, _BOT, name), terminal), flush=True)
+        print(row("all of those at once", *peak(Path(temporary), _BOT, *names)), "|")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main(sys.argv[1:] or list(CASES))

@@ -12,14 +12,13 @@ from itertools import takewhile
 from bot.referee.declaring.declare import read_button
 from bot.referee.declaring.forms import told_apart
 from bot.referee.documents import Document, Letter, Part
-from bot.referee.messages import Button, Buttons
+from bot.referee.messages import MOST_ROWS, Button, Buttons
 from bot.referee.sitting import Sitting
 from bot.referee.words.text import MESSAGE_LENGTH, mention, with_names
 from rules.battle.units import Person
 from storage.records import Outgoing
 
 OPEN_FOR = timedelta(minutes=30)
-MOST_ROWS = 5
 
 _ROW = 5
 

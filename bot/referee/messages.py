@@ -13,6 +13,7 @@ Answer = str | Person | Upload
 A = TypeVar("A", bound=Answer)
 
 BUTTON_ID_LENGTH = 90
+MOST_ROWS = 5  # of buttons or menus, in a message
 
 
 class Threads(Protocol):

@@ -13,7 +13,8 @@ from bot.reading.sizes import read_height
 from bot.referee.answering.perform import Shortcut, WhichUnit, exactly, moves_of, shortcuts
 from bot.referee.declaring.asking import Asking, Suggestions
 from bot.referee.declaring.declare import About, command
-from bot.referee.messages import Buttons, Reply
+from bot.referee.destinations import Destinations, destinations
+from bot.referee.messages import MOST_ROWS, Buttons, Reply
 from bot.referee.table import Table
 from bot.referee.words import reach_words, wording
 from bot.referee.words.text import bold, code, plain
@@ -63,7 +64,7 @@ async def reach(
     found = await _reach_of_all(table, view, units, double=double)
     effort = effort_to_read(view, units, double=double)
     text = await table.search(effort, reach_words.describe, view, units, found, level)
-    ends = await table.search(effort, places.destinations, view.board.grid, view.system.has_facing, found, level)
+    ends = await table.search(effort, destinations, view.board.grid, view.system.has_facing, found, level)
     if details and not units[1:]:
         text = "\n".join([text, *await _changes_of_pace(table, view, units[0], level)])
     shot = Shot(unit=units[0].id, reach=found, altitude=level, side_view=side_view, focus=focus, details=details)
@@ -97,7 +98,7 @@ async def reach(
     if not (units[1:] or public) and units[0].active and table.view.commands(units[0]):
         sortie = places.Sortie(units[0], double, level)
         aims = places.aim_menu(table, sortie)
-        buttons = (*places.place_menus(table, sortie, ends, places.ROWS - len(aims) - len(buttons)), *aims, *buttons)
+        buttons = (*places.place_menus(table, sortie, ends, MOST_ROWS - len(aims) - len(buttons)), *aims, *buttons)
     return Reply(text, picture, buttons=buttons, facts=facts)
 
 
@@ -122,7 +123,7 @@ def _target(view: View, units: list[Unit], text: str) -> Unit:
 
 
 async def _reach_buttons(
-    table: Table, units: list[Unit], shot: Shot, ends: places.Destinations, values: dict[str, str | int | bool]
+    table: Table, units: list[Unit], shot: Shot, ends: Destinations, values: dict[str, str | int | bool]
 ) -> Buttons:
     choices, levels = [], ends.levels
     same = {

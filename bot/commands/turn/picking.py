@@ -1,17 +1,18 @@
 """A move picked from the menus under a reach. Each pick is a preview, and nothing happens until Confirm."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import chain
 
 from bot.commands import places
-from bot.commands.places import MOST_ENDINGS, ROWS, Destinations, Sortie, read_sortie
+from bot.commands.places import Sortie, read_sortie
 from bot.commands.searching import effort_to_read, reach_of
 from bot.commands.turn import drafts, orders
 from bot.referee.answering.perform import exactly, perform
 from bot.referee.declaring.declare import digest, press
 from bot.referee.declaring.forms import menu
-from bot.referee.messages import Button, Buttons, Reply
+from bot.referee.destinations import MOST_ENDINGS, Destinations, Ways, destinations, ways_to_end
+from bot.referee.messages import MOST_ROWS, Button, Buttons, Reply
 from bot.referee.table import Table
 from bot.referee.words import wording
 from bot.referee.words.text import bold
@@ -19,17 +20,13 @@ from bot.scenes.shot import Shot
 from rules.answers import Course, Reach
 from rules.battle.moves import require_in_play
 from rules.battle.view import View
-from rules.field import Cell
 from rules.geometry.cells import cell_name
 from rules.geometry.lattice import lattice_of
 from rules.markers import LEAD
-from rules.reaches import Layered
 from rules.refusal import Refusal
 
 _ASIDE = 5  # columns shown on each side of those picked
 _GONE = Refusal("stale", "Things have changed, and that is no longer there to pick. Look again with /reach.")
-
-Ways = Mapping[str, Sequence[int]]  # each facing's altitudes
 
 
 @press("places")
@@ -43,7 +40,7 @@ async def _search(table: Table, sortie: Sortie) -> tuple[Shot, Destinations]:
     view = table.view
     reach, effort = await _reach(table, sortie), effort_to_read(view, [sortie.unit], double=sortie.double)
     grid, has_facing = view.board.grid, view.system.has_facing
-    found = await table.search(effort, places.destinations, grid, has_facing, reach, sortie.altitude)
+    found = await table.search(effort, destinations, grid, has_facing, reach, sortie.altitude)
     return Shot(unit=sortie.unit.id, reach=reach, altitude=sortie.altitude, effort=effort), found
 
 
@@ -70,7 +67,7 @@ async def pick_among_cells(table: Table, ticket: str, *ends: str) -> Reply:
         shot = replace(
             shot, focus=places.box_of([it for it in found.cells if left - _ASIDE <= it[0] <= right + _ASIDE])
         )
-    return _to_pick_from(table, sortie, shot, places.cell_menus(table, sortie, part, ROWS - 1))
+    return _to_pick_from(table, sortie, shot, places.cell_menus(table, sortie, part, MOST_ROWS - 1))
 
 
 @press("spots")
@@ -119,13 +116,6 @@ def _within(ways: Ways, low: int, high: int) -> Ways:
 
 def _nearest_first(sortie: Sortie, levels: Iterable[int]) -> list[int]:
     return sorted(levels, key=lambda level: abs(level - sortie.unit.pose.altitude))
-
-
-def ways_to_end(reach: Reach, cell: Cell, altitude: int | None) -> tuple[int, Ways]:
-    """How many more moves it takes to end safely in the cell, and its endings then."""
-    bands = [reach, *(band for _, band in (reach.farther if isinstance(reach, Layered) else ()))]
-    found = ((extra, band.cells(altitude=altitude).get(cell)) for extra, band in enumerate(bands))
-    return next(((extra, dict(ways)) for extra, ways in found if ways), (0, {}))
 
 
 def _doubled(times: int, goal: str) -> str:

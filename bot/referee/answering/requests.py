@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.referee.declaring.declare import button_id
 from bot.referee.documents import Letter
-from bot.referee.messages import Button, Reply
+from bot.referee.messages import MOST_ROWS, Button, Reply
 from bot.referee.table import Table
 from bot.referee.words import wording
 from bot.referee.words.text import bold, mention, named
@@ -18,7 +18,6 @@ from rules.battle.units import Person, Unit
 from rules.names import clipped, counted, listed
 from rules.refusal import Refusal
 
-_ROWS = 5
 _SHOWN = 2
 _VERBS = {"add": "add {} to side {}", "side": "move {} to side {}", "claim": "claim {}, of side {}"}
 
@@ -77,7 +76,7 @@ def with_questions(reply: Reply, table: Table) -> Reply:
     """A GM's reply, with what waits for their answer. No post may ask about secrets, since it would tell of them."""
     if not table.is_gm or table.battle.status == "ended" or not (questions := _questions(table.battle)):
         return reply
-    shown = questions[: min(_SHOWN, _ROWS - len(reply.buttons))]
+    shown = questions[: min(_SHOWN, MOST_ROWS - len(reply.buttons))]
     lines = [f"🙋 {text}" for text, *_ in shown]
     if more := len(questions) - len(shown):
         lines.append(f"🙋 {counted(more, 'more question')} will follow. /status shows the next.")

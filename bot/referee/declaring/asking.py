@@ -2,11 +2,14 @@
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from bot.referee.messages import Caller, Suggestion
 from rules.battle.view import View
 from rules.names import fold
-from storage.store import Store
+
+if TYPE_CHECKING:  # search workers would pay for SQLAlchemy in memory
+    from storage.store import Store
 
 MOST_SUGGESTIONS = 25
 SUGGESTION_LENGTH = 100
@@ -20,7 +23,7 @@ class Asking:
     view: View | None
     typed: str
     values: Mapping[str, str]
-    store: Store
+    store: "Store"
 
 
 Suggestions = Iterable[Suggestion | str]  # a plain string is offered only if it matches what has been typed

@@ -4,14 +4,12 @@ from dataclasses import replace
 
 from bot.referee.declaring.declare import button_id
 from bot.referee.declaring.forms import MOST_ENTRIES, menu
-from bot.referee.messages import Button, Buttons, Reply
+from bot.referee.messages import MOST_ROWS, Button, Buttons, Reply
 from bot.referee.table import Table
 from bot.referee.turns.buttons import stamp
 from bot.referee.words import wording
 from rules.battle import turns
 from rules.battle.units import Unit
-
-_ROWS = 5
 
 
 def _plays(table: Table, ids: tuple[str, ...]) -> bool:
@@ -50,7 +48,7 @@ def question(table: Table) -> str:
     return f"Who goes {'now, in place of' if is_late(table) else 'after'} {_acting(table)}?"
 
 
-def menu_of(table: Table, rows: int = _ROWS) -> Buttons:
+def menu_of(table: Table, rows: int = MOST_ROWS) -> Buttons:
     entries = [
         Button(unit.name, button_id("pick", stamp(table), unit.id, in_place=True), note=unit.side)
         for unit in choices(table)[: rows * MOST_ENTRIES]
@@ -68,7 +66,7 @@ def with_menu(reply: Reply, table: Table) -> Reply:
     ):
         return reply
     text = f"{reply.text}\n🍿 Next is {_acting(table)}, unless you pick another before it acts."
-    return replace(reply, text=text, buttons=(*reply.buttons, *menu_of(table, _ROWS - len(reply.buttons))))
+    return replace(reply, text=text, buttons=(*reply.buttons, *menu_of(table, MOST_ROWS - len(reply.buttons))))
 
 
 def close_pick(table: Table) -> None:
