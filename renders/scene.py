@@ -118,7 +118,8 @@ class Token:
     `facing` is None for one that has none or points straight up or down; `pitch` is 1 nose up and -1 nose down.
     It shows its art, or else its `icon`, or else its `label`. A `tab` tells it from others that look the same.
     `lift` is its height in cubes above the ground, for the shadow. `notes` follow its name. A `ghost` is where a
-    unit would be. `featured` units are named first. One that is `last_seen` is only a mark.
+    unit would be, and a `choice` is one that a numbered button leads to. `featured` units are named first. One that is
+    `last_seen` is only a mark.
     """
 
     label: str
@@ -143,6 +144,7 @@ class Token:
     hidden: bool = False
     down: bool = False
     ghost: bool = False
+    choice: bool = False
     last_seen: bool = False
     asleep: bool = False
     icon: str = ""

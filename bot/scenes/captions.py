@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bot.scenes.area_words import describe, extent
-from bot.scenes.cast import Cast
+from bot.scenes.cast import Cast, pitch_words
 from bot.scenes.fog import fog_in_words
 from bot.scenes.overlays import ReachLayers, spans
 from renders.scene import Frame, Header, Rose, Scene
@@ -31,8 +31,16 @@ def header_of(cast: Cast) -> Header:
     about = [cast.shot.subject] if title else view.waiting
     one = about[0] if len(about) == 1 and about[0] in cast.tokens else None
     icon, facing = (cast.tokens[one].icon, cast.standings[one].facing) if one else ("", None)
-    subtitle = " · ".join(filter(None, [facing and f"Facing {facing}", view.system.scale, *lines[1:]]))
+    subtitle = " · ".join(filter(None, [_facing(facing), view.system.scale, *lines[1:]]))
     return Header(_stage(view), lines[0], subtitle, cast.liveries[side] if side else None, wind, icon)
+
+
+def _facing(facing: str | None) -> str:
+    """Such as "Facing E, climbing"."""
+    level = (facing or "").partition("+")[0]
+    if level in ("up", "down"):
+        return pitch_words(facing).capitalize()
+    return ", ".join(filter(None, [level and f"Facing {level}", pitch_words(facing)]))
 
 
 def _purpose(cast: Cast) -> str:
@@ -155,7 +163,7 @@ def _unit(cast: Cast, id: str, frame: Frame) -> str:
         standing.transit and f"in transit {standing.transit[1]}",
         unit.hit_points,
         token.asleep and "asleep",
-        *(note for note in token.notes if note != standing.facing),
+        *(note for note in token.notes if note != pitch_words(standing.facing)),
         not frame.holds(token.point) and "outside the picture",
     ]
     return f"{unit.name} ({token.label}, {unit.side}) {', '.join(str(fact) for fact in facts if fact)}."

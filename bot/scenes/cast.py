@@ -10,6 +10,7 @@ from bot.scenes.shot import Shot
 from renders.drawing import icons
 from renders.drawing.labels import labels, series, tabs
 from renders.drawing.palette import liveries
+from renders.layers.tokens import BUTTON
 from renders.scene import Art, Colour, Token, Trail, TrailKind
 from rules.answers import Standing, Waypoint
 from rules.battle.parts import grapples
@@ -28,6 +29,17 @@ def angle_of(facing: str | None, grid: Grid) -> int | None:
     """None for no facing, any facing, and straight up or down."""
     lattice, level = lattice_of(grid), (facing or "").partition("+")[0]
     return lattice.facings.index(level) * lattice.notch if level in lattice.facings else None
+
+
+def pitch_words(facing: str | None) -> str:
+    """As in "climbing" for `E+up`, and nothing for a level facing."""
+    level, _, pitch = (facing or "").rpartition("+")
+    verb = {"up": "climbing", "down": "diving"}.get(pitch, "")
+    return verb if level or not verb else f"{verb} straight {pitch}"
+
+
+def _ordinal(number: int) -> str:
+    return f"{number}{'th' if number // 10 == 1 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
 
 
 def centre(point: Point, space: int) -> Point:
@@ -120,17 +132,21 @@ class Cast:
         return [sighting.cover_words.partition(" (")[0]] if sighting.cover != "none" else ["in sight"] * (not lit)
 
     def ghosts(self) -> Iterator[Token]:
-        """Where a plan ends, or each round of a route, under its number."""
-        for number, course in enumerate(self.shot.courses, 1):
-            if course.piece.id in self.units and len(course.path) > 1 and not self.shot.unstarted:
-                token = self.tokens[course.piece.id]
-                label = str(number) if self.shot.route or self.shot.choices else token.label
-                end = self.view.system.standing(self.view.field, replace(course.piece, pose=course.end))
-                icon = token.icon if label == token.label else ""
-                ghost = Token(label, token.name, token.livery, ghost=True, icon=icon, **self._posed(end))
-                level = self.shot.route and end.altitude == course.piece.pose.altitude
-                # A choice's button gives its altitude, which here would be read as its number.
-                yield replace(ghost, altitude=0) if (level or self.shot.choices) and not ghost.pitch else ghost
+        """Where a plan ends, or each move of a route, or each choice, which looks like its button."""
+        shot = self.shot
+        for number, course in enumerate(shot.courses, 1):
+            if course.piece.id not in self.units or shot.unstarted or not (len(course.path) > 1 or shot.choices):
+                continue
+            token = self.tokens[course.piece.id]
+            end = self.view.system.standing(self.view.field, replace(course.piece, pose=course.end))
+            ghost = Token(token.label, token.name, token.livery, ghost=True, icon=token.icon, **self._posed(end))
+            if shot.choices:  # its button gives its altitude, which here would be read as its number
+                plain: dict[str, Any] = {"icon": "", "altitude": 0, "pitch": 0, "heading": None, "transit": None}
+                ghost = replace(ghost, label=str(number), livery=BUTTON, choice=True, **plain)
+            elif shot.route:
+                level = end.altitude == course.piece.pose.altitude and not ghost.pitch
+                ghost = replace(ghost, label=_ordinal(number), icon="", altitude=0 if level else ghost.altitude)
+            yield ghost
 
     def paths(self) -> Iterator[Trail]:
         shot = self.shot
@@ -163,7 +179,7 @@ class Cast:
 
     def _token(self, unit: Unit, art: Art | None) -> Token:
         view, standing, health = self.view, self.standings[unit.id], unit.hit_points
-        pitched = [standing.facing] if standing.facing and standing.facing.rpartition("+")[2] in _PITCHES else []
+        pitched = [words] if (words := pitch_words(standing.facing)) else []
         tuned = view.game and unit.side != view.unit(view.game.lead).side  # its conditions only balance the scenario
         borne = [*(() if tuned else (each.name for each in unit.conditions)), *unit.aspects]
         notes = ["down"] if unit.down else [*borne, *pitched, *standing.badges]

@@ -67,8 +67,8 @@ def stage(view: View, shot: Shot, art: Mapping[str, Art]) -> tuple[Scene, str]:
 def _numbers(shot: Shot) -> list[str]:
     """What the numbered tokens are."""
     if shot.route:
-        return ["numbers mark the end of each round"]
-    return ["pale numbers: where each button's move ends"] if shot.choices else []
+        return ["1st, 2nd…: where each round's move ends"]
+    return ["numbered squares: where each button's move ends"] if shot.choices else []
 
 
 def _worth_framing(shot: Shot, cells: list[Cell]) -> list[Cell]:

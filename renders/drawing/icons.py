@@ -1,4 +1,4 @@
-"""Units' silhouettes, from game-icons.net: which one fits a name, and each turned the way that its unit faces."""
+"""Units' silhouettes, from game-icons.net: which one fits a name, and each as a mask."""
 
 import re
 import tomllib
@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 from fontTools.ttLib import TTFont
@@ -30,8 +29,7 @@ class Icon:
 
     art: str
     words: Sequence[str] = ()
-    view: Literal["figure", "craft"] | None = None
-    points: int | None = None
+    sideways: bool = False
 
 
 _CATALOGUE = tomllib.loads((_FOLDER / "icons.toml").read_text("utf-8"))
@@ -79,16 +77,9 @@ def _usual_in(system: str) -> list[tuple[str, str, str]]:
 
 
 @sprite
-def silhouette(name: str, width: int, facing: int | None) -> Image.Image:
-    """A mask, fitted to a circle of that width. One seen from the side is mirrored, so it is never upside down."""
-    icon, image = ICONS[name], _fitted(name)
-    if facing is not None and icon.view:
-        west = facing > 180
-        image = ImageOps.mirror(image) if west else image
-        if icon.view == "craft":
-            image = image.rotate((270 if west else 90) - facing, Image.Resampling.BILINEAR)
-    elif facing is not None and icon.points is not None:
-        image = image.rotate(icon.points - facing, Image.Resampling.BILINEAR)
+def silhouette(name: str, width: int, *, west: bool = False) -> Image.Image:
+    """A mask, fitted to a circle of that width. One seen from the side looks east, or else `west`."""
+    image = ImageOps.mirror(_fitted(name)) if west and ICONS[name].sideways else _fitted(name)
     side = 2 * round(width * 0.6)
     return image.resize((side, side), Image.Resampling.LANCZOS)
 

@@ -62,8 +62,8 @@ class Room:
         """The same box about the centre of the cell in the last of `every` so many columns and rows."""
         np.maximum(self._cost, _in_cells(self._layout, box, every, cost), out=self._cost)
 
-    def put(self, sheet: Image.Image, label: Label) -> bool:
-        """In the free place where it covers least; the first of equals wins. False if it is left out."""
+    def put(self, sheet: Image.Image, label: Label) -> XY | None:
+        """In the free place where it covers least; the first of equals wins. None if it is left out."""
         return self._in_place(sheet, label) or self._aside(sheet, label)
 
     def put_all(self, sheet: Image.Image, labels: Iterable[Label]) -> None:
@@ -71,21 +71,21 @@ class Room:
         for label in [each for each in labels if not self._in_place(sheet, each)]:
             self._aside(sheet, label)
 
-    def _in_place(self, sheet: Image.Image, label: Label) -> bool:
+    def _in_place(self, sheet: Image.Image, label: Label) -> XY | None:
         centre, cost = self._best(label.places, label.image.size)
         if centre is None or cost > label.most:
-            return label.shorter is not None and self._in_place(sheet, label.shorter)
+            return self._in_place(sheet, label.shorter) if label.shorter else None
         self._stamp(sheet, label.image, centre)
-        return True
+        return centre
 
-    def _aside(self, sheet: Image.Image, label: Label) -> bool:
+    def _aside(self, sheet: Image.Image, label: Label) -> XY | None:
         if label.shorter:
             return self._aside(sheet, label.shorter)
         if not (label.about and (centre := self._nearest(label.about, label.image.size))):
-            return False
+            return None
         self._lead(sheet, label.about, around(centre, *label.image.size))
         self._stamp(sheet, label.image, centre)
-        return True
+        return centre
 
     def _stamp(self, sheet: Image.Image, image: Image.Image, centre: XY) -> None:
         stamp(sheet, image, centre)

@@ -1,53 +1,68 @@
-"""What is pinned on a token: its number, altitude, conditions and hit points. None covers another token."""
+"""What is pinned on a token: its number, altitude, conditions and hit points.
+
+Each touches its own token's rim, and keeps off its icon and nose. Beside a neighbour, none leaves its own cell.
+"""
 
 from collections.abc import Iterator
 from functools import lru_cache
-from math import dist, hypot
 
+import numpy as np
 from PIL import Image
 
 from renders.drawing import lettering, palette
 from renders.drawing.cache import sprite, wording
-from renders.drawing.palette import INK, WHITE, Paint
+from renders.drawing.craft import PLANS, SHIPS, draw_craft
+from renders.drawing.palette import INK, WHITE, Paint, mix
 from renders.drawing.pen import XY, Pen, Rect, around, dart, stamp, toward, write
-from renders.layers.tokens import DETAILED_FROM, draw_body, pointer_span
-from renders.scene import Art, Livery, Token
-from rules.field import Grid
+from renders.layers.tokens import DETAILED_FROM, Build, body, draw_body, seat
+from renders.scene import Art, Colour, Livery, Token
 
-ELBOW = 6  # pixels by which a badge may stick out to either side, where there is room
+ELBOW = 8  # pixels by which a badge may stick out to either side, where there is room
 
-# Where each would rather be.
-_NUMBER, _ALTITUDE, _STATE = (-1, 1), (1, -1), (-1, -1)
-_IN_A_HEX: dict[XY, XY] = {_NUMBER: (-1, 0), _ALTITUDE: (1, 0), _STATE: (-0.5, -1)}  # its corners have most room
+_NUMBER, _ALTITUDE, _STATE = 240, 60, 300  # the angle at which each would rather be
 _HEX_SLOPE = 3**-0.5
+_FACE = 0.72  # of a body's radius holds its icon
 
 
-def draw_badges(sheet: Image.Image, token: Token, centre: XY, size: int, grid: Grid, *, alone: bool = False) -> None:
-    """Those of a token that stands `alone` stick out a little, to show more of its icon."""
-    if size < DETAILED_FROM:
+def draw_badges(sheet: Image.Image, token: Token, centre: XY, build: Build, tab: XY | None, *, ridden: bool) -> None:
+    """All but its tab, for which room of that size is left, as it is for a rider."""
+    if build.size < DETAILED_FROM:
         return
-    (x, y), facing = centre, None if token.down else token.facing
-    bar = None
-    if token.health is not None and not token.down:
-        gauge = health_bar(2 * round(size * 0.27), max(4, min(9, size // 9)), round(token.health * 24) / 24)
-        down = (size * (0.5 if size < 90 else 0.46) - gauge.height / 2) * (-1 if 100 < (facing or 0) < 260 else 1)
-        stamp(sheet, gauge, (x, y + down))
-        bar = around((0, down), *gauge.size)
-    if badges := list(_badges(token, size)):
-        cramped = grid == "hex" and not alone
-        wishes = tuple([(image.size, _IN_A_HEX[wish] if cramped else wish) for image, wish in badges])
-        pointer = None if facing is None else (facing, *pointer_span(token.livery.shape, facing, size, grid))
-        spots = _pinned(wishes, bar, pointer, size, None if alone else grid, not (token.icon or token.art))
-        for (image, _), (across, down) in zip(badges, spots, strict=True):
-            stamp(sheet, image, (x + across, y + down))
+    (x, y), taken = centre, _fixtures(build, _has_bar(token), ridden)
+    if token.health is not None and _has_bar(token):
+        left, top, right, bottom = taken[0]
+        gauge = health_bar(round(right - left) - 2, round(bottom - top) - 2, token.health)
+        stamp(sheet, gauge, (x + (left + right) / 2, y + (top + bottom) / 2))
+    if tab:
+        taken += (around(_spot(build, taken, tab, _NUMBER), *tab),)
+    for image, wish in _badges(token, build):
+        across, down = _spot(build, taken, image.size, wish)
+        stamp(sheet, image, (x + across, y + down))
+        taken += (around((across, down), *image.size),)
 
 
-def _badges(token: Token, size: int) -> Iterator[tuple[Image.Image, XY]]:
-    letters, widest = min(24, round(size * 0.25 + 5)), round(size * 0.62)
-    if token.tab:
-        yield tab_badge(token.tab, letters, widest), _NUMBER
+def tab_of(token: Token, build: Build) -> tuple[Image.Image, XY] | None:
+    """With its place from the token's centre."""
+    if not token.tab or build.size < DETAILED_FROM:
+        return None
+    image = tab_badge(token.tab, token.livery.colour, *_lettering(build))
+    return image, _spot(build, _fixtures(build, _has_bar(token), bool(token.riders)), image.size, _NUMBER)
+
+
+def _has_bar(token: Token) -> bool:
+    return token.health is not None and not token.down
+
+
+def _lettering(build: Build) -> tuple[int, int]:
+    """The size of a badge's letters, and the width that they are condensed to."""
+    size = build.size
+    return min(24, round(size * 0.25 + (5 if build.alone else 3))), round(size * (0.5 if build.alone else 0.3) + 4)
+
+
+def _badges(token: Token, build: Build) -> Iterator[tuple[Image.Image, int]]:
+    letters, widest = _lettering(build)
     if token.altitude or token.pitch:
-        yield altitude_badge(token.altitude, letters, token.pitch, widest), _ALTITUDE
+        yield altitude_badge(token.altitude, letters, token.pitch, max(widest, 7 * len(str(token.altitude)))), _ALTITUDE
     if token.last_seen or token.asleep:
         yield fog_badge(max(11, letters - 2), asleep=token.asleep), _STATE
     if token.conditions and not token.down:
@@ -55,8 +70,9 @@ def _badges(token: Token, size: int) -> Iterator[tuple[Image.Image, XY]]:
 
 
 @wording
-def tab_badge(tab: str, size: int, widest: int) -> Image.Image:
-    return _badge(tab, size, WHITE, INK, WHITE, widest)
+def tab_badge(tab: str, colour: Colour, size: int, widest: int) -> Image.Image:
+    """In a dark shade of its side's colour, so that it reads as a part of its token."""
+    return _badge(tab, size, WHITE, mix(palette.line_colour(colour), INK, 0.4), WHITE, widest)
 
 
 @sprite
@@ -96,54 +112,63 @@ def _ground(width: int, height: int, fill: Paint, edge: Paint) -> Image.Image:
     return pen.done()
 
 
-@lru_cache(maxsize=2048)
-def _pinned(
-    wishes: tuple[tuple[XY, XY], ...],
-    bar: Rect | None,
-    pointer: tuple[float, ...] | None,
-    size: int,
-    grid: Grid | None,
-    lettered: bool,
-) -> list[XY]:
-    """For badges of those sizes, the spots where they cover least: of each other, the pointer, the bar and the face."""
-    face = (around((0, 0), size * 0.6, size * 0.34), 12) if lettered else (around((0, 0), size * 0.5, size * 0.5), 1)
-    taken: list[tuple[Rect, float]] = [face, *([(bar, 20)] if bar else [])]
-    if grid == "hex":
-        taken += [(around((0, 0), size * 0.4, size * 0.56), 8)]
-    if pointer:
-        facing, base, tip = pointer
-        taken += [
-            (around(toward(facing, base + (tip - base) * 0.3), *[(tip - base) * 1.1] * 2), 4 if grid == "hex" else 15)
-        ]
-        taken += [(around(toward(facing, base + (tip - base) * 0.7), *[(tip - base) * 0.6] * 2), 100)]
-    chosen = []
-    for extent, (across, down) in wishes:
-
-        def cost(spot: XY, extent: XY = extent, wish: XY = (across * size / 2, down * size / 2)) -> float:
-            box = around(spot, *extent)
-            return sum(_overlap(box, other) * weight for other, weight in taken) + dist(spot, wish) * size / 40
-
-        chosen.append(min(_spots(extent, size, grid, bar[3] - bar[1] if bar else 0), key=cost))
-        taken.append((around(chosen[-1], *extent), 60))
-    return chosen
+@lru_cache(maxsize=1024)
+def _fixtures(build: Build, bar: bool, ridden: bool) -> tuple[Rect, ...]:
+    """Where its bar is, on the rim away from its nose; and then its rider."""
+    place, size, boxes = seat(build), build.size, []
+    if bar:
+        height, (x, y) = max(4, min(9, size // 10)) + 2, place.middle
+        side = -1 if 100 < (build.facing or 0) < 260 else 1
+        down = min(side * y + place.radius + 1, (size - height) / 2)
+        x = 0 if build.grid == "hex" and not build.alone else x
+        boxes.append(around((round(x), side * int(down)), 2 * round(place.size * 0.29) + 2, height))
+    if ridden:
+        boxes.append(around(toward(astern(build.facing), size * 0.6), size * 0.6, size * 0.6))
+    return tuple(boxes)
 
 
-def _spots(extent: XY, size: int, grid: Grid | None, bar: float) -> Iterator[XY]:
-    """Along the inside of the cell, or with no `grid` a little wider. On a large token they keep to its rim."""
-    width, height = extent
-    lowest = (size - height) / 2
-    for y in dict.fromkeys(end * each for each in (lowest, lowest - bar, lowest / 2, 0) for end in (1, -1)):
-        half = (
-            (size - abs(y) - height * 0.36) * _HEX_SLOPE + 1.5 if grid == "hex" else size / 2 + (0 if grid else ELBOW)
-        )
-        for x in (max(0, half - width / 2) * side for side in (1, -1)):
-            share = min(1, (size * 0.42 + 10) / max(1, hypot(x, y)))
-            yield int(x * share), int(y * share)
+def astern(facing: float | None) -> float:
+    """Where a rider sits."""
+    return 135 if facing is None else facing + 180
 
 
-def _overlap(one: Rect, other: Rect) -> float:
-    width, height = min(one[2], other[2]) - max(one[0], other[0]), min(one[3], other[3]) - max(one[1], other[1])
-    return width * height if width > 0 and height > 0 else 0
+@lru_cache(maxsize=4096)
+def _spot(build: Build, taken: tuple[Rect, ...], extent: XY, wish: int) -> XY:
+    """For a badge of that size, where on the rim it covers least: of what is `taken`, the nose and the icon."""
+    place, (width, height) = seat(build), extent
+    xs, ys = _spots(build, extent)
+
+    def gap(point: XY) -> np.ndarray:
+        across, down = abs(xs - point[0]) - width / 2, abs(ys - point[1]) - height / 2
+        return np.asarray(np.hypot(across.clip(0), down.clip(0)))
+
+    off, wanted = gap(place.middle), toward(wish, place.radius + height / 4, place.middle)
+    cost = 3 * np.maximum(place.radius * _FACE - off, 0) ** 2 + 30 * np.maximum(off - place.radius * 0.85, 0)
+    cost += np.hypot(xs - wanted[0], ys - wanted[1]) * 0.5
+    if build.facing is not None:
+        length = place.tip + np.hypot(*place.middle) - place.radius
+        for back in (0, 0.35, 0.7):
+            clear = 2 + length * back * 0.7
+            cost += 40 * np.maximum(clear - gap(toward(build.facing, place.tip - length * back)), 0)
+    for left, top, right, bottom in taken:
+        across = np.minimum(xs + width / 2, right) - np.maximum(xs - width / 2, left)
+        down = np.minimum(ys + height / 2, bottom) - np.maximum(ys - height / 2, top)
+        cost += 6 * np.maximum(across, 0) * np.maximum(down, 0)
+    best = cost.argmin()
+    return int(xs[best]), int(ys[best])
+
+
+def _spots(build: Build, extent: XY) -> tuple[np.ndarray, np.ndarray]:
+    """Centres at which a badge is within its cell, or for a token that is alone, within its `ELBOW` room."""
+    (width, height), size = extent, build.size
+    lowest = max(0, (size - height) // 2)
+    ys = np.linspace(-lowest, lowest, 21).astype(int)
+    if build.grid == "hex" and not build.alone:
+        half = (size - abs(ys) - height * 0.36) * _HEX_SLOPE + 1
+    else:
+        half = np.full(len(ys), size / 2 + ELBOW * build.alone)
+    xs = np.outer(np.maximum(half - width / 2, 0), np.linspace(-1, 1, 21)).astype(int)
+    return xs.ravel(), ys.repeat(xs.shape[1])
 
 
 @sprite
@@ -159,15 +184,27 @@ def health_bar(width: int, height: int, share: float) -> Image.Image:
 
 def sign_of(token: Token, size: int, number: str) -> Image.Image:
     """The token for a legend, followed by its tab. That of a series leaves out the `number`."""
-    label = "" if token.icon and not token.art else token.label.removesuffix(number)
-    return _sign(token.art, token.livery, token.icon, label, token.tab.removesuffix(number), size, token.last_seen)
+    label, tab = (
+        "" if token.icon and not token.art else token.label.removesuffix(number),
+        token.tab.removesuffix(number),
+    )
+    from_above = token.facing is not None and not token.art
+    return _sign(token.art, token.livery, token.icon, label, tab, size, token.last_seen, from_above)
 
 
 @sprite
-def _sign(art: Art | None, livery: Livery, icon: str, label: str, tab: str, size: int, last_seen: bool) -> Image.Image:
-    badge = tab_badge(tab, round(size * 0.47), size) if tab else None
+def _sign(
+    art: Art | None, livery: Livery, icon: str, label: str, tab: str, size: int, last_seen: bool, from_above: bool
+) -> Image.Image:
+    badge = tab_badge(tab, livery.colour, round(size * 0.47), size) if tab else None
     image = Image.new("RGBA", (size + (badge.width - size // 5 if badge else 0), size))
-    draw_body(image, Token(label, "", livery, (0, 0), art=art, last_seen=last_seen, icon=icon), (size / 2,) * 2, size)
+    token, centre = Token(label, "", livery, (0, 0), art=art, last_seen=last_seen, icon=icon), (size / 2, size / 2)
+    if from_above and icon in PLANS:  # as on the map, but with no nose, which would tell of a facing
+        if icon not in SHIPS:
+            stamp(image, body(livery, size), centre)
+        stamp(image, draw_craft(icon, livery.colour, (size * (1.05 if icon in SHIPS else 0.86),) * 2, 45), centre)
+    else:
+        draw_body(image, token, centre, Build(livery.shape, size))
     if badge:
         write(image, badge, image.width - badge.width, size * 0.62)
     return image

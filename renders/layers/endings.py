@@ -16,7 +16,7 @@ _MOST = 8  # a group's plan with more has the rulers, and its words
 def ending_labels(layout: Layout, placed: Sequence[Placed]) -> Iterator[Label]:
     """One for each place, however many end there."""
     ghosts = {each.token.at: each for each in placed if each.token.ghost and each.token.at}
-    numbered = all(each.token.label.isdigit() for each in ghosts.values())
+    numbered = all(each.token.label[:1].isdigit() for each in ghosts.values())
     for at, each in ghosts.items() if numbered or len(ghosts) <= _MOST else ():
         image = pill(fonts.brief(at, _LONGEST), layout.legible, INK, WHITE, line_colour(each.token.livery.colour))
         yield Label(image, list(beside(each.centre, each.size, image.size)), each.centre)

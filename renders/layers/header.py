@@ -7,7 +7,7 @@ from renders.drawing.cache import sprite
 from renders.drawing.layout import Layout
 from renders.drawing.palette import INK, MUTED, WHITE
 from renders.drawing.pen import Pen, arrowhead, pill, stamp, toward, write
-from renders.layers.tokens import figure
+from renders.layers.tokens import Build, figure
 from renders.scene import Header, Rose
 
 
@@ -20,9 +20,8 @@ def header_band(header: Header, layout: Layout) -> Image.Image:
     if header.wind:
         right = _draw_wind(band, layout, header.wind, right)
     if header.livery:
-        left = write(
-            band, figure(header.livery, header.icon, px(48 if header.icon else 32)), left - px(2), middle
-        ) + px(6)
+        sign = figure(header.livery.colour, header.icon, Build(header.livery.shape, px(48 if header.icon else 32)))
+        left = write(band, sign, left - px(2), middle) + px(6)
     width = round(right - left)
     if header.title:
         write(band, lettering.clipped(header.title, px(25), WHITE, width), left, px(21) if header.subtitle else middle)

@@ -1,35 +1,39 @@
-"""Trails, plans, their courses of failure, and grapples."""
+"""What has happened is dotted, and what may happen is a line with arrows. Also courses of failure, and grapples."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import pairwise
 from math import dist
 
-from PIL import Image, ImageDraw
+from PIL import Image
 
 from renders.drawing import palette
+from renders.drawing.cache import sprite
 from renders.drawing.layout import Layout
-from renders.drawing.palette import WHITE, line_colour, mix
-from renders.drawing.pen import CLEAR, XY, around, bearing, between, dart, dot, pill, stamp, stroke
-from renders.drawing.room import FAINT, Label, Room
+from renders.drawing.palette import WHITE, faded, line_colour
+from renders.drawing.pen import CLEAR, XY, around, bearing, between, dart, dot, pill, plate, stamp, stroke
+from renders.drawing.room import FAINT, MARKED, Label, Room
 from renders.layers.tokens import cross
 from renders.scene import Colour, Trail
 
-_ORDER = ("moved", "failure", "strike", "plan")
+_ORDER = ("past", "moved", "failure", "strike", "plan")
 _MOST_AVOIDED = 10  # trails: a battle with more has few name tags to keep off them
+_SWELLS = 4  # sizes of dot along a trail
 
 
 def draw_paths(sheet: Image.Image, layout: Layout, paths: Sequence[Trail], room: Room, *, in_zones: bool) -> None:
     width = 6 * layout.zoom if in_zones else max(3.5, min(8, round(layout.cell / 4.5) / 2))
-    _draw_past(sheet, layout, [path for path in paths if path.kind == "past"], width, room)
+    few = len(paths) <= _MOST_AVOIDED
     for path in sorted((each for each in paths if each.kind in _ORDER), key=lambda each: _ORDER.index(each.kind)):
         points = [layout.at(point) for point in path.points]
-        if path.kind in ("failure", "strike"):
+        if path.kind in ("past", "moved"):
+            _draw_steps(sheet, points, path.colour, width, fresh=path.kind == "moved", few=few)
+        elif path.kind in ("failure", "strike"):
             stroke(sheet, points, WHITE, width + 2, dash=width * 1.8)
             stroke(sheet, points, palette.DANGER, width - 1, dash=width * 1.8)
         else:
             _draw_course(sheet, points, [layout.at(each) for each in path.turns], line_colour(path.colour), width)
-        room.take_line(points)
+        if path.kind != "past" or few:
+            room.take_line(points, FAINT if path.kind == "past" else MARKED)
 
 
 def failure_labels(layout: Layout, paths: Sequence[Trail]) -> Iterator[Label]:
@@ -65,32 +69,49 @@ def mark_grapples(sheet: Image.Image, layout: Layout, paths: Sequence[Trail], ro
         room.take_line(ends)
 
 
-def _draw_past(sheet: Image.Image, layout: Layout, paths: Sequence[Trail], width: float, room: Room) -> None:
-    """Thin and pale. Many are drawn with Pillow's plain lines, which are several times quicker than smooth ones."""
-    draw = ImageDraw.Draw(sheet)
-    for path in paths:
-        start, turn, pale = _past_marks(path.colour, width)
-        points = [layout.at(point) for point in path.points]
-        if len(paths) <= _MOST_AVOIDED:
-            stroke(sheet, points := _corners(points), pale, width * 0.55)
-            room.take_line(points, FAINT)
-        else:
-            draw.line(points, pale, round(width * 0.6))
-        stamp(sheet, start, points[0])
-        for point in path.turns:
-            stamp(sheet, turn, layout.at(point))
+def _draw_steps(
+    sheet: Image.Image, points: Sequence[XY], colour: Colour, width: float, *, fresh: bool, few: bool
+) -> None:
+    """A row of dots that swell towards the unit, from a ring where it set out.
+
+    In the move just made, which is `fresh`, the dot in each cell is larger, so that steps can be counted.
+    """
+    spacing, spots = width * (2.7 if fresh else 2.9 if few else 5), list[tuple[XY, bool]]()
+    for start, end in pairwise(points):
+        count = max(1, round(dist(start, end) / spacing))
+        spots += [(between(start, end, step / count), step == count) for step in range(1, count + 1)]
+    dots = _dots(colour, width, fresh)
+    stamp(sheet, _origin(colour, width, fresh), points[0])
+    for index, (spot, whole) in enumerate(spots):
+        stamp(sheet, dots[-1 if whole and fresh else index * _SWELLS // len(spots)], spot)
 
 
-@lru_cache(maxsize=64)
-def _past_marks(colour: Colour, width: float) -> tuple[Image.Image, Image.Image, Colour]:
-    pale = mix(line_colour(colour), palette.PAPER, 0.3)
-    return dot(width * 0.7, pale), dot(width * 0.4, WHITE, pale, width * 0.35), pale
+def _dots(colour: Colour, width: float, fresh: bool) -> list[Image.Image]:
+    """From the oldest to the latest, and then that of a whole step."""
+    ink, radii = line_colour(colour), [0.46 + 0.22 * swell / _SWELLS for swell in range(_SWELLS)]
+    if fresh:
+        return [dot(width * radius, ink, WHITE, 1.2) for radius in (*radii, 0.92)]
+    return [dot(width * radius, faded(ink, 0.75), faded(WHITE, 0.4), 1) for radius in radii]
 
 
-def _corners(points: Sequence[XY]) -> list[XY]:
-    """Without the points along a straight, which would only cost stamps."""
-    triples = zip(points, points[1:], points[2:], strict=False)
-    return [points[0], *(at for was, at, then in triples if bearing(was, at) != bearing(at, then)), points[-1]]
+def _origin(colour: Colour, width: float, fresh: bool) -> Image.Image:
+    ink = line_colour(colour)
+    return dot(width, WHITE, ink, width * 0.55) if fresh else dot(width * 0.7, CLEAR, faded(ink, 0.72), width * 0.4)
+
+
+@sprite
+def trail_sign(size: int, *, planned: bool) -> Image.Image:
+    """For a legend: a move that may be made, or one that was."""
+    image, colour = plate(2 * size, size - 5, palette.PAPER, radius=3).copy(), palette.SIDES["blue"]
+    y, left, right, width = image.height / 2, size * 0.4, size * 1.7, size / 5
+    if planned:
+        stroke(image, [(left, y), (right - width, y)], colour, width)
+        stamp(image, dart(90, width * 2.9, colour), (right - width, y))
+        return image
+    stamp(image, _origin(colour, width * 0.8, True), (left, y))
+    for step, each in enumerate(_dots(colour, width, True)[1:], 1):
+        stamp(image, each, (left + 2 + (right - left) * step / _SWELLS, y))
+    return image
 
 
 def _draw_course(sheet: Image.Image, points: Sequence[XY], turns: Sequence[XY], colour: Colour, width: float) -> None:

@@ -12,10 +12,12 @@ from shapely import Polygon, contains_xy
 
 from renders.drawing.layout import Layout
 from renders.drawing.pen import XY, Rect, around, toward
-from renders.layers.badges import ELBOW
+from renders.layers.badges import ELBOW, astern
+from renders.layers.tokens import Build, facing_of, overhang
 from renders.layers.zones import counter_size
 from renders.scene import Token
 from rules.answers import ZoneOutline
+from rules.field import Grid
 
 _SMALLEST = 26  # pixels, before zoom
 _FANNED = 36  # the least that leaves an icon showing between its badges
@@ -24,7 +26,7 @@ _RING = 6  # the most that fan out in a ring
 
 class Placed(NamedTuple):
     """`home` is where the unit really is, if the token had to stand elsewhere.
-    One that is `alone` has room for its badges beside it.
+    One that is `alone` has room about it for its badges, and one that is `open_ahead` for a long nose.
     """
 
     token: Token
@@ -33,6 +35,10 @@ class Placed(NamedTuple):
     home: XY | None = None
     riding: bool = False
     alone: bool = False
+    open_ahead: bool = False
+
+    def build(self, grid: Grid) -> Build:
+        return Build(self.token.livery.shape, self.size, facing_of(self.token), grid, self.alone, self.open_ahead)
 
     @property
     def box(self) -> Rect:
@@ -53,17 +59,17 @@ def place(
     """
     counter = counter_size(layout, areas)
     zones = [Polygon([layout.at(border.start) for border in area.borders]) for area in areas]
-    stacks: dict[tuple[float, float], list[Token]] = {}
+    stacks: dict[tuple[XY, bool], list[Token]] = {}  # a choice stands aside, and never moves a unit
     for token in tokens:
         if layout.frame.holds(token.point):
-            stacks.setdefault(token.point, []).append(token)
+            stacks.setdefault((token.point, token.choice), []).append(token)
     centres, least = [area.centre for area in areas], _least_sizes(stacks, layout)
     placed = [each for stack in stacks.values() for each in _fan(stack, layout, counter, centres, next(least))]
     inside = max(layout.px(_SMALLEST), 2 * round(layout.cell * 0.37))
     for index, each in enumerate(placed):
         if each.token.point in marked and each.token.space == 1 and not each.token.featured:
             placed[index] = each._replace(size=min(each.size, inside))
-    placed.sort(key=lambda each: (each.home is not None, not each.token.featured))
+    placed.sort(key=lambda each: (each.token.choice, each.home is not None, not each.token.featured))
     placed = _settled(placed, layout, zones)
     placed.sort(key=lambda each: (not each.token.down, -each.size, each.token.altitude))
     for mount in [each for each in placed if each.token.riders]:
@@ -72,11 +78,11 @@ def place(
     return placed
 
 
-def _least_sizes(stacks: Mapping[XY, Sequence[Token]], layout: Layout) -> Iterator[int]:
+def _least_sizes(stacks: Mapping[tuple[XY, bool], Sequence[Token]], layout: Layout) -> Iterator[int]:
     """On tiny cells a token is larger than its own, as far as its neighbours leave it room."""
     if layout.cell >= _SMALLEST or not stacks:
         return repeat(_SMALLEST)
-    centres, largest = np.array([complex(*layout.at(point)) for point in stacks]), layout.px(_SMALLEST)
+    centres, largest = np.array([complex(*layout.at(point)) for point, _ in stacks]), layout.px(_SMALLEST)
     apart = _apart(centres[:, None] - centres, layout)
     np.fill_diagonal(apart, largest + 4)  # so that none is its own neighbour
     sizes = np.clip(apart.min(axis=1) // 4 * 4, layout.cell, largest // 2 * 2)
@@ -89,7 +95,7 @@ def _least_sizes(stacks: Mapping[XY, Sequence[Token]], layout: Layout) -> Iterat
 def _fan(stack: Sequence[Token], layout: Layout, counter: int, centres: Collection[XY], smallest: int) -> list[Placed]:
     """A ring about their place. A crowd, or a stack near a zone's edge, is left for `_spread`."""
     centre = layout.at(stack[0].point)
-    sizes = [counter or max(smallest, token.space * layout.cell) for token in stack]
+    sizes = [counter or max(smallest, (1 if token.choice else token.space) * layout.cell) for token in stack]
     if len(stack) == 1:
         return [Placed(stack[0], centre, sizes[0])]
     if counter:
@@ -115,12 +121,12 @@ def _apart(offsets: np.ndarray, layout: Layout) -> np.ndarray:
 def _seated(rider: Token, mount: Placed, others: Sequence[Placed]) -> Placed:
     """Small, at its mount's stern, or as near to that as the others leave room."""
     size = max(24, min(40, 2 * round(mount.size * 0.26)))
-    astern = 135 if mount.token.facing is None else mount.token.facing + 180
+    stern = astern(mount.token.facing)
     near = [
         each for each in others if each is not mount and dist(each.centre, mount.centre) < 4 * mount.size + each.size
     ]
     seats = [
-        toward(astern + swing, mount.size * 0.44 + size * out, mount.centre)
+        toward(stern + swing, mount.size * 0.44 + size * out, mount.centre)
         for out in (0.42, 1.3, 2.2)
         for swing in (0, -25, 25, -50, 50, -75, 75, -100, 100)
     ]
@@ -132,37 +138,59 @@ def _seated(rider: Token, mount: Placed, others: Sequence[Placed]) -> Placed:
     seats = (
         seats
         if any(each.riding for each in near)
-        else [*seats[:9], toward(astern, (mount.size - size) / 2, mount.centre)]
+        else [*seats[:9], toward(stern, (mount.size - size) / 2, mount.centre)]
     )
     seen = replace(rider, altitude=0, pitch=0, lift=0, health=None, conditions=0, transit=None)
     return Placed(seen, min(seats, key=squeeze), size, riding=True)
 
 
 def _settled(placed: Sequence[Placed], layout: Layout, zones: Sequence[Polygon]) -> list[Placed]:
-    """Spread out if any are too close, and each knowing whether it is `alone`."""
-    close = _close(placed)
-    crowded = not all(_fills_one_cell(each, layout) for each in compress(placed, close))
+    """Spread out if any are too close, and each knowing what room it has."""
+    near = _neighbours(placed)
+    crowded = not all(_fills_one_cell(each, layout) for each in compress(placed, near))
     if crowded and (spread := _spread(placed, layout, zones)) != placed:
-        close = _close(placed := spread)
-    return [each if near else each._replace(alone=True) for each, near in zip(placed, close, strict=True)]
+        near = _neighbours(placed := spread)
+    return [
+        each._replace(alone=not others, open_ahead=_is_open_ahead(each, others, layout))
+        for each, others in zip(placed, near, strict=True)
+    ]
 
 
 def _fills_one_cell(placed: Placed, layout: Layout) -> bool:
     x, y = placed.token.point
-    return placed.size == layout.cell and placed.home is None and x % 1 == y % 1 == 0
+    return placed.size == layout.cell and placed.home is None and x % 1 == y % 1 == 0 and not placed.token.choice
 
 
-def _close(placed: Sequence[Placed]) -> list[bool]:
-    """Whether each has another where its badges would stick out."""
-    close, widest = [False] * len(placed), max((each.size for each in placed), default=0)
+def _neighbours(placed: Sequence[Placed]) -> list[list[Placed]]:
+    """For each, the others that its nose or its badges might touch if they stuck out."""
+    near, widest = [list[Placed]() for _ in placed], max((each.size for each in placed), default=0)
+    most = _gap(widest, widest)
     downwards = sorted((each.centre[1], each.centre[0], each.size, index) for index, each in enumerate(placed))
     for rank, (y, x, size, index) in enumerate(downwards, 1):
         for below, across, its_size, other in islice(downwards, rank, None):
-            if below - y >= (size + widest) / 2:
+            if below - y >= (size + widest) / 2 + most:
                 break
-            if below - y < (size + its_size) / 2 > abs(across - x) - 2 * ELBOW:
-                close[index] = close[other] = True
-    return close
+            if max(below - y, abs(across - x)) < (size + its_size) / 2 + _gap(size, its_size):
+                near[index].append(placed[other])
+                near[other].append(placed[index])
+    return near
+
+
+def _gap(one: int, other: int) -> float:
+    """That which two tokens of those sizes need between them."""
+    return max(2 * ELBOW, overhang(one) + overhang(other))
+
+
+def _is_open_ahead(placed: Placed, others: Sequence[Placed], layout: Layout) -> bool:
+    """Whether a long nose would touch neither another token nor a ruler."""
+    if placed.token.facing is None:
+        return False
+    x, y = toward(placed.token.facing, placed.size / 2 + overhang(placed.size), placed.centre)
+    left, top, right, bottom = layout.inner
+    if not (left < x < right and top < y < bottom):
+        return False
+    reach = placed.size * 0.2 * (placed.token.facing % 90 == 45) + 2
+    return all(max(abs(each.centre[0] - x), abs(each.centre[1] - y)) > each.size / 2 + reach for each in others)
 
 
 def _spread(placed: Sequence[Placed], layout: Layout, zones: Sequence[Polygon]) -> list[Placed]:

@@ -1,20 +1,25 @@
 """The side view: altitude against the frame's columns or rows."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
-from math import ceil, cos, radians, sin
+from math import ceil, copysign, cos, radians, sin
 
 from PIL import Image, ImageDraw
 
 from renders.drawing import lettering, palette
 from renders.drawing.layout import Layout, column_name
 from renders.drawing.palette import INK, MUTED, WHITE, line_colour, mix
-from renders.drawing.pen import XY, stamp, stroke, write
-from renders.layers.badges import draw_badges
+from renders.drawing.pen import XY, around, pill, stamp, stroke, write
+from renders.layers.badges import tab_of
 from renders.layers.terrain import COLOURS, lies
-from renders.layers.tokens import draw_body
+from renders.layers.tokens import Build, draw_body, facing_of
 from renders.scene import Profile, Scene, Token
 
 _FEWEST_LEVELS = 6
+_SMALLEST = 32  # pixels to a token
+_RISING = ("wall", "high ground")
+
+_Bar = tuple[int, str, int | None]  # terrain in a column or row: its kind, and its height or depth
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,10 @@ class _Axes:
         across, up = place - self.places.start + 0.5, altitude / self.step - self.levels.start + 0.5
         return self.box[0] + across * self.slot[0], self.box[3] - up * self.slot[1]
 
+    def floor(self, altitude: float) -> float:
+        """The underside of that level, or the edge of the plot."""
+        return min(self.box[3], max(self.box[1], self.at(0, altitude - self.step / 2)[1]))
+
     def cell(self, place: int, altitude: float, gap: float = 0) -> tuple[float, float, float, float]:
         (x, y), (width, height) = self.at(place, altitude), self.slot
         return x - width / 2 + gap, y - height / 2 + gap, x + max(0, width / 2 - 1), y + max(0, height / 2 - 1)
@@ -43,17 +52,22 @@ def side_view(scene: Scene, profile: Profile, layout: Layout) -> Image.Image:
     px, frame = layout.px, scene.frame
     units = [token for token in scene.tokens if frame.holds(token.point)]
     levels = _levels(profile, units)
-    height = max(px(150), min(px(260), len(levels) * px(24)))
+    height = max(px(150), min(px(400), len(levels) * px(38)))
     places = range(frame.top, frame.bottom + 1) if profile.axis else range(frame.left, frame.right + 1)
     box = (px(58), px(36), layout.size[0] - px(28), px(36) + height)
     plot = _Axes(box, places, levels, profile.step)
     band = Image.new("RGB", (layout.size[0], box[3] + px(30)), palette.SLATE)
     band.paste(palette.SKY, box)
-    _draw_ground(band, plot, scene, profile.axis)
+    terrain = lies(scene.ground.terrain, frame).items()
+    bars = {(cell[profile.axis], kind, height) for cell, (kind, height) in terrain}
+    _draw_depths(band, plot, bars)
     _draw_reach(band, plot, profile)
+    if _draw_skyline(band, plot, bars):
+        key = lettering.text(f"hatched: solid somewhere in that {('column', 'row')[profile.axis]}", px(17), MUTED)
+        write(band, key, box[2] - key.width, px(17))
     _draw_axes(band, plot, profile.axis, layout)
     _draw_units(band, plot, profile, units, layout)
-    title = "Side view, looking east: north is on the left" if profile.axis else "Side view, looking north"
+    title = "Side view, north on the left" if profile.axis else "Side view, looking north"
     write(band, lettering.text(title, px(19), WHITE), box[0], px(17))
     return band
 
@@ -70,20 +84,36 @@ def _levels(profile: Profile, units: list[Token]) -> range:
     return range(min(shown) - (min(shown) != 0), max(max(shown) + 2, min(shown) + _FEWEST_LEVELS))
 
 
-def _draw_ground(band: Image.Image, plot: _Axes, scene: Scene, axis: int) -> None:
-    """The skyline of all the terrain in the frame, pale because most of it is not in line with the unit."""
-    draw = ImageDraw.Draw(band)
-    _, top, _, bottom = plot.box
-    surface = min(bottom, max(top, plot.at(0, -plot.step / 2)[1]))
-    draw.rectangle((plot.box[0], surface, plot.box[2] - 1, bottom + 2), palette.RISE)
-    bars = {(cell[axis], kind, height) for cell, (kind, height) in lies(scene.ground.terrain, scene.frame).items()}
-    for place, kind, height in sorted(bars, key=lambda bar: (bar[1] != "wall", bar[1], bar[2] or 0, bar[0])):
-        level = {"wall": 10**6, "high ground": height, "difficult": 0}.get(kind, -(height or 4 * plot.step)) or 0
-        edge = min(bottom, max(top, plot.at(0, level - plot.step / 2)[1]))
+def _draw_depths(band: Image.Image, plot: _Axes, bars: Collection[_Bar]) -> None:
+    """The earth, with its pits and waters."""
+    draw, surface = ImageDraw.Draw(band), plot.floor(0)
+    draw.rectangle((plot.box[0], surface, plot.box[2] - 1, plot.box[3] + 2), palette.RISE)
+    for place, kind, depth in sorted(bars, key=lambda bar: (bar[1], bar[2] or 0, bar[0])):
         left, _, right, _ = plot.cell(place, 0)
-        if edge != surface:
-            colour = mix(COLOURS[kind], palette.SKY, 0.78 if kind == "wall" else 0.35)
-            draw.rectangle((left, min(edge, surface), right + 1, max(edge, surface)), colour)
+        if kind not in (*_RISING, "difficult") and (edge := plot.floor(-(depth or 4 * plot.step))) > surface:
+            draw.rectangle((left, surface, right + 1, edge), mix(COLOURS[kind], palette.SKY, 0.35))
+
+
+def _draw_skyline(band: Image.Image, plot: _Axes, bars: Collection[_Bar]) -> bool:
+    """Hatched over the reach, since both are true of some part of a column. False if nothing rises."""
+    tops: dict[int, int] = {}
+    for place, kind, height in bars:
+        if kind in _RISING and (top := round(plot.floor(10**6 if kind == "wall" else height or 0))) < plot.floor(0):
+            tops[place] = min(top, tops.get(place, top))
+    for place, top in tops.items():
+        left, right = (round(plot.cell(each, 0)[0]) for each in (place, place + 1))
+        rock = _hatching(right - left, round(plot.floor(0)) - top)
+        band.paste(rock, (left, top), rock)
+    return bool(tops)
+
+
+def _hatching(width: int, height: int) -> Image.Image:
+    image = Image.new("RGBA", (width, height), palette.faded(palette.WALL, 0.3))
+    draw = ImageDraw.Draw(image)
+    for x in range(-height, width, 12):
+        draw.line((x, height, x + height, 0), palette.faded(palette.WALL, 0.8), 2)
+    draw.line((0, 1, width, 1), palette.WALL, 3)
+    return image
 
 
 def _draw_reach(band: Image.Image, plot: _Axes, profile: Profile) -> None:
@@ -119,22 +149,39 @@ def _draw_units(band: Image.Image, plot: _Axes, profile: Profile, units: list[To
         points = [plot.at(place, altitude) for place, altitude in profile.path]
         stroke(band, points, WHITE, 7)
         stroke(band, points, line_colour(featured.livery.colour), 4)
-    size, taken = layout.px(42), dict[tuple[float, int], int]()
-    for token in sorted(units, key=lambda each: not each.featured):
-        place = token.point[profile.axis]
-        before = taken[place, token.altitude] = taken.get((place, token.altitude), -1) + 1
-        x, y = plot.at(place, token.altitude + (token.space - 1) * plot.step / 2)
-        if plot.box[1] <= y <= plot.box[3]:
-            facing, centre = _seen_from_the_side(token, profile.axis), (x + before * size * 1.05, y)
-            seen = replace(token, facing=facing, altitude=0, pitch=0, health=None, conditions=0)
-            draw_body(band, seen, centre, size)
-            draw_badges(band, seen, centre, size, "square")
+    stacks: dict[tuple[float, int, int], list[Token]] = {}
+    for token in sorted(units, key=lambda each: (-each.space, not each.featured)):
+        stacks.setdefault((token.point[profile.axis], token.altitude, token.space), []).append(token)
+    for (place, altitude, space), stack in stacks.items():
+        centre = plot.at(place, altitude + (space - 1) * plot.step / 2)
+        if plot.box[1] <= centre[1] <= plot.box[3]:
+            _draw_stack(band, plot, [_seen_from_the_side(each, profile.axis) for each in stack], centre, layout)
 
 
-def _seen_from_the_side(token: Token, axis: int) -> float | None:
+def _draw_stack(band: Image.Image, plot: _Axes, stack: list[Token], centre: XY, layout: Layout) -> None:
+    """Units in one place, on the cubes that they fill. None leaves its column: those with no room are counted."""
+    width, height = (each * stack[0].space for each in plot.slot)
+    colour = stack[0].livery.colour
+    ImageDraw.Draw(band, "RGBA").rectangle(around(centre, width - 1, height - 1), palette.faded(colour, 0.3), colour, 2)
+    least = layout.px(_SMALLEST)
+    shown = stack if width >= least * len(stack) else stack[:1]
+    size = 2 * round(max(least, min(width / len(shown), max(height, layout.px(44)))) / 2)
+    for index, token in enumerate(shown):
+        at = (centre[0] + (index - (len(shown) - 1) / 2) * size, centre[1])
+        build = Build(token.livery.shape, size, facing_of(token), side_on=True)
+        draw_body(band, token, at, build)
+        if tab := tab_of(token, build):
+            stamp(band, tab[0], (at[0] + tab[1][0], at[1] + tab[1][1]))
+    if more := len(stack) - len(shown):
+        count = pill(f"+{more}", layout.px(16), INK, WHITE, INK)
+        stamp(band, count, (centre[0], centre[1] - (size + count.height) / 2))
+
+
+def _seen_from_the_side(token: Token, axis: int) -> Token:
     along = 0.0
     if token.facing is not None:
         along = -cos(radians(token.facing)) if axis else sin(radians(token.facing))
-    if abs(along) < 0.1:
-        return {1: 0, -1: 180}.get(token.pitch)
-    return (90 - 45 * token.pitch) * (1 if along > 0 else -1) % 360
+    facing = (
+        {1: 0, -1: 180}.get(token.pitch) if abs(along) < 0.1 else (90 - 45 * token.pitch) * copysign(1, along) % 360
+    )
+    return replace(token, facing=facing, health=None)

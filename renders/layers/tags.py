@@ -1,7 +1,6 @@
-"""Units' names, wherever there is room beside them."""
+"""Units' names, wherever there is room beside them. Each is tied to its own token."""
 
-from collections.abc import Sequence
-from itertools import product
+from collections.abc import Iterator, Sequence
 from math import dist
 
 from PIL import Image
@@ -11,67 +10,102 @@ from renders.drawing.cache import wording
 from renders.drawing.labels import names_of, series
 from renders.drawing.layout import Layout
 from renders.drawing.palette import INK, WHITE, mix
-from renders.drawing.pen import XY, plate, write
-from renders.drawing.room import MARKED, Label, Room, beside
+from renders.drawing.pen import XY, Rect, around, bearing, plate, stroke, toward, write
+from renders.drawing.room import MARKED, Label, Room
 from renders.layers.placing import Placed
 from renders.layers.reach import ALTITUDES_FROM
+from renders.layers.tokens import seat
 from renders.scene import Token
 
-_MOST_TAGS = 10
+_MOST_TAGS = 12  # beyond this, a series goes by its numbers
+_MOST_NAMED = 24  # and beyond this many other names, all but those that lead go in the legend
 _MOST_ACTING = 3  # when more may move, their names are no likelier to be wanted than any other
 _TOLERATED = 2.5  # the mean cost of what a tag may cover
+_GAPS = (4, 10, 16, 22)  # pixels from a token's cell
 
 
 def draw_tags(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], room: Room) -> list[Token]:
     """Name the units that have room beside them. Returns the rest, for the legend."""
     units = [each for each in placed if not (each.token.ghost or each.riding)]
     acting = sum(each.token.active for each in units) <= _MOST_ACTING
-    units.sort(key=lambda each: (not (acting and each.token.active), not each.token.featured))
-    crowded = len(units) > _MOST_TAGS
+    numbered = {each.token.name for each in units if series(each.token.name)[1]}
+    units.sort(key=lambda it: (not (acting and it.token.active), not it.token.featured, it.token.name in numbered))
     unnamed = [rider for each in units for rider in each.token.riders]
     names = names_of(each.token for each in units)
     for each in units:
         token = each.token
         leading = token.featured or (acting and token.active)
-        if (crowded and not leading) or not _name(sheet, layout, each, units, names[token.name], room, leading):
+        wanted = len(units) <= _MOST_TAGS if token.name in numbered else len(units) - len(numbered) <= _MOST_NAMED
+        if not ((leading or wanted) and _name(sheet, layout, each, placed, names[token.name], room, leading)):
             unnamed.append(token)
     return unnamed
 
 
 def _name(
-    sheet: Image.Image, layout: Layout, placed: Placed, units: Sequence[Placed], name: str, room: Room, leading: bool
+    sheet: Image.Image, layout: Layout, unit: Placed, placed: Sequence[Placed], name: str, room: Room, leading: bool
 ) -> bool:
     """False if the legend must tell its name or its notes."""
-    token = placed.token
+    token = unit.token
     notes = fonts.brief(" · ".join(token.notes), 30)
     if token.name == token.label and not (notes or token.icon or token.art):
         return True
-    if series(token.name)[1] and not notes and not leading:
-        return False  # its number says it already
     most = MARKED * 1.4 if leading and layout.cell < ALTITUDES_FROM else _TOLERATED  # easily lost, as in a wide reach
     sizes = (24, 19) if token.active and leading else (18,)  # size tells whose turn it is where colour cannot
-    for line, size in product([notes] * bool(notes) + [""], sizes):
-        if room.put(sheet, _tag(placed, units, _tag_image(name, line, layout.px(size), active=token.active), most)):
-            return line == notes
+    for lines, told, size in _forms(name, notes, [*map(layout.px, sizes)], layout.legible):
+        image = _tag_image(lines, told, size, active=token.active)
+        if centre := room.put(sheet, Label(image, _places(unit, placed, image.size), most=most)):
+            _tie(sheet, layout, unit, around(centre, image.width - 4, image.height - 4), room)
+            return told == notes
     return False
 
 
-def _tag(unit: Placed, all_units: Sequence[Placed], image: Image.Image, most: float = _TOLERATED) -> Label:
-    """Only where it is nearer to its own token than to any other."""
+def _forms(name: str, notes: str, sizes: Sequence[int], legible: int) -> Iterator[tuple[tuple[str, ...], str, int]]:
+    """From the fullest down. The last is narrow enough to stand between the names of cells."""
+    for told in dict.fromkeys([notes, ""]):
+        yield from (((name,), told, size) for size in sizes)
+    first, _, last = name.rpartition(" ")
+    if first or legible < sizes[-1]:
+        yield tuple(filter(None, (first, last))), "", min(legible, sizes[-1])
 
-    def off(each: Placed, place: XY) -> float:
-        return dist(each.centre, place) - each.size / 2
 
-    others = [each for each in all_units if each is not unit and off(each, unit.centre) < image.width + 2 * unit.size]
-    places = beside(unit.centre, unit.size, image.size)
-    own = (place for place in places if all(off(each, place) > off(unit, place) for each in others))
-    return Label(image, own, most=most)
+def _places(unit: Placed, placed: Sequence[Placed], size: XY) -> Iterator[XY]:
+    """About it, the nearest first: not before its nose, and only where it is nearer than any other token."""
+    (x, y), (width, height), half = unit.centre, size, unit.size / 2
+    others = [each for each in placed if dist(each.centre, unit.centre) < 2 * (unit.size + each.size) + _GAPS[-1]]
+    others = [each for each in others if each is not unit and not each.riding]
+    slide, wide, facing = max(0, width / 2 - 12), unit.box[2] - x, unit.token.facing
+    for gap in _GAPS:
+        across, down = wide + gap + width / 2, half + gap + height / 2
+        spots = [(x, y - down), (x, y + down)]
+        spots += [(x + side * across, y + rise * half) for rise in (0, 0.45, -0.45) for side in (1, -1)]
+        spots += [(x + side * slide, y + end * down) for end in (-1, 1) for side in (1, -1)]
+        for spot in spots:
+            root = _nearest(around(spot, width, height), unit.centre)
+            ahead = facing is not None and abs((bearing(unit.centre, root) - facing + 180) % 360 - 180) < 35
+            if not ahead and all(
+                dist(each.centre, root) - each.size / 2 > dist(unit.centre, root) - half for each in others
+            ):
+                yield spot
+
+
+def _nearest(box: Rect, point: XY) -> XY:
+    return min(max(point[0], box[0]), box[2]), min(max(point[1], box[1]), box[3])
+
+
+def _tie(sheet: Image.Image, layout: Layout, unit: Placed, tag: Rect, room: Room) -> None:
+    """A stalk from the tag to the token's rim. It is blunt, so that it is not taken for a nose."""
+    place = seat(unit.build(layout.grid))
+    middle = (unit.centre[0] + place.middle[0], unit.centre[1] + place.middle[1])
+    root = _nearest(tag, middle)
+    ends = [root, toward(bearing(middle, root), place.radius + 2, middle)]
+    stroke(sheet, ends, palette.PANEL, layout.px(4 if unit.token.active else 3))
+    room.take_line(ends)
 
 
 @wording
-def _tag_image(name: str, notes: str, size: int, *, active: bool = False) -> Image.Image:
+def _tag_image(name: tuple[str, ...], notes: str, size: int, *, active: bool = False) -> Image.Image:
     """Dark, but gold for a unit that may move."""
-    lines = [lettering.text(name, size, INK if active else WHITE)]
+    lines = [lettering.text(line, size, INK if active else WHITE) for line in name]
     if notes:
         lines.append(
             lettering.text(notes, max(16, round(size * 0.72)), INK if active else mix(palette.GOLD, WHITE, 0.5))

@@ -1,27 +1,30 @@
-"""How one unit looks. A token is stamped from parts, so that all battles share the cached ones.
+"""How one unit looks.
 
-Its `size` is that of the cells that it fills, and its body and facing stay inside them.
+Its `size` is that of the cells that it fills. It stays inside them, but for its nose where no token is ahead.
 """
 
 from functools import cache, lru_cache
-from math import cos, dist, radians, sin
+from math import acos, ceil, cos, degrees, hypot, radians, sin
+from typing import NamedTuple
 
 from PIL import Image, ImageChops, ImageFilter
 
 from renders.drawing import lettering, palette
 from renders.drawing.cache import sprite
+from renders.drawing.craft import PLANS, SHIPS, draw_craft
 from renders.drawing.icons import silhouette
 from renders.drawing.layout import outline
 from renders.drawing.palette import INK, WHITE, faded, ink_on, mix
 from renders.drawing.pen import XY, Pen, between, stamp, toward
 from renders.files.art import decoded
-from renders.scene import Art, Livery, Shape, Token
+from renders.scene import Art, Colour, Livery, Shape, Token
 from rules.field import Grid
 
+BUTTON = Livery((88, 101, 242), "square")  # the colour of Discord's own
 DETAILED_FROM = 24  # pixels: a smaller token has no badges and no portrait
 _MARKED_FROM = 14  # and one smaller than this is only its colour and shape
 _RADIUS = 0.44  # of its size, rim included
-_MAKES_WAY = 0.88  # how much smaller a body is behind its pointer
+_LARGEST_NOSE = 88  # that of a larger token grows no further
 
 
 def draw_shadow(sheet: Image.Image, token: Token, centre: XY, size: int, cell: int) -> None:
@@ -36,94 +39,134 @@ def draw_shadow(sheet: Image.Image, token: Token, centre: XY, size: int, cell: i
         stamp(sheet, shadow, (centre[0] + drop * 0.75, centre[1] + drop))
 
 
-def draw_body(sheet: Image.Image, token: Token, centre: XY, size: int, grid: Grid = "square") -> None:
-    """With its icon, portrait or letters, and its facing."""
+class Build(NamedTuple):
+    """All that a token's outline depends on. A craft is seen from above, unless it is `side_on`.
+
+    One that is `alone` has no neighbours, and one that is `open_ahead` has none for a long nose to touch.
+    """
+
+    shape: Shape
+    size: int
+    facing: int | None = None
+    grid: Grid = "square"
+    alone: bool = False
+    open_ahead: bool = False
+    side_on: bool = False
+
+
+class Seat(NamedTuple):
+    """From a token's centre: its nose's `tip`, and the `middle` of its body, which is that of a token of `size`."""
+
+    middle: XY
+    size: int
+    tip: float
+
+    @property
+    def radius(self) -> float:
+        return self.size * _RADIUS
+
+
+def facing_of(token: Token) -> int | None:
+    return None if token.facing is None or token.down else round(token.facing)
+
+
+def overhang(size: int) -> float:
+    """How far a nose reaches past its cell, where that is open."""
+    return min(size, _LARGEST_NOSE) / 4
+
+
+@lru_cache(maxsize=1024)
+def seat(build: Build) -> Seat:
+    """A body draws back to make way for a nose. Towards the corner of a square there is more room for one."""
+    name, size, facing, grid, alone, open_ahead, _ = build
+    if facing is None:
+        return Seat((0, 0), size, 0)
+    unit, diagonal = min(size, _LARGEST_NOSE), grid == "square" and facing % 90 == 45
+    back = unit * (0.06 if alone else 0.1 if diagonal else 0.135)
+    corners = 1.06 if name == "diamond" or (grid == "hex" and name not in ("circle", "cog", "flower")) else 1
+    body = 2 * round(min(size * 0.92, (size * 0.485 - back * (0.7 if diagonal else 1)) / _RADIUS) / corners / 2)
+    beyond = overhang(size) * (0.55 if facing == 180 else 1)  # a cell's name is at its top
+    farthest = size * (0.68 if diagonal else 0.5) + (beyond if open_ahead else -1)
+    tip = min(farthest, body * _RADIUS * _extent(name, facing) - back + unit * 0.44)
+    return Seat(toward(facing, -back), body, tip)
+
+
+def draw_body(sheet: Image.Image, token: Token, centre: XY, build: Build) -> None:
+    """With its icon, portrait or letters, and its nose."""
     livery = Livery(mix(token.livery.colour, palette.DOWN, 0.75), token.livery.shape) if token.down else token.livery
-    hollow = token.hidden or token.ghost or token.last_seen
-    facing = None if token.facing is None or token.down else round(token.facing)
-    face = token.art and _portrait(token, _seat(centre, size, facing)[1])
+    hollow = token.hidden or token.last_seen or (token.ghost and not token.choice)
+    (across, down), inner, _ = seat(build)
+    middle, size = (centre[0] + across, centre[1] + down), build.size
+    face = token.art and _portrait(token, inner)
     icon = token.icon if size >= _MARKED_FROM and not face else ""
-    stamp(sheet, figure(livery, icon, size, facing, grid, hollow), centre)
-    if icon and not token.down:
-        return
-    middle, inner = _seat(centre, size, facing)
+    stamp(sheet, figure(livery.colour, icon, build, hollow), centre)
     if face:
         stamp(sheet, face, middle)
     if token.down:
         stamp(sheet, cross(round(size * 0.7), mix(INK, palette.DOWN, 0.25)), centre)
-    if token.ghost and token.label.isdigit() and not icon:
-        _draw_number(sheet, token, centre, size, grid)
-        return
     if not (face or icon) and size >= _MARKED_FROM:
         ink, halo = INK if hollow else ink_on(livery.colour), livery.colour if token.down else None
         width = round(inner * (0.6 if livery.shape == "diamond" else 0.66))
-        stamp(sheet, lettering.shrunk(token.label, max(9, min(64, round(inner * 0.44))), ink, width, halo), middle)
-    if facing is not None and not icon:
-        stamp(sheet, _pointer(livery.shape, facing, size, grid), centre)
-
-
-def _draw_number(sheet: Image.Image, token: Token, centre: XY, size: int, grid: Grid) -> None:
-    """That of a choice or a round is what a player looks for, so it is large, and goes over the pointer."""
-    facing = None if token.facing is None else round(token.facing)
-    if facing is not None:
-        stamp(sheet, _pointer(token.livery.shape, facing, size, grid), centre)
-    height = max(9, min(64, round(max(size * 0.44, min(size * 0.7, 24)))))
-    stamp(sheet, lettering.shrunk(token.label, height, INK, round(size * 0.7), WHITE), _seat(centre, size, facing)[0])
+        share = 0.66 if token.choice else 0.44  # a choice's number is what a player looks for
+        stamp(sheet, lettering.shrunk(token.label, max(9, min(64, round(inner * share))), ink, width, halo), middle)
 
 
 @sprite
-def figure(
-    livery: Livery, icon: str, size: int, facing: int | None = None, grid: Grid = "square", hollow: bool = False
-) -> Image.Image:
-    """A body with its icon and pointer. With no icon it has no pointer either, which must go over the letters."""
-    image = Image.new("RGBA", (size + 4, size + 4))
+def figure(colour: Colour, icon: str, build: Build, hollow: bool = False) -> Image.Image:
+    """A body with its icon and nose."""
+    place, facing = seat(build), build.facing
+    from_above = build.size >= DETAILED_FROM and not build.side_on
+    image = Image.new("RGBA", (2 * ceil(max(place.tip, build.size / 2)) + 6,) * 2)
     centre = (image.width // 2, image.height // 2)
-    middle, inner = _seat(centre, size, facing)
-    stamp(image, body(livery, inner, hollow=hollow), middle)
-    if icon:
-        mask = silhouette(icon, round(inner * _ICONS[livery.shape]), facing)
-        left, top = round(middle[0]) - mask.width // 2, round(middle[1]) - mask.height // 2
-        ink = palette.line_colour(livery.colour) if hollow else ink_on(livery.colour)
-        if ink == WHITE:
-            image.paste((*mix(livery.colour, INK, 0.55), 255), (left, top + max(1, size // 40)), mask)
-        image.paste((*ink, 255), (left, top), mask)
-        if facing is not None:
-            stamp(image, _pointer(livery.shape, facing, size, grid), centre)
+    middle = (centre[0] + place.middle[0], centre[1] + place.middle[1])
+    if facing is not None and from_above and icon in SHIPS:  # its bow is its nose
+        stamp(
+            image,
+            body(Livery(colour, build.shape), place.size, hollow=True) if hollow else _berth(colour, build),
+            middle,
+        )
+        stern, paint = build.size * 0.47, mix(colour, WHITE, 0.6 * hollow)
+        ship = draw_craft(icon, paint, (place.size * 1.16, stern + place.tip), facing)
+        stamp(image, ship, toward(facing, (place.tip - stern) / 2, centre))
+        return image
+    if facing is not None:
+        stamp(image, _nose(place, facing, build.size), centre)
+    stamp(image, body(Livery(colour, build.shape), place.size, hollow=hollow), middle)
+    if facing is not None and from_above and icon in PLANS:
+        craft = draw_craft(icon, colour, (place.size * 0.88,) * 2, facing)
+        stamp(image, craft, toward(facing, place.size * 0.03, middle))
+    elif icon:
+        _draw_icon(image, icon, colour, build, middle, hollow=hollow)
     return image
+
+
+def _berth(colour: Colour, build: Build) -> Image.Image:
+    """Its side's shape under a ship, faint enough to leave the ship its outline."""
+    pen, radius = Pen(build.size + 4), seat(build).radius
+    pen.polygon(shape(build.shape, radius - 1.5), faded(WHITE, 0.4), faded(palette.line_colour(colour), 0.75), 1.5)
+    return pen.done()
+
+
+def _draw_icon(image: Image.Image, icon: str, colour: Colour, build: Build, middle: XY, *, hollow: bool) -> None:
+    mask = silhouette(icon, round(seat(build).size * _ICONS[build.shape]), west=(build.facing or 0) > 180)
+    left, top = round(middle[0]) - mask.width // 2, round(middle[1]) - mask.height // 2
+    ink = palette.line_colour(colour) if hollow else ink_on(colour)
+    if ink == WHITE:
+        image.paste((*mix(colour, INK, 0.55), 255), (left, top + max(1, build.size // 40)), mask)
+    image.paste((*ink, 255), (left, top), mask)
 
 
 _ICONS = {"circle": 0.7, "square": 0.73, "hexagon": 0.68, "diamond": 0.66, "flower": 0.66, "cog": 0.66, "shield": 0.7}
 
 
-def _seat(centre: XY, size: int, facing: int | None) -> tuple[XY, int]:
-    """The body's centre and size. It draws back to make way for a pointer."""
-    if facing is None:
-        return centre, size
-    return toward(facing, (_behind(size) - size) * 0.7, centre), _behind(size)
-
-
-def _behind(size: int) -> int:
-    return 2 * round(size * _MAKES_WAY / 2)
-
-
-@lru_cache(maxsize=1024)
-def pointer_span(name: Shape, facing: float, size: int, grid: Grid) -> tuple[float, float]:
-    """How far from the centre the pointer begins and ends. Towards the corner of a square it has more room."""
-    length = min(size * 0.4, 14 + size * 0.18)
-    front = _behind(size) * _RADIUS * _extent(name, facing) + (_behind(size) - size) * 0.7
-    tip = min(size * (0.66 if grid == "square" and facing % 90 == 45 else 0.5) - 0.5, front + length * 0.6)
-    return tip - length, tip
-
-
-@sprite
-def _pointer(name: Shape, angle: int, size: int, grid: Grid) -> Image.Image:
-    """Its wings sweep back round the body, so that it cannot be read as pointing another way."""
-    (base, tip), pen = pointer_span(name, angle, size, grid), Pen(size + 4)
-    length, rim = tip - base, max(1.1, (tip - base) / 14)
-    wings = [toward(angle + side, length * 0.66, toward(angle, base)) for side in (90, -90)]
-    pen.polygon(
-        [toward(angle, tip - rim / 3), wings[0], toward(angle, base + length * 0.44), wings[1]], INK, WHITE, rim
-    )
+def _nose(place: Seat, facing: int, size: int) -> Image.Image:
+    """It tapers from under the body, so that the whole token is a drop that points one way, and hides no icon."""
+    rim = max(1.1, min(2.4, size / 34))
+    pen, length = Pen(2 * max(place.tip, size / 2) + 4), place.tip + hypot(*place.middle)
+    radius = place.radius * 0.94
+    spread = min(degrees(acos(radius / length)), 70)  # to where its sides touch the body
+    shoulders = [toward(facing + side, radius, place.middle) for side in (spread, -spread)]
+    pen.polygon([toward(facing, place.tip - rim / 2), *shoulders], INK, WHITE, rim)
     return pen.done()
 
 
@@ -137,7 +180,7 @@ def _outline(name: Shape) -> list[XY]:
 
 
 def _extent(name: Shape, angle: float) -> float:
-    """How far the outline is from the centre. All are blunt, so that only the pointer looks like a direction."""
+    """How far the outline is from the centre. All are blunt, so that only the nose looks like a direction."""
     x, y = abs(sin(radians(angle))), abs(cos(radians(angle)))
     match name:
         case "square":
@@ -180,7 +223,7 @@ def _rim(size: int) -> float:
 
 def _portrait(token: Token, size: int) -> Image.Image | None:
     """None if it has no art that can be shown."""
-    if not token.art or token.ghost or size < _behind(DETAILED_FROM):
+    if not token.art or token.ghost or size < DETAILED_FROM * 0.8:
         return None
     face = _cut_out(token.art, token.livery.shape, size, 0.45 if token.down or token.hidden else 1)
     return face if face.getbbox() else None
@@ -199,8 +242,8 @@ def _cut_out(art: Art, name: Shape, size: int, opacity: float) -> Image.Image:
 
 @sprite
 def needle(angle: int, size: int) -> Image.Image:
-    """The true heading: a pin that reaches past the pointer."""
-    width, end = max(2, min(4, size / 18)), size * 0.5 + min(size * 0.36, 40)
+    """The true heading: a pin that reaches past the nose."""
+    width, end = max(2, min(4, size / 18)), size * 0.5 + min(size * 0.5, 50)
     pen = Pen(2 * end + 5 * width + 4)
     for paint, rim in ((WHITE, 1.2), (palette.TAIL, 0)):
         pen.line([(0, 0), toward(angle, end)], paint, width + 2 * rim)
@@ -209,35 +252,26 @@ def needle(angle: int, size: int) -> Image.Image:
 
 
 @sprite
-def spotlight(grid: Grid | None, size: int, facing: int | None) -> Image.Image:
+def spotlight(grid: Grid | None, size: int, *, faces: bool) -> Image.Image:
     """Under a unit that may move: its cell in gold, in a heavy frame. Off a grid it is a disc.
 
-    The middle of a square's side is left bare, for a wall or a door. The frame is open where the unit faces, or its
-    pointer would be lost in it.
+    The middle of a square's side is left bare, for a wall or a door. Under a unit that `faces` some way the frame is
+    light, so that its nose is the one black thing there.
     """
-    band = max(4, min(7, size / 11))
-    pen = Pen(size * 1.16 + 3 * band)
+    band, ink = (2.2, mix(palette.GOLD, INK, 0.6)) if faces else (max(4, min(7, size / 11)), INK)
+    pen = Pen(size * 1.16 + 3 * band + 2)
     if grid is None:
-        for radius, paint in ((band * 0.9 + 1.5, palette.GOLD), (band * 0.9, INK), (band * 0.2, palette.GOLD)):
+        for radius, paint in ((band * 0.9 + 1.5, palette.GOLD), (band * 0.9, ink), (band * 0.2, palette.GOLD)):
             pen.disc((0, 0), size / 2 + radius, paint)
-        if facing is not None:
-            pen.line(
-                [toward(facing + side, size / 2 + band * 0.4) for side in range(-30, 31, 10)], palette.GOLD, band + 3
-            )
         return pen.done()
     corners = outline(grid, size * (1.155 if grid == "hex" else 1), size)
     if grid == "hex":
-        pen.polygon(corners, INK, palette.GOLD, band * 0.7 + 1.5)
-        pen.polygon(corners, palette.GOLD, INK, band * 0.7)
-        if facing is not None:
-            edge = sorted(corners, key=lambda corner: dist(corner, toward(facing, size)))[:2]
-            pen.line(edge, palette.GOLD, band * 1.4 + 3)
+        pen.polygon(corners, ink, palette.GOLD, band * 0.7 + 1.5)
+        pen.polygon(corners, palette.GOLD, ink, band * 0.7)
         return pen.done()
     pen.polygon([between((0, 0), corner, 1 - 5 / size) for corner in corners], palette.GOLD)
-    for paint, width in ((palette.GOLD, band + 3), (INK, band)):
+    for paint, width in ((palette.GOLD, band + 3), (ink, band)):
         for index, corner in enumerate(corners):
-            if facing is not None and dist(corner, toward(facing, size * 0.7)) < size * 0.2:
-                continue
             before, after = (between(corner, corners[(index + way) % len(corners)], 0.26) for way in (-1, 1))
             pen.line([before, corner, after], paint, width)
     return pen.done()

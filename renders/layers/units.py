@@ -2,26 +2,48 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import dist
+from math import ceil, dist
+from operator import attrgetter
+from typing import Any
 
 from PIL import Image
 
+from renders.drawing.cache import sprite
 from renders.drawing.layout import Layout
 from renders.drawing.palette import INK, WHITE, line_colour
-from renders.drawing.pen import around, bearing, between, dart, dot, pill, stamp, stroke, toward
+from renders.drawing.pen import XY, around, bearing, between, dart, dot, pill, stamp, stroke, toward
 from renders.drawing.room import Label, Room
-from renders.layers.badges import draw_badges
+from renders.layers.badges import ELBOW, draw_badges, tab_of
 from renders.layers.placing import Placed
-from renders.layers.tokens import draw_body, draw_shadow, needle, spotlight
-from renders.scene import Token
+from renders.layers.tokens import Build, draw_body, draw_shadow, needle, seat, spotlight
+from renders.scene import Art, Token
 
 _ICON_AND_TAB_FROM = 32  # pixels
+_BAR_STEPS = 16
+# What a token's sprite shows, besides its art, label, bar and outline.
+_LOOK = (
+    "livery",
+    "icon",
+    "altitude",
+    "pitch",
+    "conditions",
+    "hidden",
+    "down",
+    "ghost",
+    "choice",
+    "last_seen",
+    "asleep",
+)
+_look = attrgetter(*_LOOK)
 
 
 def draw_beneath(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], room: Room) -> None:
     """Takes the tokens' room."""
     for each in placed:
         room.take(each.box)
+        if each.open_ahead and each.token.facing is not None:
+            tip = seat(each.build(layout.grid)).tip
+            room.take(around(toward(each.token.facing, tip - 8, each.centre), 16, 16))
         draw_shadow(sheet, each.token, each.centre, each.size, layout.cell)
     for each in placed:
         if each.token.active and not each.riding:
@@ -30,7 +52,7 @@ def draw_beneath(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], r
         token = each.token
         if token.heading is not None and not token.down:
             stamp(sheet, needle(round(token.heading), each.size), each.centre)
-            room.take(around(toward(token.heading, each.size * 0.78, each.centre), each.size / 3, each.size / 3))
+            room.take(around(toward(token.heading, each.size * 0.92, each.centre), each.size / 3, each.size / 3))
         if each.home and dist(each.home, each.centre) > each.size * 0.7:
             stroke(sheet, [each.home, each.centre], INK, 1.5)
             stamp(sheet, dot(3, INK, WHITE, 1), each.home)
@@ -41,18 +63,41 @@ def draw_beneath(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], r
 
 def _draw_spotlight(sheet: Image.Image, layout: Layout, placed: Placed) -> None:
     on_its_cells = placed.size == placed.token.space * layout.cell and not placed.home
-    facing = None if placed.token.facing is None else round(placed.token.facing)
-    stamp(sheet, spotlight(layout.grid if on_its_cells else None, placed.size, facing), placed.centre)
+    light = spotlight(layout.grid if on_its_cells else None, placed.size, faces=placed.token.facing is not None)
+    stamp(sheet, light, placed.centre)
 
 
 def draw_units(sheet: Image.Image, layout: Layout, placed: Sequence[Placed]) -> None:
-    tokens = [_as_it_fits(each) for each in placed]
-    for each, token in zip(placed, tokens, strict=True):
+    """Each is one cached sprite, but for its tab: every battle has its own, and would share no sprite with another."""
+    for each in placed:
+        token, (x, y) = _as_it_fits(each), each.centre
         if token.active and each.riding:
             _draw_spotlight(sheet, layout, each)
-        draw_body(sheet, token, each.centre, each.size, layout.grid)
-    for each, token in zip(placed, tokens, strict=True):
-        draw_badges(sheet, token, each.centre, each.size, layout.grid, alone=each.alone)
+        build = each.build(layout.grid)
+        tab, health = tab_of(token, build), token.health and max(1, round(token.health * _BAR_STEPS)) / _BAR_STEPS
+        label = "" if token.icon and not token.art else token.label
+        stamp(
+            sheet,
+            _finished(token.art, _look(token), label, health, bool(token.riders), build, tab and tab[0].size),
+            (x, y),
+        )
+        if tab:
+            stamp(sheet, tab[0], (round(x) + tab[1][0], round(y) + tab[1][1]))
+
+
+@sprite
+def _finished(
+    art: Art | None, look: tuple[Any, ...], label: str, health: float | None, ridden: bool, build: Build, tab: XY | None
+) -> Image.Image:
+    """The token whose `_LOOK` that is. Its centre is the sprite's."""
+    token = Token(label, "", point=(0, 0), art=art, health=health, **dict(zip(_LOOK, look, strict=True)))
+    side = 2 * ceil(max(seat(build).tip + 2, build.size / 2 + ELBOW + 1))
+    image, centre = Image.new("RGBA", (side, side)), (side // 2, side // 2)
+    draw_body(image, token, centre, build)
+    draw_badges(image, token, centre, build, tab, ridden=ridden)
+    left, top, right, bottom = image.getbbox() or (0, 0, side, side)
+    across, down = min(left, side - right), min(top, side - bottom)
+    return image.crop((across, down, side - across, side - down))
 
 
 def _as_it_fits(placed: Placed) -> Token:

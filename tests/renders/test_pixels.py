@@ -169,9 +169,9 @@ def test_a_door_shows_whether_it_is_closed_or_locked():
     assert max(seen.at((10.53, 0.8))) < 180
 
 
-def test_a_trail_follows_its_points_and_a_failure_is_red():
+def test_a_plan_follows_its_points_and_a_failure_is_red():
     paths = (
-        Trail("moved", BLUE.colour, ((1, 1), (4, 1), (6, 3)), turns=((4, 1),)),
+        Trail("plan", BLUE.colour, ((1, 1), (4, 1), (6, 3)), turns=((4, 1),)),
         Trail("failure", BLUE.colour, ((4, 1), (9, 1))),
     )
     seen = Seen(scene(paths=paths))

@@ -214,7 +214,9 @@ class Craft(Hindered[AgilityHelm]):
         return f"true heading {degrees(after.heading)}" * off_the_grid
 
     def badges(self, helm: AgilityHelm) -> tuple[str, ...]:
-        return (f"band {helm.band}",)
+        """Its band is its speed, unless a house rule or a condition makes that some other number of cells."""
+        cells = self._cells[min(helm.band, len(self.cells) - 1)]
+        return (f"speed {cells}" if cells == helm.band else f"speed band {helm.band}",)
 
     def remarks(self, helm: AgilityHelm) -> Remarks:
         criticals, force = self._criticals(helm), self._g(helm)

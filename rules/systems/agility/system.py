@@ -113,7 +113,7 @@ class Agility(GridSystem):
             standing,
             heading=heading,
             state=(*standing.state, *crew.state),
-            badges=(*standing.badges, *[f"task to round {crew.until}"] * bool(crew.until)),
+            badges=(*standing.badges, *[f"busy through round {crew.until}"] * bool(crew.until)),
             facts={"heading": heading, "band": helm.band, **({"task_until": crew.until} if crew.until else {})},
         )
 

@@ -216,7 +216,7 @@ async def test_a_plan_shows_its_end_and_its_failure_and_a_route_its_rounds(game)
     assert [token.point for token in scene.tokens if token.ghost] == [(6, 3)]
     route = view.system.route(view.field, piece, "Z4")
     ghosts = [token for token in staged(view, route=route).tokens if token.ghost]
-    assert [token.label for token in ghosts] == [str(n + 1) for n in range(len(route.courses))]
+    assert [token.label for token in ghosts] == ["1st", "2nd", "3rd", "4th"]
     assert ghosts[-1].point == (25, 3)
 
 
