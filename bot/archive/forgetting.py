@@ -13,7 +13,7 @@ from bot.referee.referee import FairDice
 from bot.referee.sitting import Services, Sitting
 from bot.referee.turns import flow, games
 from bot.referee.words import wording
-from bot.referee.words.text import MESSAGE_LENGTH, named, plain, with_names
+from bot.referee.words.text import FORGOTTEN, MESSAGE_LENGTH, named, plain, with_capitals, with_names
 from rules.battle.events import AttendanceSet, GmsSet, HitsAsked, RequestsSet, RulesSet
 from rules.battle.state import Absence
 from rules.battle.units import Person
@@ -21,8 +21,6 @@ from rules.names import clipped
 from storage.errors import Conflict
 from storage.records import StoredBattle
 from storage.store import Store
-
-NOBODY = "a former player"
 
 _BATCH = 500
 
@@ -41,7 +39,7 @@ async def forget_on_request(database: str, person: int) -> tuple[int, str]:
     """For the host, who knows only their id. Also returns the database's name. The bot sends any posts."""
     async with await Store.open(database) as store:
         services = Services(store, FairDice(), lambda: datetime.now(UTC))
-        return await forget(services, Person(person, NOBODY)), store.name
+        return await forget(services, Person(person, FORGOTTEN)), store.name
 
 
 async def _leave(services: Services, battle: int, person: Person) -> None:
@@ -57,9 +55,12 @@ async def _leave(services: Services, battle: int, person: Person) -> None:
 
 
 async def _hand_over(sitting: Sitting, person: Person) -> None:
-    """Their units go to a GM, or hold until there is one. A player's may be claimed meanwhile, and a GM's may not."""
+    """Their units go to a GM, or hold until there is one. A player's may be claimed meanwhile, and a GM's may not.
+
+    A game has no GM: it ends without its host, and a friend's units go back to `auto`.
+    """
     if sitting.battle.game:
-        games.let_go(sitting, person, "has left")
+        games.let_go(sitting, person, "A player has left")
     battle = sitting.battle
     gms = tuple(gm for gm in battle.gms if gm.id != person.id)
     theirs = [unit for unit in battle.units if unit.owner.id == person.id]
@@ -83,7 +84,7 @@ async def _hand_over(sitting: Sitting, person: Person) -> None:
     for unit in theirs:
         offer = {} if was_gm else {"claimable": not unit.hidden, "vouched": False, "welcome": False}
         sitting.change(unit, owner=heir, queued=None, sealed=None, cancelled="", **offer)
-    seen = [*filter(sitting.is_public, theirs)]
+    seen = [] if battle.game else [*filter(sitting.is_public, theirs)]
     if seen and was_gm:
         who = f"{named(heir)} now plays" if gms else "Until there is a GM, nobody plays"
         sitting.tell(f"{who} {wording.names(seen)}.", *seen)
@@ -125,14 +126,15 @@ class _Eraser:
         lines = (self._told.get(line, line) for line in letter["text"].split("\n") if line not in self._said)
         words = "\n".join(lines) or "…"
         for name in self._names:  # the list of who is waited for is not in the log
-            words = re.sub(rf"(?m)^▸ {re.escape(plain(name.replace('>', '›')))}:", f"▸ {NOBODY}:", words)
-        letter["text"] = clipped(self._token.sub(NOBODY, words), MESSAGE_LENGTH)
+            words = re.sub(rf"(?m)^▸ {re.escape(plain(name.replace('>', '›')))}:", f"▸ {FORGOTTEN}:", words)
+        letter["text"] = clipped(with_capitals(self._token.sub(FORGOTTEN, words)), MESSAGE_LENGTH)
         return self.document(json.dumps(letter))
 
     def _without(self, value: Any) -> Any:
         if isinstance(value, str):
-            erased = self._token.sub(NOBODY, value)
+            erased = self._token.sub(FORGOTTEN, value)
             if erased != value:
+                erased = with_capitals(erased)
                 self._told[with_names(value)] = with_names(erased)
             return erased
         if isinstance(value, list):
@@ -144,7 +146,7 @@ class _Eraser:
     def _object(self, value: dict[str, Any]) -> dict[str, Any]:
         if value.get("id") == self._id:
             self._names.add(value["name"])
-            return {"id": self._alias, "name": NOBODY}
+            return {"id": self._alias, "name": FORGOTTEN}
         if "say" in value and (value.get("by") or {}).get("id") == self._id:  # a sealed order
             value = {**value, "say": ""}
         return {str(self._alias) if key == str(self._id) else key: self._without(each) for key, each in value.items()}

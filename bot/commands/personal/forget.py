@@ -15,7 +15,8 @@ async def ask_to_forget(table: Table) -> Reply:
         f"This deletes your settings, and takes your name, your id and what your units said out of {battles}, "
         "in every server. **It cannot be undone.**\n"
         "You leave any battle that is under way, and your units go to its GM. If you are its only GM, they wait until "
-        "a member with Manage Server names another. Messages already in Discord stay there."
+        "a member with Manage Server names another. A /play battle that you started ends.\n"
+        "Messages already in Discord stay there."
     )
     confirm = Button("Confirm", button_id("forget", in_place=True), "danger")
     return Reply(text, buttons=((confirm,),), facts={"confirm": True})

@@ -84,7 +84,7 @@ async def _pass_deadlines(sitting: Sitting) -> None:
     overdue = {person for person, at in clocks.deadlines(battle).items() if at <= sitting.now}
     for player in (person for person in turns.awaited(battle) if person.id in overdue):
         if battle.game:
-            games.let_go(sitting, player, "has not moved in time")
+            games.let_go(sitting, player, f"{named(player)} has not moved in time")
             continue
         sitting.tell(f"⏰ The deadline has passed for {named(player)}.")
         theirs = [unit for unit in turns.waiting(battle) if (mover := battle.player(unit)) and mover.id == player.id]

@@ -8,7 +8,7 @@ from bot.referee.messages import Button
 from bot.referee.sitting import Sitting
 from bot.referee.turns.buttons import battle_mark, stamp
 from bot.referee.words import errors, wording
-from bot.referee.words.text import bold, named
+from bot.referee.words.text import bold
 from bot.scenarios import scenarios
 from rules.battle import turns
 from rules.battle.events import StatusSet
@@ -70,15 +70,15 @@ def _verdict(battle: Battle, game: HostedGame, victory: Victory) -> str:
 
 
 def let_go(sitting: Sitting, person: Person, why: str) -> None:
-    """The battle ends without its host. A friend's units go back to `auto`."""
+    """The battle ends without its host. A friend's units go back to `auto`. `why` begins the sentence."""
     battle = sitting.battle
     if battle.is_host(person.id):
-        sitting.tell(f"🏁 {named(person)} {why}, so {bold(battle.name)} has ended.")
+        sitting.tell(f"🏁 {why}, so {bold(battle.name)} has ended.")
         end(sitting)
     elif theirs := [unit for unit in battle.units if unit.owner.id == person.id]:
         for unit in theirs:
             sitting.change(unit, owner=HOUSE, claimable=True, vouched=True, queued=None, cancelled="")
-        sitting.tell(f"{named(person)} {why}, so {wording.are(theirs)} back on `auto`, and free to claim.")
+        sitting.tell(f"{why}, so {wording.are(theirs)} back on `auto`, and free to claim.")
 
 
 async def guide(sitting: Sitting) -> None:

@@ -7,6 +7,7 @@ from datetime import datetime
 from rules.battle.units import Person
 
 MESSAGE_LENGTH = 2000
+FORGOTTEN = "a former player"  # in place of the name of someone who asked to be
 
 _ZERO_WIDTH = "\u200b"
 # To Discord, only ASCII makes a word, so an underscore beside any other letter can start italics.
@@ -23,6 +24,7 @@ _DRAWN = re.compile(
     rf"\\(?P<escaped>.)|`(?P<code>[^`]+)`|{EMOJI.pattern}|(?P<channel><#\d+>)|<t:\d+(?::\w)?>|\*|~~|__|\|\||^> "
 )
 _QUOTE = "> "
+_FORGOTTEN_FIRST = re.compile(rf"(^[^\w\n>*]*|[.!?] ){FORGOTTEN}", re.MULTILINE)
 
 
 def plain(text: str) -> str:
@@ -56,7 +58,12 @@ def named(person: Person) -> str:
 
 
 def with_names(text: str) -> str:
-    return NAMED.sub(r"\g<name>", text)
+    return with_capitals(NAMED.sub(r"\g<name>", text))
+
+
+def with_capitals(text: str) -> str:
+    """`FORGOTTEN` is no name, so it takes a capital where it begins a sentence."""
+    return _FORGOTTEN_FIRST.sub(rf"\1{FORGOTTEN.capitalize()}", text) if FORGOTTEN in text else text
 
 
 def bare(line: str) -> str:

@@ -96,3 +96,9 @@ async def test_a_gm_by_role_is_forgotten_and_exported(game):
     await game.refused("@annika /gm place unit:Imp at:A2", "forbidden")
     await game(FORGET)
     assert await traces(game) == []
+
+
+async def test_a_former_player_takes_a_capital_only_where_it_begins_a_sentence(game):
+    await game(f"{SECRETS}@annika /roll dice:1d6\n/unit edit unit:Bat owner:annika\n@annika /my away\n{FORGET}")
+    log = (await game("/log")).text
+    assert all(words in log for words in ("🎲 A former player rolls", "💤 A former player is", "by a former player"))

@@ -208,9 +208,25 @@ async def test_an_abandoned_game_reminds_nobody_and_frees_its_channel(game):
 
 
 async def test_it_ends_when_its_caller_is_forgotten(game):
-    await game(f"{START}\n@ann /my forget\n@ann !press Confirm")
+    left = await game(f"{START}\n@ann /my forget\n@ann !press Confirm")
+    assert left.posted == "🏁 A player has left, so **The Masquerade Heist** has ended."
     assert (await battle(game)).status == "ended"
     assert '"ann"' not in (await game.stored()).state
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "@ann /roll dice:1d6 secret:true",
+        "@ann /help topic:house rules",
+        "@ann /help topic:tables",
+        "@ann /battle export",
+        "@bob /aspect add name:Dark on:Study",
+    ],
+)
+async def test_no_side_command_speaks_of_a_gm(game, line):
+    await game(START)
+    assert "GM" not in (await game.send(line)).text
 
 
 async def test_an_export_plays_on_with_a_gm(game):
