@@ -23,13 +23,17 @@ Words = str | Callable[[Piece], str]  # or made for the piece as it ends its mov
 
 
 class Claim(NamedTuple):
-    """A reason that holds `where` it is true. It may be about a `target` to turn toward."""
+    """A reason that holds `where` it is true. It may be about a `target` to turn toward.
+
+    Where its words tell of a movement, `still` is what to say of a piece that stays put.
+    """
 
     where: Choice
     words: Words
     named: Sequence[Piece]
     target: Piece | None
     rank: int
+    still: str = ""
 
 
 class Appraisal:
@@ -93,9 +97,11 @@ class Appraisal:
         _, firsts = np.unique(self._index[ranked], return_index=True)
         return [*ranked[np.sort(firsts)[:most]].tolist()]
 
-    def claim(self, rank: int, where: Choice, words: Words, *named: Piece, target: Piece | None = None) -> None:
+    def claim(
+        self, rank: int, where: Choice, words: Words, *named: Piece, target: Piece | None = None, still: str = ""
+    ) -> None:
         """The reason given is the true one of the highest `rank`, and of those the first."""
-        self._claims.append(Claim(where, words, named, target, rank))
+        self._claims.append(Claim(where, words, named, target, rank, still))
 
     def reason(self, ending: int) -> Claim:
         true = (claim for claim in self._claims if claim.where[ending])

@@ -187,7 +187,8 @@ def _take_cover(appraisal: Appraisal, marks: Sequence[_Mark]) -> None:
         relief = each_shot * (len(threats) - len(firing)) + each_shot * sum(shelter) // 4
         appraisal.add(relief, at := future.ends == future.ends[ending])
         if firing and all(shelter) and each_shot == _UNDER_FIRE:
-            appraisal.claim(3, at, f"takes cover from {firing[0].name}", firing[0])
+            cover = f"cover from {firing[0].name}"
+            appraisal.claim(3, at, f"takes {cover}", firing[0], still=f"stays in {cover}")
             for mark in (mark for mark in marks if mark.bears[ending] and not mark.close[ending]):
                 words = f"has a shot at {mark.piece.name} from cover"
                 appraisal.claim(6, at & mark.bears, words, mark.piece, target=mark.piece)
@@ -198,14 +199,15 @@ def _tell(appraisal: Appraisal, marks: Sequence[_Mark]) -> None:
     for index, mark in enumerate(marks):
         target, chosen = mark.piece, mark.bears & (best == index)
         appraisal.claim(4, chosen & mark.close, f"engages {target.name}", target, target=target)
-        appraisal.claim(4, chosen, partial(_bringing, appraisal.situation, target), target, target=target)
+        appraisal.claim(4, chosen, partial(_bringing, appraisal, target), target, target=target)
 
 
-def _bringing(situation: Situation, target: Piece, piece: Piece) -> str:
+def _bringing(appraisal: Appraisal, target: Piece, piece: Piece) -> str:
     """For the piece as it ends its move."""
+    situation, place = appraisal.situation, appraisal.foresight.place
     attacks = situation.system.gunnery(situation.field).bearing(piece, target)
     if not attacks:
-        return f"closes on {target.name}"
+        return f"{'watches' if place(piece) == place(appraisal.piece) else 'closes on'} {target.name}"
     return f"brings its {min(attacks, key=lambda each: each.range).name} to bear on {target.name}"
 
 

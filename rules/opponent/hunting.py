@@ -78,7 +78,8 @@ def pounce(appraisal: Appraisal, goal: SideGoal, quarry: Piece) -> None:
         if situation.still_to_move(each) and len(places) == 1:
             appraisal.add(-DECISIVE // 10, appraisal.at(places))
     helper = fellows[: min(how.catchers - 1, 1)]
-    appraisal.claim(8, close, f"closes on {quarry.name}" + "".join(f" with {e.name}" for e in helper), quarry, *helper)
+    whom = quarry.name + "".join(f" with {each.name}" for each in helper)
+    appraisal.claim(8, close, f"closes on {whom}", quarry, *helper, still=f"stays close to {whom}")
 
 
 def _spots(situation: Situation, goal: SideGoal, catcher: Piece, quarry: Piece, reach: Numbers) -> Numbers:
@@ -160,7 +161,8 @@ def _head_off(appraisal: Appraisal, forecast: Forecast, goal: SideGoal, quarry: 
     if forecast.errand and appraisal.future.nimble and situation.system.body(situation.field, quarry):
         _stand_in_the_way(appraisal, quarry, forecast.errand.places)
     met, toward = meet(appraisal, forecast, quarry, closeness, 1 - _moves_first(situation, goal, quarry))
-    appraisal.claim(4, met, f"heads off {quarry.name}{_landmark(appraisal, toward)}", quarry)
+    words = f"heads off {quarry.name}{_landmark(appraisal, toward)}"
+    appraisal.claim(4, met, words, quarry, still=f"lies in wait for {quarry.name}")
     return toward
 
 
@@ -192,7 +194,7 @@ def _cover_next(appraisal: Appraisal, forecast: Forecast, goal: SideGoal, quarry
     points = _NEXT_TIME * _urgency(situation, goal, quarry) // out_of
     covered = cover(appraisal, forecast, quarry, closeness, move, points, worth)
     words = f"heads off {quarry.name}" if forecast.line else f"cuts off {quarry.name}"
-    appraisal.claim(5, covered, words, quarry)
+    appraisal.claim(5, covered, words, quarry, still=f"lies in wait for {quarry.name}")
 
 
 def cover(

@@ -207,7 +207,8 @@ class Mind:
         piece, claim = appraisal.piece, appraisal.reason(ending)
         if course := self._judged(piece, appraisal.future.order(ending, appraisal.target(ending))):
             words = claim.words if isinstance(claim.words, str) else claim.words(replace(piece, pose=course.end))
-            return Decision(course, words, tuple(each.id for each in claim.named))
+            stays = len({(each.point, each.altitude) for each in course.path}) < 2
+            return Decision(course, (stays and claim.still) or words, tuple(each.id for each in claim.named))
         return None
 
     def _judged(self, piece: Piece, order: str) -> Course | None:

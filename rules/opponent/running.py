@@ -44,14 +44,14 @@ def head_for(appraisal: Appraisal, errand: Errand) -> None:
 def run(appraisal: Appraisal, errand: Errand) -> None:
     """By the fewest rounds, and where it can by a way whose next ending is safe too."""
     situation, piece, future = appraisal.situation, appraisal.piece, appraisal.future
-    making_for = f"makes for {errand.marker_near(situation, piece).name}"
+    name = errand.marker_near(situation, piece).name
     if (steps := _way_round(appraisal, errand)) is not None:
         appraisal.add(-_A_STEP_ROUND, np.minimum(steps - steps.min(), 30))
-        appraisal.claim(3, appraisal.everywhere, making_for + " by a way round")
+        appraisal.claim(3, appraisal.everywhere, f"makes for {name} by a way round", still=f"waits for a way to {name}")
         return
     way = Run(situation, piece, future, errand.places, situation.wits.horizon, passing=errand.kind == "exit")
     appraisal.add(ROUND + _IMPATIENCE * min(situation.view.round - 1, _PATIENT_ROUNDS), way.fastest.endings)
-    appraisal.claim(2, way.fastest.endings & ~appraisal.at(situation.here(piece)), making_for)
+    appraisal.claim(2, way.fastest.endings & ~appraisal.at(situation.here(piece)), f"makes for {name}")
     if way.arrives and errand.kind == "exit" and way.last:
         appraisal.ends_well |= way.fastest.endings
     if way.arrives and way.last == _rounds_to_spare(situation) and errand.kind != "fetch":

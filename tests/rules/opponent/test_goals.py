@@ -147,3 +147,12 @@ def test_a_catcher_on_foot_that_cannot_catch_alone_stands_in_the_runners_way():
     stage.goal("blue", "reach", markers=("Gate",)).goal("red", "catch", catching=Catching(5, catchers=2))
     assert stage.has_moved("blue").play("red")["Guard"].reason == "stands in Thief's way"
     assert stage.at("Guard") in ("D4", "D5", "D6")
+
+
+def test_one_that_stays_put_is_not_said_to_move():
+    stage = Stage("5e", 20, 3, walls="A1:T1 A3:T3").add("Thief", "blue", "A2", WALKS).marker("Gate", "T2")
+    stage.add("Guard", "red", "M2", "speed=0").goal("blue", "reach", markers=("Gate",))
+    stage.goal("red", "catch", catching=BESIDE)
+    assert stage.has_moved("blue").play("red")["Guard"].reason == "lies in wait for Thief"
+    stage.end_round().order("Thief", "dash, e 11")
+    assert stage.play("red")["Guard"].reason == "stays close to Thief"
