@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import fields, is_dataclass, replace
 from datetime import UTC, datetime, timedelta
-from itertools import combinations
+from itertools import chain, combinations
 from math import isfinite, isqrt
 from typing import Any
 
@@ -254,13 +254,11 @@ def _fog(battle: Battle) -> None:
             unpacked(cells)
         _require(not memory.scout or memory.scout in {unit.id for unit in battle.units}, "a scout is not a unit")
         _board(battle, replace(battle.board, terrain=old.terrain, thin_walls=(*old.gone, *old.new), zones=old.zones))
-        _near(
-            [*(mark.pose.cell for mark in memory.marks), *(p.point for t in memory.trails.values() for p in t)],
-            "a mark",
-        )
-        for mark in memory.marks:
-            _name(mark.name)
-            SYSTEMS[battle.system].standing(battle.field_of(()), mark)
+        _near([waypoint.point for trail in memory.trails.values() for waypoint in trail], "a mark")
+    for mark in chain(*(memory.marks for memory in battle.fog.memories), *battle.fog.lost.values()):
+        _near([mark.pose.cell], "a mark")
+        _name(mark.name)
+        SYSTEMS[battle.system].standing(battle.field_of(()), mark)
 
 
 def _roster(battle: Battle) -> None:

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from rules.battle.events import BackgroundSet, BoardSet, Event, TerrainLaid
-from rules.battle.parts.fog import Memory, in_common, pooled, recalled
+from rules.battle.parts.fog import Mark, Memory, in_common, pooled, recalled
 from rules.battle.parts.goals import SideGoal
 from rules.battle.parts.grapples import UNSEEN
 from rules.battle.state import Absence, Battle, Turns
@@ -74,7 +74,7 @@ class Knowledge:
     def __init__(self, battle: Battle, viewer: Viewer = SPECTATOR) -> None:
         self.battle, self.viewer = battle, viewer
         foggy = battle.options.fog != "off" and not viewer.is_gm
-        # A GM's side has no memory under fog. It knows its own ground, and whomever it sees just now.
+        # Under fog a GM's side knows its own ground, whomever it sees just now, and where it `lost` the others.
         self._at_home = foggy and viewer.side is not None and viewer.side not in players_sides(battle)
         self.in_fog = foggy and not self._at_home
 
@@ -189,6 +189,12 @@ class Knowledge:
         seen = {mark.id: mark for mark in marks}
         trails = {id: trail for id, trail in memory.trails.items() if id in seen and trail}
         return Memory("", explored=memory.explored, visible=memory.visible, marks=tuple(seen.values()), trails=trails)
+
+    @property
+    def lost(self) -> tuple[Mark, ...]:
+        """For a GM's side, what the marks of the `fog` are to any other."""
+        marks = self.battle.fog.lost.get(self.viewer.side or "", ()) if self._at_home else ()
+        return tuple(mark for mark in marks if mark.id not in self._seen_now)
 
     def _as_known(self, unit: Unit) -> Unit:
         if self.in_fog and unit.id in self.memory.trails and not self.is_friend(unit):

@@ -9,7 +9,7 @@ from rules.answers import Standing
 from rules.battle import clocks, turns
 from rules.battle.goals.catching import counts_for
 from rules.battle.knowledge import SPECTATOR, Knowledge, Secret, Trust, Viewer
-from rules.battle.parts.fog import Memory
+from rules.battle.parts.fog import Mark, Memory
 from rules.battle.parts.games import HostedGame
 from rules.battle.parts.goals import SideGoal, Victory
 from rules.battle.parts.grapples import UNSEEN
@@ -32,7 +32,7 @@ class View:
     the units that the viewer plays, `my_sides` the sides whose secrets they share, and `welcome_on` those where they
     share only their fellow players' notes and hit points. Under `fog` they see with the `eyes` of some sides, and
     `unseen` are the people who are waited for to move something that they cannot see. `passengers` are the riders
-    that may get off now.
+    that may get off now. A GM's side has no `fog`, but knows where it `lost` sight of its enemies.
     """
 
     viewer: Viewer
@@ -62,6 +62,7 @@ class View:
     turns: Turns = field(default_factory=Turns)
     eyes: tuple[str, ...] = ()
     fog: Memory | None = None
+    lost: tuple[Mark, ...] = ()
     unseen: tuple[Person, ...] = ()
     passengers: tuple[str, ...] = ()
     lairs: tuple[Lair, ...] = ()
@@ -218,6 +219,7 @@ def view_of(battle: Battle, viewer: Viewer = SPECTATOR) -> View:
         turns=known.turns,
         eyes=known.eyes,
         fog=known.fog,
+        lost=known.lost,
         passengers=tuple(unit.id for unit in turns.passengers(battle) if unit.id in ids),
         lairs=battle.lairs,
         game=battle.game,

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from rules.field import Board, ThinWall
+from rules.answers import Stage
+from rules.field import Board, Field, ThinWall
 from rules.geometry.cells import cell_name
 from rules.names import counted, listed
 
@@ -52,6 +53,12 @@ def with_doors(board: Board, doors: Iterable[int], *, closed: bool) -> Board:
 
 def after_working(board: Board, opened: Iterable[int], closed: Iterable[int]) -> Board:
     return with_doors(with_doors(board, opened, closed=False), closed, closed=True)
+
+
+def at_stage(field: Field, stage: Stage) -> Field:
+    """With the doors as a move has left them so far."""
+    board = after_working(field.board, stage.opened, stage.closed)
+    return field if board is field.board else replace(field, board=board)
 
 
 def after_trying(board: Board, doors: Collection[int], hidden_side: str | None) -> Board:

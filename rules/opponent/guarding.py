@@ -22,7 +22,7 @@ def keep_to(appraisal: Appraisal, post: Numbers, name: str, *named: Piece) -> No
     leash = _LEASH if situation.system.body(situation.field, piece) else 0
     appraisal.add(-_STRAYING, np.clip(steps - max(leash, steps.min()), 0, 20))
     appraisal.claim(2, appraisal.approach(post), f"makes for {name}", *named)
-    appraisal.claim(1, appraisal.everywhere, f"circles back to {name}", *named)
+    appraisal.claim(1, appraisal.everywhere, f"circles back to {name}", *named, still=f"waits for a way to {name}")
     appraisal.claim(3, steps <= leash, f"guards {name}", *named)
     for enemy in situation.nearest(piece, situation.enemies)[:1]:
         appraisal.points -= appraisal.distances(appraisal.foresight.place(enemy)) // 4
@@ -83,9 +83,11 @@ def _fill(appraisal: Appraisal, enemy: Piece, gaps: Numbers, name: str) -> None:
 def search(appraisal: Appraisal) -> None:
     """With no enemy known, go to where one was last seen, or else stay about where it is."""
     situation, piece, foresight = appraisal.situation, appraisal.piece, appraisal.foresight
-    marks = [each for each in situation.view.fog.marks if each.side != piece.side] if situation.view.fog else []
+    view = situation.view
+    marks = [each for each in (view.fog.marks if view.fog else view.lost) if each.side != piece.side]
     if lost := situation.nearest(piece, [each for each in marks if foresight.place(each) != -1])[:1]:
-        nearer = appraisal.approach(foresight.around(piece, lost[0], situation.here(lost[0]), situation.next_to))
+        appraisal.hurry()
+        nearer = appraisal.approach(foresight.around(piece, lost[0], situation.here(lost[0]), Closeness(0, 0)))
         appraisal.claim(2, nearer, "searches where it last saw an enemy")
     elif not appraisal.future.rests.all():
         appraisal.add(ROUND // 100, appraisal.future.rests)

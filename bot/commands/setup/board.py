@@ -15,7 +15,7 @@ from bot.referee.turns import queues
 from bot.referee.words import wording
 from rules import limits
 from rules.battle.events import BackgroundSet, BoardSet, FogSet, MarkersSet, TerrainLaid, UnitsSet, WindSet
-from rules.battle.parts.fog import shifted_fog
+from rules.battle.parts.fog import Fog, shifted_fog
 from rules.battle.rewording import with_cells_shifted
 from rules.battle.units import Unit
 from rules.battle.view import View
@@ -79,7 +79,7 @@ async def resize(
     if background := table.battle.background:
         left, top, *extent = background.box or (0, 0, old.width, old.height)
         table.emit(BackgroundSet(replace(background, box=(left + by[0], top + by[1], extent[0], extent[1]))))
-    fog = [FogSet(shifted_fog(before.fog, old, board, by))] if before.fog.memories or before.fog.shown else []
+    fog = [FogSet(shifted_fog(before.fog, old, board, by))] if before.fog != Fog() else []
     table.emit(
         BoardSet(board), UnitsSet(tuple(_shifted(table.view, each, board, by) for each in table.battle.units)), *fog
     )

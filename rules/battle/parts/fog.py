@@ -63,10 +63,14 @@ class Memory:
 
 @dataclass(frozen=True)
 class Fog:
-    """`shown` are the cells revealed to every side, and so to any that is still to come."""
+    """`shown` are the cells revealed to every side, and so to any that is still to come.
+
+    A GM's side has no memory, but for where it `lost` sight of each enemy.
+    """
 
     memories: tuple[Memory, ...] = ()
     shown: str = ""
+    lost: Mapping[str, tuple[Mark, ...]] = field(default_factory=dict)
 
     def of(self, side: str, scout: str = "") -> Memory:
         found = (each for each in self.memories if (each.side, each.scout) == (side, scout))
@@ -184,6 +188,7 @@ def showing(fog: Fog, sides: Iterable[str] | None, cells: int, *, shown: bool) -
             for each in memories.values()
         ),
         changed(fog.shown) if sides is None else fog.shown,
+        fog.lost,
     )
 
 
@@ -200,18 +205,21 @@ def shifted_fog(fog: Fog, old: Board, new: Board, by: Cell) -> Fog:
         x, y = mark.pose.cell
         return mark if old.zones else replace(mark, pose=replace(mark.pose, cell=(x + by[0], y + by[1])))
 
+    def slid_marks(marks: tuple[Mark, ...]) -> tuple[Mark, ...]:
+        return tuple(mark for mark in map(slid_mark, marks) if on_board(new, mark.pose.cell))
+
     def slid_memory(memory: Memory) -> Memory:
         was = memory.outdated
         kept, added = slid_board(was.terrain, was.gone), slid_board((), was.new)
-        marks = (slid_mark(mark) for mark in memory.marks)
         return replace(
             memory,
             explored=slid(memory.explored),
             visible=slid(memory.visible),
             shown=slid(memory.shown),
             outdated=Outdated(slid(was.cells), kept.terrain, (), kept.thin_walls, added.thin_walls),
-            marks=tuple(mark for mark in marks if on_board(new, mark.pose.cell)),
+            marks=slid_marks(memory.marks),
             trails={id: shifted_trail(trail, new, by) for id, trail in memory.trails.items()},
         )
 
-    return Fog(tuple(map(slid_memory, fog.memories)), slid(fog.shown))
+    lost = {side: slid_marks(marks) for side, marks in fog.lost.items()}
+    return Fog(tuple(map(slid_memory, fog.memories)), slid(fog.shown), lost)

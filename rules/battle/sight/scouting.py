@@ -11,10 +11,11 @@ from rules.battle import turns
 from rules.battle.events import Event, FogSet, TurnsSet, UnitsSet, fold
 from rules.battle.knowledge import Knowledge, Secret, players_sides, seen_by
 from rules.battle.parts.fog import Mark, Memory, Outdated, outdated_by, pooled
+from rules.battle.sight.tracking import lost_from_sight
 from rules.battle.state import Battle
 from rules.battle.units import Unit
 from rules.battle.view import View
-from rules.board.doors import after_working
+from rules.board.doors import at_stage
 from rules.board.fog.cells import packed, unpacked
 from rules.board.fog.terrain import walls_round
 from rules.field import Field, Piece
@@ -83,7 +84,7 @@ def stopped_on_sight(battle: Battle, course: Course) -> Course | None:
     system, strangers = SYSTEMS[battle.system], _strangers(battle, battle.unit(course.piece.id))
     field, shown = battle.field_of(battle.units), False
     for stage in system.stages(field, course)[1:]:
-        there = _at_stage(field, stage)
+        there = at_stage(field, stage)
         shown = shown or bool(system.vision(there).seen_by_any([stage.piece], strangers))
         if shown and stage.stop:
             return stage.stop()
@@ -126,11 +127,6 @@ def has_seen_more(before: Battle, now: Battle, unit: Unit, *, enemies_only: bool
     return now.options.fog == "sight" and bool(new.met - old.met or (new.explored != old.explored and not enemies_only))
 
 
-def _at_stage(field: Field, stage: Stage) -> Field:
-    board = after_working(field.board, stage.opened, stage.closed)
-    return field if board is field.board else replace(field, board=board)
-
-
 def is_unchanged(before: Battle, now: Battle) -> bool:
     """Whether there is no need to `look`, unless something has made a journey."""
     return _scene(before) == _scene(now)
@@ -154,9 +150,11 @@ def look(before: Battle, now: Battle, journeys: Sequence[Journey] = ()) -> tuple
         before = replace(before, board=now.board, units=now.units)
     lookouts = [_Lookout(before, now, memory, journeys) for memory in _memories(before, now)]
     memories = tuple(lookout.memory() for lookout in lookouts)
-    events: list[Event] = [FogSet(replace(now.fog, memories=memories))] if memories != now.fog.memories else []
+    woken = _woken(now, memories)
+    lost = lost_from_sight(before, fold(now, woken), {journey.unit: journey.stages for journey in journeys})
+    fog = replace(now.fog, memories=memories, lost=lost)
     witnesses = {journey.unit: _witnesses(now, journey, lookouts) for journey in journeys}
-    return [*events, *_woken(now, memories)], witnesses
+    return [*[FogSet(fog)] * (fog != now.fog), *woken], witnesses
 
 
 def _scene(battle: Battle) -> object:
@@ -237,7 +235,7 @@ class _Lookout:
         self.lit = underfoot | (unpacked(was.shown) if now.options.fog == "manual" else 0)
         self.setting_out = replace(self.field, board=before.board)
         self.passed = [
-            (self.system.vision(_at_stage(self.setting_out, stage)), stage.piece)
+            (self.system.vision(at_stage(self.setting_out, stage)), stage.piece)
             for eye in self.eyes
             for stage in (self.journeys[eye.id].stages[1:-1] if eye.id in self.journeys else ())
         ]
@@ -293,7 +291,7 @@ class _Lookout:
         stages = self.journeys[id].stages
         seen = [
             id in self.was.in_sight,
-            *(bool(self._seen(_at_stage(self.setting_out, each), [each.piece])) for each in stages[1:]),
+            *(bool(self._seen(at_stage(self.setting_out, each), [each.piece])) for each in stages[1:]),
         ]
         stretches = [list(run) for sees, run in groupby(range(len(seen)), seen.__getitem__) if sees]
         return range(stretches[-1][0], stretches[-1][-1] + 1) if stretches else range(0)
