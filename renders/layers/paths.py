@@ -1,6 +1,7 @@
 """What has happened is dotted, and what may happen is a line with arrows. Also courses of failure, and grapples."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from math import dist
 
@@ -76,16 +77,16 @@ def _draw_steps(
 
     In the move just made, which is `fresh`, the dot in each cell is larger, so that steps can be counted.
     """
-    spacing, spots = width * (2.7 if fresh else 2.9 if few else 5), list[tuple[XY, bool]]()
-    for start, end in pairwise(points):
-        count = max(1, round(dist(start, end) / spacing))
-        spots += [(between(start, end, step / count), step == count) for step in range(1, count + 1)]
-    dots = _dots(colour, width, fresh)
+    spacing, dots = width * (2.8 if fresh or few else 4.5), _dots(colour, width, fresh)
     stamp(sheet, _origin(colour, width, fresh), points[0])
-    for index, (spot, whole) in enumerate(spots):
-        stamp(sheet, dots[-1 if whole and fresh else index * _SWELLS // len(spots)], spot)
+    for index, (start, end) in enumerate(pairwise(points), 1):
+        count, small = round(dist(start, end) / spacing), dots[index * _SWELLS // len(points)]
+        for step in range(1, count):
+            stamp(sheet, small, between(start, end, step / count))
+        stamp(sheet, dots[-1] if fresh else small, end)
 
 
+@lru_cache(maxsize=64)
 def _dots(colour: Colour, width: float, fresh: bool) -> list[Image.Image]:
     """From the oldest to the latest, and then that of a whole step."""
     ink, radii = line_colour(colour), [0.46 + 0.22 * swell / _SWELLS for swell in range(_SWELLS)]

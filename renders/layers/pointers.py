@@ -15,7 +15,7 @@ from renders.layers.landmarks import sign
 from renders.scene import Pointer, Token
 
 _LONGEST_NAME = 16
-_SLIDE, _SLIDES = 8, 14  # pixels along the edge, and how many such steps each way
+_SLIDE, _SLIDES = 10, 8  # pixels along the edge, and how many such steps each way
 
 
 def draw_pointers(
@@ -46,7 +46,7 @@ def _along_the_edge(layout: Layout, spot: XY, angle: int, size: XY) -> Iterator[
             yield x, y + step * _SLIDE
         if angle % 180 != 90:
             inward = 1 if angle in (315, 0, 45) else -1
-            yield from ((x + step * 3 * _SLIDE, y + inward * rise * _SLIDE) for rise in (0, 2, 3))
+            yield from ((x + step * 4 * _SLIDE, y + inward * rise * _SLIDE) for rise in (0, 2))
 
 
 def _signpost(pointer: Pointer, angle: int, layout: Layout, *, worded: bool) -> Image.Image:

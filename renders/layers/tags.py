@@ -17,8 +17,7 @@ from renders.layers.reach import ALTITUDES_FROM
 from renders.layers.tokens import seat
 from renders.scene import Token
 
-_MOST_TAGS = 12  # beyond this, a series goes by its numbers
-_MOST_NAMED = 24  # and beyond this many other names, all but those that lead go in the legend
+_MOST_TAGS = 12  # with more, a series goes by its numbers; with more still, all but those that lead go in the legend
 _MOST_ACTING = 3  # when more may move, their names are no likelier to be wanted than any other
 _TOLERATED = 2.5  # the mean cost of what a tag may cover
 _GAPS = (4, 10, 16, 22)  # pixels from a token's cell
@@ -35,7 +34,7 @@ def draw_tags(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], room
     for each in units:
         token = each.token
         leading = token.featured or (acting and token.active)
-        wanted = len(units) <= _MOST_TAGS if token.name in numbered else len(units) - len(numbered) <= _MOST_NAMED
+        wanted = len(units) - (0 if token.name in numbered else len(numbered)) <= _MOST_TAGS
         if not ((leading or wanted) and _name(sheet, layout, each, placed, names[token.name], room, leading)):
             unnamed.append(token)
     return unnamed
