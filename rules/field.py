@@ -293,6 +293,7 @@ class Field:
     `pieces` are those that take up room. The piece being moved may be among them or not, and never blocks itself.
     Where all are to move `together`, none is in the way of a plan: who meets whom is found when they are flown.
     But those that are `bound` stand where their own plans end, and an ally's plan may not end there too.
+    While others may still be `making_way`, a plan that ends on one may raise `Crowded`, with no offers.
     """
 
     board: Board
@@ -303,6 +304,7 @@ class Field:
     turn: int = 0
     together: bool = False
     unhurried: bool = False  # nobody is waiting, so a walker's `to` goes any distance
+    making_way: bool = False
     bound: frozenset[str] = frozenset()
     markers: tuple[Marker, ...] = ()
     ways_out: frozenset[tuple[str, str]] = frozenset()  # a marker, and a piece that meets a goal by leaving from it

@@ -37,3 +37,11 @@ class Refusal(Exception):
 
     def __str__(self) -> str:
         return self.message
+
+
+class Crowded(Exception):
+    """Not yet a refusal: the order ends on the piece with this id, and will until that has moved."""
+
+    def __init__(self, by: str) -> None:
+        super().__init__(by)
+        self.by = by

@@ -14,9 +14,14 @@ def altered(thing: T, **changes: Any) -> T:
         for name in values.keys() - names:  # what its cached properties have kept
             assert name not in changes, name
             del values[name]
-    copy = object.__new__(type(thing))
-    vars(copy).update(values)
-    return copy
+    return made_of(type(thing), values)
+
+
+def made_of(kind: type[T], values: dict[str, Any]) -> T:
+    """It takes over the dictionary, which must hold every field."""
+    thing = object.__new__(kind)
+    object.__setattr__(thing, "__dict__", values)
+    return thing
 
 
 @cache

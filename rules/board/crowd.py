@@ -28,11 +28,15 @@ class Crowd(tuple[Body, ...]):
     def covering(self, cell: Cell, space: int) -> list[Body]:
         """Those that are on or over any cell of a square with that top left corner, in their order."""
         (x, y), places = cell, self._places
+        if space == 1 and cell not in places:
+            return []
         indices = {index for dx, dy in shape.footprint(space) for index in places.get((x + dx, y + dy), ())}
         return [self[index] for index in sorted(indices)]
 
     def become(self, pieces: Sequence[Piece], body_of: Callable[[Piece], Body]) -> "Crowd":
         """The crowd of these pieces. Only those that are not the very same as its own are looked at."""
+        if pieces is self._pieces:
+            return self
         if len(pieces) != len(self):
             return Crowd(map(body_of, pieces))
         if not (changed := list(compress(count(), map(is_not, pieces, self._pieces)))):

@@ -312,15 +312,17 @@ class GridSystem(System):
     def plan(self, field: Field, piece: Piece, order: str, *, finish: bool = True) -> Course:
         read = read_order(field, self.dialect, order)
         if [term.verb for term in read.terms] == ["hold"]:
-            return judging.hold(self._track(field, piece), finish=finish)
+            return _judged_on(field, judging.hold(self._track(field, piece), finish=finish))
         try:
-            course = judging.plan(self._setting_out(field, piece, read.terms), read, finish=finish)
+            start = self._setting_out(field, piece, read.terms)
+            course = judging.plan(start, read, finish=finish, making_way=field.making_way)
         except Refusal as refusal:
             refusal.offers += read.other_reading
             if piece.grapples and grappled_with(field, piece) in refusal.message:
                 raise self._unless_cut_free(field, piece, order, refusal, finish=finish) from None
             raise self.hindrance(field, piece).blamed(refusal) from None
-        return replace(course, offers=course.offers + read.other_reading)
+        course = replace(course, offers=course.offers + read.other_reading) if read.other_reading else course
+        return course if read.searches(self.dialect) else _judged_on(field, course)  # a worker would send it back
 
     def _unless_cut_free(self, field: Field, piece: Piece, order: str, refusal: Refusal, *, finish: bool) -> Refusal:
         """A grappled piece's refusal, with the same order after `cut free` if that would do."""
@@ -342,19 +344,21 @@ class GridSystem(System):
         )
 
     def hold(self, field: Field, piece: Piece) -> Course:
-        return judging.hold(self._track(field, piece))
+        return _judged_on(field, judging.hold(self._track(field, piece)))
 
     def fly(self, field: Field, courses: Sequence[Course], dice: Dice) -> list[Flight]:
-        moving, still = {course.piece.id for course in courses}, self._bodies(field)
-        if courses[1:]:  # a piece is never in its own way
-            still = Crowd(body for body in still if body.piece.id not in moving)
-        tracks = (self._start_of(field, course) for course in courses)
-        starts = [altered(track, ground=altered(track.ground, bodies=still)) for track in tracks]
+        if len(courses) == 1 and (flight := courses[0].plot.flight_on(field)):
+            return [flight]
+        starts = [self._start_of(field, course) for course in courses]
+        if courses[1:] or field.together:  # alone, a piece is never in its own way
+            moving = {course.piece.id for course in courses}
+            still = Crowd(body for body in self._bodies(field) if body.piece.id not in moving)
+            starts = [altered(track, ground=altered(track.ground, bodies=still)) for track in starts]
         return flying.fly(starts, courses, dice)
 
     def _start_of(self, field: Field, course: Course) -> Track:
-        track = altered(self._track(field, course.piece, forced=course.plot.forced), dropping=course.plot.dropping)
-        return stages.lent(track, course.plot.leeway)
+        track = self._track(field, course.piece, forced=course.plot.forced)
+        return stages.lent(altered(track, dropping=True) if course.plot.dropping else track, course.plot.leeway)
 
     def falling(self, field: Field, piece: Piece, *, down: bool = False) -> tuple[Course, str] | None:
         if piece.riding or (down and BINDING.value(field.house) == "off"):
@@ -394,7 +398,7 @@ class GridSystem(System):
 
     def searches(self, field: Field, order: str) -> int:
         try:
-            return sum(bool(self.dialect[term.verb].seek) for term in read_order(field, self.dialect, order).terms)
+            return read_order(field, self.dialect, order).searches(self.dialect)
         except Refusal:
             return 0
 
@@ -447,6 +451,10 @@ class GridSystem(System):
 @lru_cache(maxsize=4)
 def _last_crowd(system: str, board: Same[Board]) -> list[Crowd]:
     return [Crowd()]
+
+
+def _judged_on(field: Field, course: Course) -> Course:
+    return altered(course, plot=course.plot._replace(field=field))
 
 
 def _under_way(piece: Piece) -> bool:

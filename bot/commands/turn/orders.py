@@ -23,7 +23,7 @@ from rules.battle.units import Purpose, Sealed, Unit
 from rules.battle.view import View, side_view
 from rules.field import Field
 from rules.opponent.orders import Stance
-from rules.refusal import Refusal
+from rules.refusal import Crowded, Refusal
 
 
 @dataclass(frozen=True)
@@ -72,10 +72,11 @@ async def judge(table: Table, units: Sequence[Unit], order: str, *, finish: bool
     view, judged = table.view, Judged()
     if stance := auto.stance_of(view, units[0], order):
         return await choose(table, units, stance, now=now)
-    field, left = view.field_ahead, list(units)
+    field = replace(view.field_ahead, making_way=True) if units[1:] else view.field_ahead
+    left, moved, behind = list(units), set[str](), dict[str, str]()
     while left:
         judged.refused = []
-        for unit in left:
+        for unit in (unit for unit in left if unit.id not in behind or behind[unit.id] in moved):
             try:
                 if now:
                     require_turn(view, unit)
@@ -84,10 +85,16 @@ async def judge(table: Table, units: Sequence[Unit], order: str, *, finish: bool
                 course = await moving.plan(table, view, field, unit, order, finish=whole)
                 judged.courses.append(require_complete(course) if now else course)
                 field = field_after(field, [course])
+                moved.add(unit.id)
+            except Crowded as crowded:
+                behind[unit.id] = crowded.by
             except Refusal as refusal:
                 judged.refused.append((unit, refusal))
-        stuck = len(judged.refused) == len(left)
-        left = [] if stuck else [unit for unit, _ in judged.refused]
+        if len(judged.refused) == len(left):
+            break
+        if moved.isdisjoint(unit.id for unit in left):  # nobody else will make way, so those behind are told why
+            field, behind = replace(field, making_way=False), {}
+        left = [unit for unit in left if unit.id not in moved]
     if not judged.courses:
         raise _nobody(judged.refused)
     return judged
@@ -136,11 +143,12 @@ def _nobody(refused: list[tuple[Unit, Refusal]]) -> Refusal:
     return Refusal(first.code, "\n".join(f"{unit.name}: {why.message}" for unit, why in refused[:10]), first.step)
 
 
-def facts_of(view: View, judged: Judged) -> dict[str, Any]:
+def facts_of(view: View, judged: Judged, *, planned: bool = True) -> dict[str, Any]:
+    """A group's `units` are as `planned`, or else left for the caller to fill in."""
     if len(judged.courses) == 1 and not judged.refused:
         return wording.course_facts(view, judged.courses[0])
     return {
-        "units": [wording.course_facts(view, course)["unit"] for course in judged.courses],
+        "units": [wording.unit_facts(view, wording.at_end(view, course)) for course in judged.courses if planned],
         "safe": all(course.safe for course in judged.courses),
         "complete": all(course.complete for course in judged.courses),
         "refused": [unit.name for unit, _ in judged.refused],
@@ -155,12 +163,13 @@ def _provokes(view: View, moves: Sequence[Course | Flight]) -> dict[str, list[st
 
 async def make(table: Table, judged: Judged, typed: str | None, say: str, *, finish: bool = True) -> Reply:
     """Move the units, or seal their orders. A `typed` of None is a hold."""
-    facts, before, finish = facts_of(table.view, judged), table.battle, finish or bool(judged.purposes)
+    view, before, finish = table.view, table.battle, finish or bool(judged.purposes)
     units = [before.unit(course.piece.id) for course in judged.courses]
     if any(not unit.hidden and not unit.asleep for unit in units):
         moving.count_as_present(table, table.person)
     if before.turn_mode == "simultaneous" and not all(unit.asleep for unit in units):
-        return await _seal(table, judged, typed, say, facts)
+        return await _seal(table, judged, typed, say, facts_of(view, judged))
+    facts = facts_of(view, judged, planned=False)
     table.post.actors += [unit.id for unit in units]
     flights: list[Flight] = []
     speaker, stopped = _speaker(table, judged), False

@@ -24,8 +24,18 @@ _AFTER_CONTACT = {
 def course_of(track: Track, plot: Plot, offers: tuple[str, ...] = ()) -> Course:
     flight, fall = conclude(track, spell(track), finish=plot.finish)
     short = plot.finish and not track.met and track.ending().kind == "short"
+    piece = track.history()[0].piece
+    risks = (
+        *_checks(track, plot),
+        *_hazards(track),
+        *_provocations(track),
+        *_certainties(track, flight, fall, plot),
+        *_collision(track, flight),
+        *_contact(track),
+    )
+    eventful = risks or piece.riding or track.crowding() or (track.word and track.dialect[track.word.verb].for_gm)
     return Course(
-        piece=track.history()[0].piece,
+        piece=piece,
         order=flight.order,
         words=flight.words,
         path=flight.path,
@@ -34,14 +44,7 @@ def course_of(track: Track, plot: Plot, offers: tuple[str, ...] = ()) -> Course:
         complete=not short,
         lacking=f"{capital(track.pilot.shortfall(track.helm))}." if short else "",
         offers=offers,
-        risks=(
-            *_checks(track, plot),
-            *_hazards(track),
-            *_provocations(track),
-            *_certainties(track, flight, fall, plot),
-            *_collision(track, flight),
-            *_contact(track),
-        ),
+        risks=risks,
         caution=_EXIT * track.exited,
         exits=track.exited,
         notes=flight.notes,
@@ -52,7 +55,7 @@ def course_of(track: Track, plot: Plot, offers: tuple[str, ...] = ()) -> Course:
         facts={**flight.facts, "provokes": [enemy.name for enemy, _ in track.provoked]}
         if track.pilot.reaction
         else flight.facts,
-        plot=plot._replace(leeway=track.leeway),
+        plot=plot._replace(leeway=track.leeway, flight=None if eventful else flight),
     )
 
 

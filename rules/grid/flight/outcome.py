@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rules import limits
 from rules.answers import Flight, Provocation
-from rules.field import Piece
+from rules.field import Field, Piece
 from rules.geometry.cells import cell_name
 from rules.grid.flight.mishaps import Fall
 from rules.grid.flight.poses import MOVE, pose_after
@@ -22,13 +22,26 @@ _DOOR_WORDS = ("open", "close")  # under fog, someone may have done it since the
 
 
 class Plot(NamedTuple):
-    """All that it takes to fly a course again from where its piece stands."""
+    """All that it takes to fly a course again from where its piece stands.
+
+    One that leaves nothing to dice or the GM has its `flight`, which holds on the `field` that it was judged on.
+    """
 
     words: tuple[Word, ...]
     finish: bool = True
     forced: bool = False
     leeway: int = 0
     dropping: bool = False
+    flight: Flight | None = None
+    field: Field | None = None
+
+    def flight_on(self, real: Field) -> Flight | None:
+        """None where it must be flown, as when the real field holds something that its player did not know of."""
+        return self.flight if self.field and _as_flown(self.field) == _as_flown(real) else None
+
+
+def _as_flown(field: Field) -> object:
+    return field.round, field.turn, field.together, field.unhurried, field.wind, field.house, field.board, field.pieces
 
 
 def meeting(piece: Piece) -> Blocked:

@@ -1,7 +1,8 @@
 """A track as an order in its one spelling, as a story, and as a trail to draw."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from rules.answers import Waypoint
@@ -68,7 +69,9 @@ class Phrase:
         return f"{self.height} {'up' if self.rise > 0 else 'down'}" if self.rise else "across"
 
 
-def _phrases(track: Track) -> list[Phrase]:
+@lru_cache(maxsize=1)
+def _phrases(track: Track) -> Sequence[Phrase]:
+    """A track is spelled, told and drawn, one after the other."""
     phrases: list[Phrase] = []
     for after in track.history():
         if not after.word or not after.before:

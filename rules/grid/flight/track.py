@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, cast
 
 from rules.answers import Body
+from rules.board.copies import made_of
 from rules.conditions import UNHINDERED, Hindrance
 from rules.field import Area, Piece
 from rules.geometry.cells import cell_name
@@ -80,9 +81,9 @@ class Track:
 
     def history(self) -> list["Track"]:
         """The start, and the track after each word."""
-        tracks = [self]
-        while tracks[-1].before:
-            tracks.append(tracks[-1].before)
+        tracks = [track := self]
+        while track.before:
+            tracks.append(track := track.before)
         return tracks[::-1]
 
     def words(self) -> list[Word]:
@@ -198,9 +199,7 @@ class Track:
 
     def then(self, word: Word, **changes: Any) -> "Track":
         """The track after a word that changes only what is given. `replace` would take longer than the step."""
-        track = object.__new__(Track)
-        vars(track).update({**vars(self), **_CLEARED, "before": self, "word": word, **changes})
-        return track
+        return made_of(Track, {**vars(self), **_CLEARED, "before": self, "word": word, **changes})
 
     def _whole(self, word: Word) -> Turning:
         """The word, or the one turn that it makes with the last; and the helm that it starts from."""

@@ -80,12 +80,19 @@ class Order:
     other_reading: tuple[str, ...] = ()
     goes_on: bool = False
 
+    @cached_property
+    def placed(self) -> bool:
+        """Whether it names a piece or a marker, so that its meaning rests on where that is."""
+        return any(term.target.piece or term.target.marker for term in self.terms)
+
+    def searches(self, dialect: Dialect) -> int:
+        return sum(bool(dialect[term.verb].seek) for term in self.terms)
+
 
 def read_order(field: Field, dialect: Dialect, text: str) -> Order:
     """An `ambiguous` refusal offers the two readings. They are not judged: the player says which was meant."""
     order = _read(_SameNames(field), dialect, text)
-    placed = any(term.target.piece or term.target.marker for term in order.terms)
-    return _read(Same(field), dialect, text) if placed else order
+    return _read(Same(field), dialect, text) if order.placed else order
 
 
 class _SameNames(Same[Field]):

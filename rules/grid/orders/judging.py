@@ -14,12 +14,12 @@ from rules.grid.notation.terms import Term
 from rules.grid.orders.offers import Snag, finished, mended, way_out, words_of
 from rules.grid.orders.seeking import leave_by
 from rules.names import listed
-from rules.refusal import Refusal
+from rules.refusal import Crowded, Refusal
 from rules.search.aiming.goal import Then
 from rules.steps import Refused, Word
 
 
-def plan(start: Track, order: Order, *, finish: bool) -> Course:
+def plan(start: Track, order: Order, *, finish: bool, making_way: bool = False) -> Course:
     """An order that ends on an ally is refused, unless it is empty or goes on: then it is only incomplete."""
     track = follow(start, order.terms, finish=finish)
     kind = track.ending().kind if finish else "safe"
@@ -28,6 +28,8 @@ def plan(start: Track, order: Order, *, finish: bool) -> Course:
         at = cell_name(crowd[0].pose.cell)
         snag = Snag(track, Stop(f"it may pass through {crowd[0].name} at {at}, but not end its move there"))
         if order.terms and not order.goes_on:
+            if making_way and not (order.placed or order.searches(track.dialect)):
+                raise Crowded(crowd[0].id)
             raise refusal_of(order.terms[-1], snag, finish)
         course = course_of(track, plot, tuple(mended(snag, finish=finish)))
         return replace(course, order=f"{course.order} …", complete=False, lacking=f"{capital(snag.stop.why)}.")
@@ -108,4 +110,7 @@ def hold(track: Track, *, finish: bool = True) -> Course:
     stopped = backed_off(track, met)
     course = course_of(stopped, Plot(tuple(words), finish))
     stands_alone = not stopped.met and not track.crowding() and course.complete
-    return course if stands_alone else replace(course, order="hold", stopped=True, complete=True, lacking="")
+    if stands_alone:
+        return course
+    plot = course.plot._replace(flight=None)
+    return replace(course, order="hold", stopped=True, complete=True, lacking="", plot=plot)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from types import SimpleNamespace
 
-from hypothesis import assume, given
+from hypothesis import assume, given, reject
 from hypothesis import strategies as st
 
 from rules.refusal import Refusal
@@ -57,3 +57,19 @@ def test_hold_is_always_accepted_round_after_round(system, data):
         (flight,) = system.fly(field, [course], dice)
         piece = replace(piece, pose=flight.end)
         assert system.settle(field, piece).cell == piece.pose.cell
+
+
+@every_system
+@examples(12)
+@given(data=st.data(), finish=st.booleans(), holds=st.booleans())
+def test_a_course_flies_the_same_on_the_field_that_it_was_judged_on_as_a_turn_later(system, data, finish, holds):
+    """On its own field it may go as planned, without being flown."""
+    field, piece = data.draw(recipes(system, pace=5, side=7)).build()
+    order = data.draw(orders(system, field, piece, most=6))
+    try:
+        course = system.hold(field, piece) if holds else system.plan(field, piece, order, finish=finish)
+    except Refusal:
+        reject()
+    assume(course.complete)
+    dice = SimpleNamespace(roll=lambda sides: 1)
+    assert system.fly(field, [course], dice) == system.fly(replace(field, turn=field.turn + 1), [course], dice)
