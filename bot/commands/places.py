@@ -12,9 +12,9 @@ from typing import TypeVar
 from bot.referee.declaring.declare import button_id, digest
 from bot.referee.declaring.forms import MOST_ENTRIES, menu
 from bot.referee.destinations import Destinations, Tier
-from bot.referee.messages import Button, Buttons
+from bot.referee.messages import Button, Buttons, in_rows
 from bot.referee.table import Table
-from bot.referee.turns.buttons import MOVED_ON, battle_mark
+from bot.referee.turns.buttons import MOVED_ON, battle_mark, is_under_way
 from bot.referee.words import wording
 from rules.answers import Spot
 from rules.battle.goals.progress import wanted_by
@@ -44,7 +44,7 @@ class Sortie:
 
 def read_sortie(table: Table, ticket: str) -> Sortie:
     mark, id, double, altitude = ticket.split("/")
-    if not table.has_battle or table.battle.status == "ended" or mark != battle_mark(table) or not table.view.knows(id):
+    if not is_under_way(table, mark) or not table.view.knows(id):
         raise MOVED_ON
     return Sortie(table.view.unit(id), double == "1", int(altitude) if altitude else None)
 
@@ -89,7 +89,7 @@ def cell_menus(table: Table, sortie: Sortie, found: Destinations, rows: int) -> 
     ]
     return tuple(
         row
-        for part in _slices(entries, MOST_ENTRIES)
+        for part in in_rows(entries, MOST_ENTRIES)
         for row in menu(f"Go to {_span([cell for cell, _ in part])}", [entry for _, entry in part])
     )
 
@@ -100,14 +100,14 @@ def _cell_entry(table: Table, sortie: Sortie, cell: Cell, band: str, tier: Tier)
     return sortie.button(table, f"{cell_name(cell)}, {wording.heights(table.view, *tier)}", "cell", *cell, *tier)
 
 
-def _parts(found: Destinations, most: int) -> list[tuple[str, list[Cell]]]:
+def _parts(found: Destinations, most: int) -> list[tuple[str, Sequence[Cell]]]:
     """Each fits one message, tiers and all, and keeps to one column, so far as `most` parts allow."""
     cells = list(found.cells)
     columns = [found.parts(column) for _, column in groupby(cells, lambda cell: cell[0])]
     if 1 < sum(map(len, columns)) <= most:
         return [(_span(part) if parts[1:] else _column(part[0]), part) for parts in columns for part in parts]
     if not found.tiers:
-        return [(_span(part), part) for part in _slices(cells, _part_size(len(cells), most))]
+        return [(_span(part), part) for part in in_rows(cells, _part_size(len(cells), most))]
     parts = found.parts(cells)
     return [(_span(part), part) for part in parts] if len(parts) <= most else _parts(replace(found, tiers={}), most)
 
@@ -118,10 +118,6 @@ def _column(cell: Cell) -> str:
 
 def _part_size(places: int, most_parts: int) -> int:
     return MOST_ENTRIES * ceil(places / most_parts / MOST_ENTRIES)
-
-
-def _slices(things: list[T], size: int) -> list[list[T]]:
-    return [things[start : start + size] for start in range(0, len(things), size)]
 
 
 def _span(cells: Sequence[Cell]) -> str:

@@ -1,12 +1,12 @@
 """Bringing units into a battle: their ids, names, sides and places in the turn."""
 
-import hashlib
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 
+from bot.referee.declaring.declare import digest
 from bot.referee.table import Table
 from bot.referee.words import wording
 from bot.referee.words.text import bold, named, plain
@@ -22,7 +22,7 @@ from rules.refusal import Refusal
 def new_id(table: Table, name: str) -> str:
     """Not a count, which would tell how many hidden units came before."""
     taken = {unit.id for unit in table.battle.units}
-    ids = (hashlib.sha256(f"{name}|{table.now:%F %T.%f}|{attempt}".encode()).hexdigest()[:8] for attempt in count())
+    ids = (digest(f"{name}|{table.now:%F %T.%f}|{attempt}", 8) for attempt in count())
     return next(id for id in ids if id not in taken)
 
 

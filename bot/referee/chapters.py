@@ -4,7 +4,6 @@ A letter tells only what is new, and is joined to the channel's open post as it 
 same edit, and a letter whose edit is refused can go as it is.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from itertools import takewhile
@@ -12,15 +11,13 @@ from itertools import takewhile
 from bot.referee.declaring.declare import read_button
 from bot.referee.declaring.forms import told_apart
 from bot.referee.documents import Document, Letter, Part
-from bot.referee.messages import MOST_ROWS, Button, Buttons
+from bot.referee.messages import MOST_ROWS, Buttons, in_rows
 from bot.referee.sitting import Sitting
 from bot.referee.words.text import MESSAGE_LENGTH, mention, with_names
 from rules.battle.units import Person
 from storage.records import Outgoing
 
 OPEN_FOR = timedelta(minutes=30)
-
-_ROW = 5
 
 
 @dataclass(frozen=True)
@@ -41,15 +38,10 @@ class Chapter:
 
     @property
     def buttons(self) -> Buttons:
-        return (*self.turn_buttons, *rows(told_apart(self.part.kept)))
+        return (*self.turn_buttons, *in_rows(told_apart(self.part.kept)))
 
 
 CHAPTER: Document[Chapter] = Document(Chapter)
-
-
-def rows(buttons: Iterable[Button]) -> Buttons:
-    every = tuple(buttons)
-    return tuple(every[start : start + _ROW] for start in range(0, len(every), _ROW))
 
 
 def part_of(sitting: Sitting, by: Person | None, letter: Letter) -> Part | None:

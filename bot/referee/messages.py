@@ -1,6 +1,6 @@
 """What passes between the referee and a front end. Text is Discord's Markdown, with users' own words escaped."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, TypeVar
 
@@ -11,8 +11,10 @@ from storage.records import OpenPost
 
 Answer = str | Person | Upload
 A = TypeVar("A", bound=Answer)
+T = TypeVar("T")
 
 BUTTON_ID_LENGTH = 90
+LABEL_LENGTH = 80
 MOST_ROWS = 5  # of buttons or menus, in a message
 
 
@@ -75,6 +77,12 @@ class Button:
 
 
 Buttons = tuple[tuple[Button, ...], ...]
+
+
+def in_rows(things: Iterable[T], width: int = 5) -> tuple[tuple[T, ...], ...]:
+    """Unless told otherwise, as wide as a row of buttons can be."""
+    every = tuple(things)
+    return tuple(every[start : start + width] for start in range(0, len(every), width))
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from bot.files import File
 from bot.referee import chapters, replays
 from bot.referee.chapters import Chapter
 from bot.referee.documents import BATTLE, LETTER, RECORD, Letter
-from bot.referee.messages import MOST_ROWS, Post
+from bot.referee.messages import MOST_ROWS, Post, in_rows
 from bot.referee.sitting import Services, Sitting
 from bot.referee.turns.buttons import turn_buttons
 from bot.referee.words import errors, goals, wording
@@ -49,7 +49,7 @@ async def letters(sitting: Sitting, by: Person | None = None) -> list[tuple[int 
         groups = [button for button, _ in sitting.post.choices], turn_buttons(sitting), sitting.post.buttons
         posts[-1] = replace(
             posts[-1],
-            buttons=tuple(row for group in groups for row in chapters.rows(group))[:MOST_ROWS],
+            buttons=tuple(row for group in groups for row in in_rows(group))[:MOST_ROWS],
             choices=tuple(course for _, course in sitting.post.choices),
             view=view,
             moved=tuple(id for id in dict.fromkeys(sitting.post.moved) if view.knows(id)),

@@ -180,7 +180,7 @@ class Cast:
     def _token(self, unit: Unit, art: Art | None) -> Token:
         view, standing, health = self.view, self.standings[unit.id], unit.hit_points
         pitched = [words] if (words := pitch_words(standing.facing)) else []
-        tuned = view.game and unit.side != view.unit(view.game.lead).side  # its conditions only balance the scenario
+        tuned = view.game and unit.side != view.game.side_among(view.units)  # its conditions only balance the scenario
         borne = [*(() if tuned else (each.name for each in unit.conditions)), *unit.aspects]
         notes = ["down"] if unit.down else [*borne, *pitched, *standing.badges]
         return Token(

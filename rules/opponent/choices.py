@@ -12,7 +12,7 @@ from rules.field import Piece
 from rules.foresight import Choice, Future, Spent
 from rules.opponent import running
 from rules.opponent.appraisal import DECISIVE, ROUND, Appraisal
-from rules.opponent.errands import Run, errand_of
+from rules.opponent.errands import errand_of
 from rules.opponent.mind import Mind
 from rules.opponent.orders import AUTO
 from rules.opponent.situation import Situation
@@ -97,7 +97,7 @@ def in_haste(situation: Situation, piece: Piece, future: Future) -> tuple[Apprai
         with suppress(Spent):
             running.head_for(appraisal, errand)
             appraisal.draw_toward(errand.places, EAGER)
-            run = Run(situation, piece, future, errand.places, situation.wits.horizon, passing=errand.kind == "exit")
+            run = errand.run(situation, piece, future)
             appraisal.add(DECISIVE, fastest := run.fastest.endings)
             appraisal.ends_well |= fastest & (run.arrives and errand.kind == "exit")
     return appraisal, fastest, arrives

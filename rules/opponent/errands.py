@@ -29,6 +29,10 @@ class Errand(NamedTuple):
         foresight = situation.foresight
         return min(self.markers, key=steps) if self.markers[1:] else self.markers[0]
 
+    def run(self, situation: Situation, piece: Piece, future: Future) -> "Run":
+        """To leave the map by a place, it need not end a move there."""
+        return Run(situation, piece, future, self.places, situation.wits.horizon, passing=self.kind == "exit")
+
 
 def errand_of(situation: Situation, piece: Piece) -> Errand | None:
     """For the nearest of its side's goals that needs it."""

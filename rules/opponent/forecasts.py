@@ -8,7 +8,7 @@ import numpy as np
 
 from rules.field import Piece
 from rules.foresight import Foresight, Numbers, thinned
-from rules.opponent.errands import Errand, Run, errand_of
+from rules.opponent.errands import Errand, errand_of
 from rules.opponent.situation import Situation
 
 _FASTEST, _SLOWER = 6, 1
@@ -32,6 +32,11 @@ class Forecast(NamedTuple):
     arrives: bool = False
     losses: Numbers | None = None
 
+    @property
+    def gets_away(self) -> bool:
+        """Whether it is past catching at the end of its line."""
+        return self.arrives and self.errand is not None and self.errand.kind in ("reach", "exit")
+
 
 class Forecaster:
     def __init__(self, situation: Situation) -> None:
@@ -53,7 +58,7 @@ class Forecaster:
             held = situation.system.hold(situation.field, piece)
             places, ahead = future.places(0), foresight.place(replace(piece, pose=held.end))
             return Forecast(places, 1 + 2_000 // (10 + foresight.distances(places, ahead)) ** 2 * 10)
-        run = Run(situation, piece, future, errand.places, situation.wits.horizon, passing=errand.kind == "exit")
+        run = errand.run(situation, piece, future)
         fastest = run.fastest.places[0]
         places = np.union1d(fastest, future.places(0))
         steps, is_fastest = foresight.steps(piece, places, errand.places), np.isin(places, fastest)

@@ -180,7 +180,7 @@ def _stand_in_the_way(appraisal: Appraisal, quarry: Piece, goal: Numbers) -> Non
 
 def _cover_next(appraisal: Appraisal, forecast: Forecast, goal: SideGoal, quarry: Piece, out_of: int) -> None:
     situation, closeness = appraisal.situation, closeness_of(goal)
-    if forecast.arrives and forecast.errand and forecast.errand.kind in ("reach", "exit") and not forecast.line[1:]:
+    if forecast.gets_away and not forecast.line[1:]:
         return
     move = 1 - _moves_first(situation, goal, quarry)
 
@@ -233,8 +233,7 @@ def meet(
     Its own move `first` goes with the other's next. If they cannot meet, it is the end of the line.
     """
     foresight, piece, future = appraisal.foresight, appraisal.piece, appraisal.future
-    gone = forecast.arrives and forecast.errand is not None and forecast.errand.kind in ("reach", "exit")
-    line, depth = forecast.line[: -1 if gone else None], appraisal.situation.wits.depth
+    line, depth = forecast.line[: -1 if forecast.gets_away else None], appraisal.situation.wits.depth
     met, meetings, prizes = ~appraisal.everywhere, [], list(_MEETINGS[: depth // 2])
     for move, places in enumerate(line[:depth], first):
         if not prizes:

@@ -10,7 +10,7 @@ from rules.field import Piece
 from rules.foresight import NO_PLACES, NO_WAY, Choice, Closeness, Numbers
 from rules.opponent.appraisal import DECISIVE, ROUND, Appraisal
 from rules.opponent.catches import catchers_of, closeness_of, escorts_of, free_spots, is_decisive
-from rules.opponent.errands import Errand, Run, delivery
+from rules.opponent.errands import Errand, delivery
 from rules.opponent.escorting import would_be_shielded
 from rules.opponent.forecasts import guesses
 from rules.opponent.situation import Situation
@@ -49,7 +49,7 @@ def run(appraisal: Appraisal, errand: Errand) -> None:
         appraisal.add(-_A_STEP_ROUND, np.minimum(steps - steps.min(), 30))
         appraisal.claim(3, appraisal.everywhere, f"makes for {name} by a way round", still=f"waits for a way to {name}")
         return
-    way = Run(situation, piece, future, errand.places, situation.wits.horizon, passing=errand.kind == "exit")
+    way = errand.run(situation, piece, future)
     appraisal.add(ROUND + _IMPATIENCE * min(situation.view.round - 1, _PATIENT_ROUNDS), way.fastest.endings)
     appraisal.claim(2, way.fastest.endings & ~appraisal.at(situation.here(piece)), f"makes for {name}")
     if way.arrives and errand.kind == "exit" and way.last:
@@ -58,7 +58,7 @@ def run(appraisal: Appraisal, errand: Errand) -> None:
         appraisal.add(2 * DECISIVE, way.fastest.endings)  # its last chance
     if way.arrives and not way.last:
         if errand.kind == "fetch" and len((onward := delivery(situation, errand.goal, piece)).places):
-            home = Run(situation, piece, future, onward.places, situation.wits.horizon, passing=onward.kind == "exit")
+            home = onward.run(situation, piece, future)
             appraisal.add(ROUND // 2, way.fastest.endings & home.fastest.endings)
         return
     if not way.fastest.endings[appraisal.points.argmax()]:

@@ -1,13 +1,12 @@
 """/gm initiative: the places of units in the order, and named places that have no token."""
 
-import hashlib
 import re
 from typing import Annotated
 
 from bot.commands import choosing
 from bot.commands.options import any_units
 from bot.referee.declaring.asking import Asking, Suggestions
-from bot.referee.declaring.declare import About, Who, command
+from bot.referee.declaring.declare import About, Who, command, digest
 from bot.referee.messages import Reply
 from bot.referee.table import Table
 from bot.referee.turns import order, rounds
@@ -80,7 +79,7 @@ def _set_lair(table: Table, name: str, value: int | None) -> Reply:
     if value is None or abs(value) > limits.INITIATIVE:
         raise Refusal("illegal", f"Give {quoted(name)} a value: its place in the order, up to {limits.INITIATIVE:,}.")
     battle = table.battle
-    lair = Lair(hashlib.sha256(fold(name).encode()).hexdigest()[:10], new_name(name), value)
+    lair = Lair(digest(fold(name), 10), new_name(name), value)
     others = [each for each in battle.lairs if each.id != lair.id]
     if len(others) >= limits.LAIRS:
         raise Refusal("limit", f"The order may have {limits.LAIRS} named places. Take one out with remove.")

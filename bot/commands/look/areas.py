@@ -27,7 +27,7 @@ from rules.board.fog.cells import unpacked
 from rules.board.sight.plane import Figure
 from rules.board.sight.seeing import bits_of
 from rules.field import Area, Effect
-from rules.names import clipped, counted, fold, new_name, quoted
+from rules.names import capitalised, clipped, counted, fold, new_name, quoted
 from rules.refusal import Refusal
 
 _USUAL_COLOURS = {"hazard": "red", "difficult": "brown", "obscuring": "grey"}
@@ -47,7 +47,7 @@ async def aim(
     aimed = aiming.aim(view, shape, at, toward, unit, altitude)
     area, inside = aimed.area, caught(view, aimed.area)
     extent = area_words.extent(view, area)
-    lines = [plain(wording.sentence(extent[:1].upper() + extent[1:]))]
+    lines = [plain(wording.sentence(capitalised(extent)))]
     sides = {side: units for side in view.sides if (units := [each for each in inside if each.side == side])}
     fogged = _in_the_fog(view, area)
     catches = [f"🎯 It catches {wording.names(units)} ({plain(side)})." for side, units in sides.items()]

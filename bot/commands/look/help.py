@@ -11,13 +11,13 @@ from bot.commands.look.help_pages import PAGES, without_facing
 from bot.reading.systems import read_system
 from bot.referee.declaring.asking import Asking, Suggestions, annotated, without_note
 from bot.referee.declaring.declare import COMMANDS, GROUPS, About, Command, Needs, Who, button_id, command, press
-from bot.referee.messages import Button, Buttons, Reply
+from bot.referee.messages import Button, Buttons, Reply, in_rows
 from bot.referee.table import Table
 from bot.referee.words.text import bold, code, pages, plain, prose
 from rules.answers import RuleTable
 from rules.battle.parts.games import is_of_use
 from rules.battle.view import View
-from rules.names import fold, listed, pick, quoted
+from rules.names import capitalised, fold, listed, pick, quoted
 from rules.refusal import Refusal
 from rules.system import Rulebook
 from rules.systems import SYSTEMS
@@ -279,15 +279,13 @@ def _system_page(view: View | None, system: Rulebook, page: str) -> Reply:
 
 def _buttons(*groups: Iterable[str]) -> Buttons:
     """A row or more for each group of topics. A mapping gives their labels."""
-    rows = []
+    rows: Buttons = ()
     for group in groups:
         labels = group if isinstance(group, Mapping) else {topic: topic for topic in group}
-        row = [
-            Button(label[0].upper() + label[1:], button_id("help", topic, in_place=True))
-            for topic, label in labels.items()
-        ]
-        rows += [tuple(row[start : start + 5]) for start in range(0, len(row), 5)]
-    return tuple(rows)
+        rows += in_rows(
+            Button(capitalised(label), button_id("help", topic, in_place=True)) for topic, label in labels.items()
+        )
+    return rows
 
 
 @command("help", "topic:moving", needs=Needs.NOTHING)

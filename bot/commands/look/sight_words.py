@@ -9,7 +9,7 @@ from rules.battle.units import Unit
 from rules.battle.view import View
 from rules.geometry.cells import cell_name
 from rules.geometry.lattice import lattice_of
-from rules.names import counted, listed
+from rules.names import capitalised, counted, listed
 
 _MOST_NAMED = 5
 
@@ -23,7 +23,7 @@ def sighting_words(sighting: Sighting, limit: str) -> str:
     else:
         why = f"past the {limit} that can be seen" if sighting.too_far else "as the way is obscured"
         sight = f"Out of sight, {why}. It has {sighting.cover_words}"
-    return " ".join(f"{sentence[0].upper()}{sentence[1:]}." for sentence in [sight, *_company(sighting)])
+    return " ".join(f"{capitalised(sentence)}." for sentence in [sight, *_company(sighting)])
 
 
 def _company(sighting: Sighting) -> list[str]:

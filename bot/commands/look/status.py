@@ -18,7 +18,7 @@ from rules.answers import ZoneOutline
 from rules.battle.sight.areas import by_label, caught
 from rules.battle.view import View, view_of
 from rules.board.doors import cell_by, door_state, doors_of, secret_name, wall_counts
-from rules.names import listed
+from rules.names import capitalised, listed
 from rules.refusal import Refusal
 
 _PATCHES_TOLD = 20
@@ -124,7 +124,7 @@ def _ground(view: View) -> list[str]:
             for number, door in doors_of(board).items()
         )
         doors = listed(states, most=_PATCHES_TOLD)
-        lines.append(f"The {'known ' * fogged}map has {wall_counts(board.thin_walls)}. {doors[:1].upper()}{doors[1:]}")
+        lines.append(f"The {'known ' * fogged}map has {wall_counts(board.thin_walls)}. {capitalised(doors)}")
     if board.secret_doors:
         places = (f"{secret_name(door)} by {cell_by(door)}{', locked' * door.locked}" for door in board.secret_doors)
         lines.append(f"Secret doors: {listed(places, most=_PATCHES_TOLD)}.")

@@ -8,12 +8,12 @@ from typing import Annotated, cast, get_args
 
 from bot.commands import choosing
 from bot.commands.options import any_units, markers
-from bot.referee.answering.perform import perform
+from bot.referee.answering.perform import perform_pressed
 from bot.referee.declaring.asking import Asking, Suggestions, annotated, without_note
 from bot.referee.declaring.declare import About, Needs, Who, command, press
 from bot.referee.messages import Reply
 from bot.referee.table import Table
-from bot.referee.turns.buttons import battle_mark
+from bot.referee.turns.buttons import is_under_way
 from bot.referee.words import goals as words
 from bot.referee.words.text import bare, plain
 from rules import limits
@@ -283,9 +283,8 @@ async def show(table: Table) -> Reply:
 
 @press("end")
 async def end_button(table: Table, mark: str) -> Reply:
-    if not table.has_battle or mark != battle_mark(table) or table.battle.status == "ended":
+    if not is_under_way(table, mark):
         raise Refusal("stale", "That battle has ended.")
     if table.view.victory is None:
         raise Refusal("stale", "That win has been taken back. To end the battle anyway, use /battle end.")
-    table.command = "battle end"
-    return await perform(table, "battle end", {})
+    return await perform_pressed(table, "battle end", {})

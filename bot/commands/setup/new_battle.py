@@ -9,6 +9,7 @@ from typing import Annotated, cast, get_args
 
 from bot.commands.options import Thread
 from bot.commands.setup import sequel
+from bot.commands.setup.laying_out import perform_steps
 from bot.commands.setup.panel import home
 from bot.files import Upload
 from bot.reading.sizes import read_height, read_size
@@ -18,7 +19,7 @@ from bot.referee.declaring.asking import Asking, Suggestions, annotated, without
 from bot.referee.declaring.declare import About, Needs, command
 from bot.referee.declaring.forms import menu
 from bot.referee.documents import BATTLE
-from bot.referee.messages import Button, Caller, Reply, Suggestion
+from bot.referee.messages import Button, Caller, Reply, Suggestion, in_rows
 from bot.referee.table import Table, runs
 from bot.referee.turns.buttons import SET_UP
 from bot.referee.words import wording
@@ -177,8 +178,7 @@ async def _lay_map(table: Table, file: Upload, size: str | None) -> str:
 
 async def _lay_out(table: Table, ready: Scenario) -> None:
     try:
-        for step in ready.setup:
-            await perform(table, str(step["command"]), {key: value for key, value in step.items() if key != "command"})
+        await perform_steps(table, ready.setup)
     except Refusal as refusal:
         advice = f"{ready.name} does not fit that board. Leave out size, grid and ceiling."
         raise Refusal(refusal.code, f"{advice} {refusal.message}") from None
@@ -192,8 +192,7 @@ async def _which_rules(table: Table, given: Mapping[str, str]) -> Reply:
         made = [Shortcut(label, "battle new", {**values, **more}, in_place=True) for label, more in choices.items()]
         return [button for row in await shortcuts(table, made) for button in row]
 
-    systems = await buttons({each.title: {"system": name} for name, each in SYSTEMS.items()})
-    rows = tuple(tuple(systems[start : start + _ROW]) for start in range(0, len(systems), _ROW))
+    rows = in_rows(await buttons({each.title: {"system": name} for name, each in SYSTEMS.items()}), _ROW)
     lines = [f"- {bold(each.title)}: {plain(each.good_for)}" for each in SYSTEMS.values()]
     if given:
         asked = wording.refused(Refusal("incomplete", "Which rules? /help compares them."))

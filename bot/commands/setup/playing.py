@@ -6,14 +6,14 @@ from typing import Annotated, cast, get_args
 from bot.commands.options import Thread
 from bot.commands.setup.laying_out import starting_battle
 from bot.commands.setup.new_battle import read_scenario
-from bot.referee.answering.perform import authorise, offer_thread, perform
+from bot.referee.answering.perform import authorise, offer_thread, perform_pressed
 from bot.referee.declaring.asking import Asking, Suggestions, annotated
 from bot.referee.declaring.declare import COMMANDS, About, Needs, button_id, command, press
 from bot.referee.documents import BATTLE
-from bot.referee.messages import Button, Reply
+from bot.referee.messages import Button, Reply, in_rows
 from bot.referee.table import Table
 from bot.referee.turns import rounds
-from bot.referee.turns.buttons import MOVED_ON, battle_mark
+from bot.referee.turns.buttons import MOVED_ON, battle_mark, is_under_way
 from bot.referee.words.text import bold, named, plain
 from bot.scenarios import Scenario, scenarios
 from rules import limits
@@ -64,7 +64,7 @@ def _menu(difficulty: str, thread: str) -> Reply:
     buttons = [
         Button(each.name, button_id("play", each.system, difficulty, thread, in_place=True)) for each in scenarios()
     ]
-    rows = tuple(tuple(buttons[start : start + _ROW]) for start in range(0, len(buttons), _ROW))
+    rows = in_rows(buttons, _ROW)
     return Reply("\n".join(["**Pick a battle.** You steer one unit, and I play the rest.", *lines]), buttons=rows)
 
 
@@ -92,7 +92,7 @@ def _for_host(table: Table, ready: Scenario, battle: Battle, difficulty: Difficu
 
 @press("play")
 async def pick_scenario(table: Table, scenario: str = "", difficulty: str = "normal", thread: str = "") -> Reply:
-    return await perform(table, "play", {"scenario": scenario, "difficulty": difficulty, "thread": thread})
+    return await perform_pressed(table, "play", {"scenario": scenario, "difficulty": difficulty, "thread": thread})
 
 
 @press("again")
@@ -100,18 +100,16 @@ async def play_on(table: Table, mark: str, scenario: str, difficulty: str) -> Re
     """For anyone, but only while the battle that it followed is the channel's last."""
     if not table.has_battle or battle_mark(table) != mark:
         raise MOVED_ON
-    table.command = "play"
     return await pick_scenario(table, scenario, difficulty)
 
 
 @press("give up")
 async def ask_to_end(table: Table, mark: str, sure: str = "") -> Reply:
     """It asks first, since the button is beside those of every turn."""
-    if not table.has_battle or battle_mark(table) != mark or table.battle.status == "ended":
+    if not is_under_way(table, mark):
         raise MOVED_ON
     if sure:
-        table.command = "battle end"
-        return await perform(table, "battle end", {})
+        return await perform_pressed(table, "battle end", {})
     authorise(table, COMMANDS["battle end"])
     confirm = Button("Confirm", button_id("give up", mark, "sure", in_place=True), "danger")
     return Reply(f"End {bold(table.view.name)} with no winner?", buttons=((confirm,),), facts={"confirm": True})

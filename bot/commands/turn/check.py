@@ -1,6 +1,5 @@
 """/check: the rule system's own checks."""
 
-import hashlib
 from dataclasses import asdict, replace
 from typing import Annotated
 
@@ -8,8 +7,8 @@ from bot.commands import choosing
 from bot.commands.options import MyUnit, one_unit
 from bot.referee.answering.perform import Shortcut, exactly, moves_of, shortcuts
 from bot.referee.declaring.asking import Asking, Suggestions
-from bot.referee.declaring.declare import About, button_id, command, press
-from bot.referee.messages import Button, Reply
+from bot.referee.declaring.declare import About, button_id, command, digest, press
+from bot.referee.messages import Button, Reply, in_rows
 from bot.referee.table import Table
 from bot.referee.turns.buttons import MOVED_ON
 from bot.referee.words import wording
@@ -18,8 +17,6 @@ from rules.answers import CheckRequest, CheckResult
 from rules.battle.events import Rolled, TakebacksBarred
 from rules.battle.groups import read_unit
 from rules.battle.units import Unit
-
-_ROW = 5
 
 
 def _kinds(asking: Asking) -> Suggestions:
@@ -60,7 +57,7 @@ async def check(
         Button(choice.label, button_id("choose", units[0].id, _mark(table.view.unit(units[0].id)), index))
         for index, choice in enumerate(results[0].choices if len(units) == 1 else ())
     ]
-    rows = tuple(tuple(buttons[start : start + _ROW]) for start in range(0, len(buttons), _ROW))
+    rows = in_rows(buttons)
     checked = [table.view.unit(each.id) for each in units]
     return table.done(buttons=rows, facts={**wording.facts_of(table.view, checked), **results[0].facts})
 
@@ -97,7 +94,7 @@ def _roll(table: Table, id: str, request: CheckRequest, others: list[Unit]) -> C
 
 
 def _mark(unit: Unit) -> str:
-    return hashlib.sha256(repr((unit.moves, unit.choices)).encode()).hexdigest()[:8]
+    return digest(repr((unit.moves, unit.choices)), 8)
 
 
 @press("choose")

@@ -6,7 +6,7 @@ from bot.commands.choosing import require_command, require_turn, sealed_by_anoth
 from bot.commands.turn import drafts, helm, orders
 from bot.commands.turn.drafts import Plan
 from bot.commands.turn.hits.buttons import on_the_nearest
-from bot.referee.answering.perform import exactly, perform
+from bot.referee.answering.perform import exactly, perform, perform_pressed
 from bot.referee.declaring.declare import press
 from bot.referee.declaring.forms import form
 from bot.referee.messages import Reply
@@ -63,8 +63,7 @@ async def confirm_hit_and_end_turn(table: Table, draft_id: str, target: str, dam
     there = table.view.standing(unit).at == table.view.system.standing(table.view.field, planned).at
     if not there or {each.id for each in table.view.enemies(unit)} - enemies:
         return replace(moved, text=f"{moved.text}\n{_NOT_AS_PLANNED}", buttons=on_the_nearest(table, unit))
-    table.command = "hit"
-    hit = await perform(table, "hit", {"unit": f"id:{target}", "damage": damage, "by": exactly([unit])})
+    hit = await perform_pressed(table, "hit", {"unit": f"id:{target}", "damage": damage, "by": exactly([unit])})
     if hit.facts.get("asked") or table.battle.status != "running" or not table.view.may_move(table.view.unit(unit.id)):
         return hit
     return await perform(table, "done", {"unit": exactly([unit])})

@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from hashlib import sha256
 
 from bot.commands.searching import reach_of
 from bot.commands.turn import drafts, orders
 from bot.commands.turn.drafts import Plan
 from bot.commands.turn.hits import targets
-from bot.referee.declaring.declare import button_id, press
-from bot.referee.messages import Button, Reply
+from bot.referee.declaring.declare import button_id, digest, press
+from bot.referee.messages import LABEL_LENGTH, Button, Reply
 from bot.referee.table import Table
 from bot.referee.words import attacks, prospects, wording
 from bot.referee.words.text import bold, plain
@@ -25,7 +24,6 @@ from rules.names import clipped
 from rules.refusal import Refusal
 from storage.records import Draft
 
-_LABEL = 80
 _ROWS = 4  # of keys, above the row with Confirm
 _MARKER_KEYS = 2
 _SHADED = "The shaded places are still in reach."
@@ -112,12 +110,14 @@ def _marked(keys: Sequence[Key]) -> dict[str, Key]:
     for key in keys:
         name = key.name or key.label
         seen[name] += 1
-        marked[sha256(f"{seen[name]} {name}".encode()).hexdigest()[:12]] = key
+        marked[digest(f"{seen[name]} {name}")] = key
     return marked
 
 
 def _button(draft: Draft, mark: str, key: Key) -> Button:
-    return Button(clipped(key.label, _LABEL), button_id("tap", draft.id, mark, in_place=True), disabled=not key.legal)
+    return Button(
+        clipped(key.label, LABEL_LENGTH), button_id("tap", draft.id, mark, in_place=True), disabled=not key.legal
+    )
 
 
 def _words(view: View, plan: Plan, course: Course, *, shaded: bool) -> list[str]:

@@ -23,6 +23,7 @@ from rules.battle.view import View
 from rules.geometry.cells import cell_name
 from rules.geometry.lattice import lattice_of
 from rules.markers import LEAD
+from rules.names import capitalised
 from rules.refusal import Refusal
 
 _ASIDE = 5  # columns shown on each side of those picked
@@ -146,7 +147,7 @@ def _endings(view: View, sortie: Sortie, ways: Ways, picked: str, entry: Callabl
     entries = []
     for facing, level in pairs:
         label = ", ".join([f"facing {facing}"] * bool(facing) + [wording.height(view, level)] * levels)
-        entries.append(entry(label[:1].upper() + label[1:], facing, level))
+        entries.append(entry(capitalised(label), facing, level))
     return (
         menu(f"Or another {' and '.join(['facing'] * facings + ['altitude'] * levels)}", entries) if pairs[1:] else ()
     )

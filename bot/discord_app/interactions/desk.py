@@ -17,6 +17,7 @@ from bot.discord_app.interactions.unanswered import Unanswered
 from bot.discord_app.invite import invite_link
 from bot.discord_app.messages import replies
 from bot.discord_app.messages.links import CommandLinks
+from bot.referee.declaring.asking import MOST_SUGGESTIONS, SUGGESTION_LENGTH
 from bot.referee.declaring.declare import COMMANDS, Option, answers_in_place
 from bot.referee.declaring.forms import form_of
 from bot.referee.messages import Caller, Reply
@@ -24,9 +25,6 @@ from bot.referee.referee import Referee
 from bot.referee.words import errors, wording
 from rules.names import clipped, tidy
 from rules.refusal import Refusal
-
-MOST_SUGGESTIONS = 25
-SUGGESTION_LENGTH = 100
 
 _RESTARTING = Refusal("stale", "Wingover is restarting, so that was not done. Try again in a minute.")
 _OUT_OF_DATE = Refusal("stale", "That command has changed. Close Discord, open it again, and type the command afresh.")

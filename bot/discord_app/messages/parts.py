@@ -7,11 +7,10 @@ import discord
 
 from bot.files import File
 from bot.referee.declaring.forms import form_of
-from bot.referee.messages import Blank, Button, Buttons, Form
+from bot.referee.messages import LABEL_LENGTH, Blank, Button, Buttons, Form
 from rules import limits
 from rules.names import clipped
 
-LABEL_LENGTH = 80
 ALT_LENGTH = 1024
 
 _HINT_LENGTH = 100

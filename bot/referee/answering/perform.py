@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from bot.referee.declaring.declare import COMMANDS, Command, Needs, Value, Who, button_id, press
 from bot.referee.declaring.values import read_values
 from bot.referee.documents import Document
-from bot.referee.messages import Button, Buttons, Reply
+from bot.referee.messages import LABEL_LENGTH, Button, Buttons, Reply, in_rows
 from bot.referee.table import Table
 from bot.referee.turns.buttons import MOVED_ON
 from bot.referee.words import wording
@@ -15,8 +15,6 @@ from rules.battle.units import Unit
 from rules.names import clipped, listed, quoted
 from rules.refusal import Refusal
 
-_LABEL = 80
-_ROW = 5
 _MOST_BUTTONS = 25
 # What a table lets players do because a GM is watching.
 _ON_TRUST = {"hit", "heal", "unit add", "unit edit", "unit remove", "area add", "initiative", "delay", "ready"}
@@ -134,11 +132,10 @@ async def shortcuts(table: Table, choices: Sequence[Shortcut]) -> Buttons:
     battle = table.stored.id if table.stored else None
     document = _SHORTCUTS.write(_Shortcuts(battle, table.person.id, tuple(choices)))
     draft = await table.store.drafts.add(document, table.now, battle=battle, person=table.person.id)
-    buttons = [
-        Button(clipped(choice.label, _LABEL), button_id("run", draft.id, index, in_place=choice.in_place))
+    return in_rows(
+        Button(clipped(choice.label, LABEL_LENGTH), button_id("run", draft.id, index, in_place=choice.in_place))
         for index, choice in enumerate(choices)
-    ]
-    return tuple(tuple(buttons[start : start + _ROW]) for start in range(0, len(buttons), _ROW))
+    )
 
 
 async def offer_thread(table: Table, name: str, values: Mapping[str, str]) -> Reply:

@@ -1,10 +1,9 @@
 """What players ask of the GM: a place on a side, its secrets, or a hit. A GM answers with a button."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.referee.declaring.declare import button_id
+from bot.referee.declaring.declare import button_id, digest
 from bot.referee.documents import Letter
 from bot.referee.messages import MOST_ROWS, Button, Reply
 from bot.referee.table import Table
@@ -44,7 +43,7 @@ def _asks(request: Request, who: str) -> str:
 
 
 def _mark(*facts: object) -> str:
-    return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
+    return digest(repr(facts))
 
 
 def secrets_mark(side: str, people: Sequence[Person]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from bot.referee.declaring.declare import H, press, read_button
-from bot.referee.messages import Answer, Blank, Button, Buttons, Form
+from bot.referee.messages import Answer, Blank, Button, Buttons, Form, in_rows
 from rules import limits
 from rules.names import clipped, pick, tidy, within
 from rules.refusal import Refusal
@@ -20,17 +20,15 @@ FORMS: dict[str, Callable[..., Form]] = {}
 
 def menu(prompt: str, entries: Sequence[Button]) -> tuple[tuple[Button, ...], ...]:
     """Rows that show these buttons as menus, one for each 25. Picking an entry presses it."""
-    listed = list(told_apart(entries))
-    rows = [listed[start : start + MOST_ENTRIES] for start in range(0, len(listed), MOST_ENTRIES)]
     return tuple(
         tuple(replace(entry, menu=f"{prompt} (more)" if number else prompt) for entry in row)
-        for number, row in enumerate(rows)
+        for number, row in enumerate(in_rows(told_apart(entries), MOST_ENTRIES))
     )
 
 
 def paged(prompt: str, entries: Sequence[Button], page: int, turn: Callable[[int], str]) -> Buttons:
     """Three menus at most, and a row to reach the rest. `turn` gives the id of the button for a page, from 0."""
-    pages = [entries[start : start + _PAGE] for start in range(0, len(entries), _PAGE)] or [()]
+    pages = in_rows(entries, _PAGE) or ((),)
     page = min(page, len(pages) - 1)
     turns = tuple(Button(f"Page {n + 1}", turn(n), disabled=n == page) for n in range(len(pages)))
     return (*menu(prompt, pages[page]), *([turns] if pages[1:] else []))

@@ -89,7 +89,7 @@ async def moves_for(sitting: Sitting, units: Sequence[Unit], stance: Stance, ask
 
 def _difficulty(battle: Battle, side: str) -> Difficulty:
     """In a game it is the opponent's alone: an easy one must not give the player foolish allies."""
-    allied = battle.game is not None and battle.unit(battle.game.lead).side == side
+    allied = battle.game is not None and battle.game.side_among(battle.units) == side
     return "normal" if allied else battle.options.difficulty
 
 

@@ -32,9 +32,14 @@ def require_fresh(sitting: Sitting, made_at: str) -> None:
         raise MOVED_ON
 
 
+def is_under_way(sitting: Sitting, mark: str) -> bool:
+    """Whether the battle with that mark is the channel's, and has not ended."""
+    return sitting.has_battle and sitting.battle.status != "ended" and mark == battle_mark(sitting)
+
+
 def require_same_battle(sitting: Sitting, mark: str) -> None:
     """For buttons that last as long as their battle."""
-    if not sitting.has_battle or sitting.battle.status == "ended" or mark != battle_mark(sitting):
+    if not is_under_way(sitting, mark):
         raise Refusal("stale", "That button's battle has ended, or moved to a thread. /status shows what is here now.")
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from bot.referee.declaring.declare import button_id
 from bot.referee.documents import Document, Letter
-from bot.referee.messages import Button
+from bot.referee.messages import LABEL_LENGTH, Button
 from bot.referee.sitting import Sitting
 from bot.referee.turns.buttons import battle_mark, stamp
 from bot.referee.words import errors, wording
@@ -17,10 +17,9 @@ from rules.battle.parts.goals import Victory
 from rules.battle.state import Battle
 from rules.battle.units import Person, Unit
 from rules.battle.view import View, side_view
-from rules.names import clipped
+from rules.names import capitalised, clipped
 from rules.opponent.choices import Alternative, choices_for
 
-_LABEL = 80
 _HARDER, _EASIER = {"easy": "normal", "normal": "hard"}, {"normal": "easy", "hard": "normal"}
 
 
@@ -63,8 +62,8 @@ def end(sitting: Sitting, replay_to: tuple[int, int] | None = None) -> None:
 
 
 def _verdict(battle: Battle, game: HostedGame, victory: Victory) -> str:
-    won, level = battle.unit(game.lead).side in victory.sides, battle.options.difficulty
-    result = "It is a draw" if victory.sides[1:] else "**You win**" if won else "**You lose**"
+    won, level = game.side_among(battle.units) in victory.sides, battle.options.difficulty
+    result = "**You lose**" if not won else "It is a draw" if victory.sides[1:] else "**You win**"
     other = (_HARDER if won else _EASIER).get(level)
     return f"{result}, at {level}." + f" `/play difficulty:{other}` is {'harder' if won else 'easier'}." * bool(other)
 
@@ -106,7 +105,7 @@ async def _offer(sitting: Sitting, unit: Unit, *, by_name: bool) -> None:
     draft = await sitting.store.drafts.add(OFFER.write(offer), sitting.now, battle=battle)
     for number, each in enumerate(choices, 1):
         label = f"{number}. {f'{unit.name}: ' * by_name}{_label(view, each)}"
-        button = Button(clipped(label, _LABEL), button_id("choice", stamp(sitting), draft.id, number), "primary")
+        button = Button(clipped(label, LABEL_LENGTH), button_id("choice", stamp(sitting), draft.id, number), "primary")
         sitting.post.choices.append((button, replace(each.course, plot=None)))
 
 
@@ -115,5 +114,5 @@ def _label(view: View, choice: Alternative) -> str:
     unit = wording.at_end(view, choice.course)
     where = wording.place(view, unit).removeprefix("at ").partition(", facing")[0]
     moves = unit.pose != choice.course.piece.pose and len(choice.course.path) > 1
-    words = choice.deed[:1].upper() + choice.deed[1:] or f"{'To' if moves else 'Stay at'} {where}"
+    words = capitalised(choice.deed) or f"{'To' if moves else 'Stay at'} {where}"
     return words + " (fastest)" * (choice.fastest and not choice.deed) + " ⚠️" * choice.exposed

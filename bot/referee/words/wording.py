@@ -17,7 +17,7 @@ from rules.battle.view import View
 from rules.conditions import without_level
 from rules.field import Patch
 from rules.geometry.cells import cell_name
-from rules.names import listed
+from rules.names import capitalised, listed
 from rules.refusal import Refusal
 from rules.system import System
 
@@ -180,7 +180,7 @@ def in_brief(view: View, course: Course) -> list[str]:
 
 def risk(risk: Risk) -> str:
     if not risk.odds:
-        return f"⚠️ {plain(sentence(risk.what))} {plain(sentence(risk.failure[:1].upper() + risk.failure[1:]))}".strip()
+        return f"⚠️ {plain(sentence(risk.what))} {plain(sentence(capitalised(risk.failure)))}".strip()
     return f"🎲 {plain(sentence(risk.what))} Chance: {odds(risk.odds)}. On a failure, {plain(sentence(risk.failure))}"
 
 

@@ -1,10 +1,11 @@
 """What sets a `/play` battle apart: it has no GM, and `auto` has every unit that no person does."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from rules.battle.units import Person
+from rules.battle.units import Person, Unit
 from rules.refusal import Refusal
 
 HOUSE = Person(999_999, "auto")  # too small an id to be Discord's
@@ -24,6 +25,10 @@ class HostedGame:
     host: Person
     lead: str
     started: datetime
+
+    def side_among(self, units: Iterable[Unit]) -> str:
+        """The host's."""
+        return next(unit.side for unit in units if unit.id == self.lead)
 
 
 def is_of_use(order: str) -> bool:

@@ -8,7 +8,7 @@ from bot.commands import aiming
 from bot.commands.turn.hits import approving, striking, targets
 from bot.commands.turn.hits.commands import require_part
 from bot.reading import amounts
-from bot.referee.answering.perform import perform
+from bot.referee.answering.perform import perform_pressed
 from bot.referee.declaring.declare import button_id, press
 from bot.referee.declaring.forms import MOST_ENTRIES, form, menu
 from bot.referee.messages import Button, Buttons, Reply
@@ -58,8 +58,7 @@ def _note(unit: Unit, far: str) -> str:
 @form("strike", "Damage", "7, or 2d6+3")
 async def hit_one(table: Table, mark: str, _once: str, unit: str, answer: str) -> Reply:
     require_same_battle(table, mark)
-    table.command = "hit"
-    return await perform(table, "hit", {"unit": f"id:{unit}", "damage": answer})
+    return await perform_pressed(table, "hit", {"unit": f"id:{unit}", "damage": answer})
 
 
 @form("blast", "Damage, and who takes half", "28, or 8d6 half Goblin 1, Orc")

@@ -10,7 +10,7 @@ from bot.referee.documents import RECORD
 from bot.referee.messages import Reply
 from bot.referee.table import Table
 from bot.referee.turns import exploring
-from bot.referee.turns.buttons import battle_mark
+from bot.referee.turns.buttons import is_under_way
 from bot.referee.words import wording
 from bot.referee.words.text import bold, plain
 from rules.battle.events import Grappled, HitsAsked, Struck, TakebackSet
@@ -29,7 +29,7 @@ _BATCH = 50
 async def take_back_button(table: Table, mark: str, id: str) -> Reply:
     if not table.is_gm:
         raise Refusal("forbidden", "Only a GM may use that button. To take back your own last hit, use /undo.")
-    if mark != battle_mark(table) or table.battle.status == "ended":
+    if not is_under_way(table, mark):
         raise Refusal("stale", "That hit was in a battle that has ended.")
     return await take_back(table, id)
 
