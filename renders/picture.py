@@ -11,7 +11,7 @@ from renders.layers import reach, threats
 from renders.layers.arcs import draw_arcs
 from renders.layers.coordinates import name_box, name_over_wash
 from renders.layers.endings import ending_labels
-from renders.layers.fog import dim
+from renders.layers.fog import dim, memory_labels
 from renders.layers.ground import base, finish
 from renders.layers.header import header_band
 from renders.layers.inset import inset_of
@@ -25,6 +25,7 @@ from renders.layers.profile import side_view
 from renders.layers.reach_names import name_cells, naming
 from renders.layers.rulers import draw_rulers
 from renders.layers.sight import shade_unseen
+from renders.layers.spots import are_all_named, spot_labels, spot_names
 from renders.layers.tags import draw_tags
 from renders.layers.terrain import height_labels
 from renders.layers.units import draw_beneath, draw_units
@@ -52,22 +53,19 @@ def draw_map(scene: Scene, layout: Layout, *, tags: bool = True) -> tuple[Image.
     sheet, room = base(scene.ground, layout), Room(layout)
     ground, counter = scene.ground, counter_size(layout, scene.ground.areas)
     over_art = ground.backdrop is not None
-    if scene.threats:
-        threats.shade_threats(sheet, layout, scene.threats)
-    if scene.reach:
-        reach.shade_reach(sheet, layout, scene.reach, room)
     if scene.lit:
         shade_unseen(sheet, layout, scene.lit)
     elif scene.haze:
         dim(sheet, layout, scene.haze, for_gm=not ground.explored, over_art=over_art)
     if scene.reach:
+        reach.shade_reach(sheet, layout, scene.reach, room)
         reach.outline_reach(sheet, layout, scene.reach)
     draw_markings(sheet, layout, marked := shown(scene.markings, layout), ground)
     draw_landmarks(sheet, layout, scene, room, counter)
-    if scene.threats:
-        threats.draw_threats(sheet, layout, scene.threats, room, counter)
+    if scene.threats and not ground.areas:
+        threats.draw_threats(sheet, layout, scene, room)
     draw_arcs(sheet, layout, scene.arcs, dotted=not scene.reach)
-    if marked or scene.threats or (ground.thin_walls and (scene.lit or scene.arcs or scene.reach)):
+    if marked or (ground.thin_walls and (scene.lit or scene.arcs or scene.reach or scene.threats)):
         finish(sheet, layout, ground, {cell for each in marked for cell in each.cells})
     if scene.reach:
         reach.mark_reach(sheet, layout, scene.reach)
@@ -79,6 +77,7 @@ def draw_map(scene: Scene, layout: Layout, *, tags: bool = True) -> tuple[Image.
         draw_rulers(sheet, layout)
     placed = place(scene.tokens, layout, ground.areas, scene.reach.covered if scene.reach else ())
     draw_beneath(sheet, layout, placed, room)
+    threats.draw_rings(sheet, scene, placed)
     draw_units(sheet, layout, placed)
     draw_carried(sheet, layout, scene.landmarks, placed, room)
     mark_grapples(sheet, layout, scene.paths, room)
@@ -93,13 +92,16 @@ def _label(
     ground, counter = scene.ground, counter_size(layout, scene.ground.areas)
     if named := name_box(ground, layout):
         room.take_in_cells(*named, NAMED)
+    shading = scene.reach or Shading()
+    titles, names = zone_labels(layout, ground.areas), spot_names(layout, shading, counter)
     for labels in (
         failure_labels(layout, scene.paths),
-        reach.spot_labels(layout, scene.reach or Shading(), counter),
+        spot_labels(layout, shading, counter),
+        threats.threat_labels(layout, scene, placed),
         ending_labels(layout, placed),
         door_labels(ground, layout),
         height_labels(ground.terrain, layout),
-        zone_labels(layout, ground.areas),
+        *((names, titles) if are_all_named(layout, shading) else (titles, names)),
     ):
         room.put_all(sheet, labels)
     for door in (wall for wall in (*ground.thin_walls, *ground.secret_doors) if wall.door is not None):
@@ -108,4 +110,6 @@ def _label(
     unnamed += draw_pointers(sheet, layout, scene.pointers, room, shy=ground.close)
     room.put_all(sheet, landmark_labels(layout, scene.landmarks, counter))
     room.put_all(sheet, marking_labels(layout, shown(scene.markings, layout) if tags else (), shy=ground.close))
+    if tags and scene.haze and ground.explored and not (scene.lit or scene.reach):
+        room.put_all(sheet, memory_labels(layout, scene.haze))
     return unnamed

@@ -15,6 +15,7 @@ Shape = Literal["circle", "square", "hexagon", "diamond", "flower", "cog", "shie
 TrailKind = Literal["past", "moved", "plan", "failure", "grapple", "strike"]
 
 VERTICAL = -1  # in place of an angle: pointing straight up or down
+MOST_MENACES = 4  # whose marks fit in a cell
 
 
 @dataclass(frozen=True)
@@ -176,6 +177,7 @@ class Shading:
     `covered` are its cells that a token stands on, with the words for any that the legend should show again. From
     those of `vantage`, an attack bears on the unit named as `target`. `provoking` are risky cells that it gets
     to only by provoking, and `farther` are bands of other cells, each with the name of the longer move that it takes.
+    `provoked` names the enemies that it would provoke first.
     """
 
     safe: Mapping[Cell, ShadedCell] = field(default_factory=dict)
@@ -187,6 +189,7 @@ class Shading:
     target: str = ""
     provoking: frozenset[Cell] = frozenset()
     farther: tuple[tuple[str, frozenset[Cell]], ...] = ()
+    provoked: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -198,12 +201,12 @@ class Arc:
 
 
 @dataclass(frozen=True)
-class Threats:
-    """How many enemies can end their next move in each cell, or at each spot of a zone, and `who` they are."""
+class Menace:
+    """The enemies that share a mark, by their `names`, and how many can end their next move in each cell or spot."""
 
-    cells: Mapping[Cell, int] = field(default_factory=dict)
-    spots: Mapping[Point, int] = field(default_factory=dict)
-    who: str = "an enemy"
+    who: str
+    names: tuple[str, ...]
+    places: Mapping[Point, int]
 
 
 @dataclass(frozen=True)
@@ -295,7 +298,7 @@ class Scene:
     tokens: tuple[Token, ...] = ()
     paths: tuple[Trail, ...] = ()
     reach: Shading | None = None
-    threats: Threats | None = None
+    threats: tuple[Menace, ...] = ()
     profile: Profile | None = None
     markings: tuple[Marking, ...] = ()
     remarks: tuple[str, ...] = ()

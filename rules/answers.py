@@ -432,7 +432,10 @@ class Border:
 
 @dataclass(frozen=True)
 class ZoneOutline:
-    """A zone, to draw. A border's `name` is set only where the GM gave one. In plain Fate its `size` is 0."""
+    """A zone, to draw. A border's `name` is set only where the GM gave one. In plain Fate its `size` is 0.
+
+    `edges` are where a unit stands that has gone all the way out towards each side.
+    """
 
     name: str
     size: int
@@ -440,6 +443,7 @@ class ZoneOutline:
     centre: Point
     borders: tuple[Border, ...]
     marked_corners: tuple[Point, ...]
+    edges: tuple[Point, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -94,11 +94,13 @@ class Combined:
 class Layered(Combined):
     """A reach with more to tell, by cell. In those of `provoking` it can end only by provoking.
 
+    The way to each of those provokes at least one of the `provoked`, which are pieces' ids.
     Each of the `farther` has what a player would call a longer move, and its safe endings.
     """
 
     provoking: frozenset[Cell] = frozenset()
     farther: tuple[tuple[str, Reach], ...] = ()
+    provoked: frozenset[str] = frozenset()
 
     def provoking_at(self, altitude: int | None) -> frozenset[Cell]:
         if altitude is None or not self.provoking:
@@ -129,7 +131,9 @@ def together(reaches: Sequence[Reach]) -> Reach:
     bands: dict[str, list[Reach]] = {}
     for name, reach in (band for each in layered for band in each.farther):
         bands.setdefault(name, []).append(reach)
-    return Layered(tuple(reaches), provoking, tuple((name, Combined(tuple(each))) for name, each in bands.items()))
+    farther = tuple((name, Combined(tuple(each))) for name, each in bands.items())
+    provoked = frozenset(id for each in layered if each.provoking & provoking for id in each.provoked)
+    return Layered(tuple(reaches), provoking, farther, provoked)
 
 
 class _Levels(dict[int, tuple[int, ...]]):

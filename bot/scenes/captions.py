@@ -105,8 +105,7 @@ def _sentences(cast: Cast, scene: Scene, reach: ReachLayers | None) -> Iterator[
         yield from _reach(cast, reach)
     if shot.look:
         yield f"In sight: {listed((each.piece.name for each in shot.look.units), most=8) or 'no other unit'}."
-    if scene.threats:
-        yield _threats(cast, scene)
+    yield from _threats(cast, scene)
     for number, course in enumerate(shot.courses, 1):
         which = f"Round {number}" if shot.route else f"Move {number}" if shot.choices else "Planned"
         yield clipped(f"{which}: {course.piece.name} {course.words}", 200) + "."
@@ -135,20 +134,20 @@ def _reach(cast: Cast, reach: ReachLayers) -> Iterator[str]:
         if layer:
             cells = listed(map(cell_name, sorted(layer)), most=8)
             yield f"{word} endings in {lattice_of(cast.view.board.grid).counted(len(layer))}: {cells}."
+    if reach.provoked:
+        yield f"Those that provoke, provoke {clipped(listed(reach.provoked, 'or', most=3), 120)}."
     if len(reach.altitudes) > 1:
         yield f"Altitudes {clipped(spans(reach.altitudes, reach.step), 100)}."
     yield from (f"{remark[0].upper()}{remark[1:]}." for remark in reach.remarks() if remark[0].isalpha())
 
 
-def _threats(cast: Cast, scene: Scene) -> str:
-    assert scene.threats
-    enemies = listed((cast.units[id].name for id, _ in cast.shot.threats if id in cast.units), most=3)
-    places = {*scene.threats.cells, *scene.threats.spots}
-    told = f"{enemies} can end in {counted(len(places), 'place')}"
-    if scene.reach:
-        shared = places & {*scene.reach.safe, *(spot.point for spot in scene.reach.spots)}
-        return f"{told}, {len(shared)} of them in this reach."
-    return f"{told}."
+def _threats(cast: Cast, scene: Scene) -> Iterator[str]:
+    if cast.shot.threats and not scene.threats:
+        yield "No enemy can come into the picture."
+    own = {*scene.reach.safe, *(spot.point for spot in scene.reach.spots)} if scene.reach else None
+    for each in scene.threats:
+        shared = "" if own is None else f", {len(own & each.places.keys())} of them in this reach"
+        yield f"{listed(each.names, most=3)} can end in {counted(len(each.places), 'place')}{shared}."
 
 
 def _unit(cast: Cast, id: str, frame: Frame) -> str:

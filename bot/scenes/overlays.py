@@ -1,4 +1,4 @@
-"""Reaches, as the shading, threats and side view of a scene."""
+"""Reaches, as the shading and side view of a scene."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,8 +7,11 @@ from functools import cache, partial
 from itertools import groupby, product
 
 from bot.scenes.cast import Cast, angle_of
-from renders.scene import VERTICAL, Profile, ShadedCell, Shading, Threats
+from renders.scene import VERTICAL, Profile, ShadedCell, Shading
 from rules.answers import Reach, Spot, Standing
+from rules.battle.units import Unit
+from rules.battle.view import View
+from rules.board.terrain import terrain_of
 from rules.field import Cell, Grid
 from rules.geometry.cells import cell_name
 from rules.geometry.lattice import lattice_of
@@ -74,6 +77,11 @@ def is_busy(grid: Grid, safe: Cells, risky: Cells) -> bool:
     return bool(arrows) or len({_hashable(each) for facings in safe.values() for each in facings.values()}) > 1
 
 
+def provoked_by(view: View, reach: Reach) -> list[Unit]:
+    """The way to each cell that only provoking gives provokes at least one of these."""
+    return [unit for unit in view.units if unit.id in reach.provoked] if isinstance(reach, Layered) else []
+
+
 class ReachLayers:
     """A reach read once. `altitudes` are all those of its endings.
 
@@ -87,6 +95,7 @@ class ReachLayers:
         self.spots = tuple(reach.spots())
         layered = reach if isinstance(reach, Layered) else Layered(())
         self.provoking, self.farther = layered.provoking_at(cast.shot.altitude), layered.bands_at(cast.shot.altitude)
+        self.provoked = tuple(each.name for each in provoked_by(cast.view, reach) if self.provoking)
         self._target, self._vantage = "", frozenset[Cell | Spot]()
         if cast.shot.target and cast.shot.target[0] in cast.units:
             id, vantages = cast.shot.target
@@ -104,32 +113,47 @@ class ReachLayers:
         # What most cells share is told once, which leaves them room for their names.
         [(usual, most)] = Counter(self._safe_levels.values()).most_common(1) or [(frozenset(), 0)]
         self._usual = usual if 3 * most >= 2 * len(self._safe_levels) else frozenset()
+        self._grounded = self._on_the_ground()
         self._angles = cache(partial(_angles, cast.view.board.grid))
-        self.brief = not (cast.shot.details or self._target) and is_busy(cast.view.board.grid, self.safe, self.risky)
+        self._aloft = len(self.altitudes) > 1 and not self._grounded.issuperset([*self.safe, *self.risky])
+        self._details = ["facings"] * cast.view.system.has_facing + ["altitudes"] * self._aloft
+        self.brief = bool(self._details) and not (cast.shot.details or self._target or self.spots)
+        self.brief = self.brief and (bool(cast.shot.threats) or is_busy(cast.view.board.grid, self.safe, self.risky))
         self.tails = () if self._target else tuple(self._tails())
+
+    def _on_the_ground(self) -> set[Cell]:
+        """Where it can only stand, if that is most of a reach over uneven ground. The terrain tells those heights."""
+        levels = {**self._risky_levels, **self._safe_levels}
+        single = {cell: min(each) for cell, each in levels.items() if len(each) == 1}
+        if len(self.altitudes) < 2 or 3 * len(single) < 2 * len(levels):
+            return set()
+        floor = terrain_of(self.cast.view.board, self.step).floor
+        standing = {(x, y) for (x, y), altitude in single.items() if altitude == floor[y, x] * self.step}
+        return standing if 3 * len(standing) >= 2 * len(levels) else set()
 
     def shading(self) -> Shading:
         grid = self.cast.view.board.grid
         safe, risky = self._marks()
         tails = {tail.cell: angle_of(tail.facing, grid) or 0 for tail in self.tails}
         covered, farther = self._covered(safe, risky), tuple((name, cells - {*risky}) for name, cells in self.farther)
-        return Shading(safe, risky, tails, self.spots, covered, self._vantage, self._target, self.provoking, farther)
+        aim = (self._vantage, self._target)
+        return Shading(safe, risky, tails, self.spots, covered, *aim, self.provoking, farther, self.provoked)
 
     def _marks(self) -> tuple[dict[Cell, ShadedCell], dict[Cell, ShadedCell]]:
         """For the safe endings, and the risky."""
         if self.brief:
             return dict.fromkeys(self.safe, ShadedCell()), dict.fromkeys(self.risky, ShadedCell())
-        words = cache(
-            lambda levels: _in_a_cell(levels, self.step) * (levels != self._usual and len(self.altitudes) > 1)
-        )
+        usual = frozenset() if self._grounded else self._usual
+        words = cache(lambda levels: _in_a_cell(levels, self.step) * (levels != usual and len(self.altitudes) > 1))
         safe = {
-            cell: ShadedCell(self._angles(tuple(self.safe[cell])), words(each))
+            cell: ShadedCell(self._angles(tuple(self.safe[cell])), "" if cell in self._grounded else words(each))
             for cell, each in self._safe_levels.items()
         }
         risky = {
             cell: ShadedCell(self._risky_angles(cell), words(each - self._safe_levels.get(cell, frozenset())))
             for cell, each in self._risky_levels.items()
         }
+        risky |= {cell: ShadedCell(risky[cell].facings) for cell in self._grounded - safe.keys()}
         return safe, risky
 
     def _covered(self, safe: Mapping[Cell, ShadedCell], risky: Mapping[Cell, ShadedCell]) -> dict[Cell, str]:
@@ -173,8 +197,7 @@ class ReachLayers:
         if not self.brief:
             yield from self._on_marks(feet)
         else:
-            left_out = ["facings"] * self.cast.view.system.has_facing + ["altitudes"] * (len(self.altitudes) > 1)
-            yield f"{listed(left_out)}: see the reach's details"
+            yield f"for {listed(self._details)}: /reach details:True"
         if subject and subject.space > 1:
             yield "cells are for its top left corner"
         if not (self.safe or self.risky or self.spots):
@@ -187,7 +210,9 @@ class ReachLayers:
 
     def _on_marks(self, feet: str) -> Iterator[str]:
         marked = {*self._safe_levels.values(), *self._risky_levels.values()} - {self._usual}
-        if self.cast.shot.altitude is None and self._usual and self.altitudes != {0}:
+        if self._grounded:
+            yield from ["on the ground unless marked"] * self._aloft
+        elif self.cast.shot.altitude is None and self._usual and self.altitudes != {0}:
             yield f"altitude {spans(self._usual, self.step)}{feet} {'unless marked' if marked else 'in every cell'}"
         if any(_SOME_OF in _in_a_cell(each, self.step) for each in marked):
             yield f"{_SOME_OF} skips some altitudes"
@@ -231,21 +256,6 @@ class ReachLayers:
 
 def _hashable(altitudes: Sequence[int]) -> Sequence[int]:
     return tuple(altitudes) if isinstance(altitudes, list) else altitudes
-
-
-def threatened(cast: Cast, id: str, reach: Reach) -> set[Cell]:
-    """Every cell that an enemy could cover, by a safe move or a risky one."""
-    space = cast.standings[id].space
-    ends = {cell for risky in (False, True) for cell in reach.cells(risky=risky, altitude=cast.shot.altitude)}
-    return {(x + across, y + down) for x, y in ends for across in range(space) for down in range(space)}
-
-
-def threats_of(cast: Cast) -> Threats | None:
-    reaches = [(id, reach) for id, reach in cast.shot.threats if id in cast.units]
-    cells = Counter(cell for id, reach in reaches for cell in threatened(cast, id, reach))
-    spots = Counter(point for _, reach in reaches for point in {spot.point for spot in reach.spots()})
-    who = listed((clipped(cast.units[id].name, 14) for id, _ in reaches), "or", most=2)
-    return Threats(cells, spots, who) if reaches else None
 
 
 def profile_of(cast: Cast, reach: ReachLayers | None) -> Profile | None:

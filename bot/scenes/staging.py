@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import chain
 from math import dist, inf
 
 from bot.scenes.arcs import arcs_of
@@ -11,10 +12,11 @@ from bot.scenes.cast import Cast
 from bot.scenes.fog import explored_by, haze_of, known_extent
 from bot.scenes.framing import corners, frame_for, shows_everything
 from bot.scenes.landmarks import landmarks, without_named_sides
-from bot.scenes.overlays import ReachLayers, profile_of, threatened, threats_of
+from bot.scenes.overlays import ReachLayers, profile_of
 from bot.scenes.pointers import pointers
 from bot.scenes.shot import Shot
 from bot.scenes.sight import lit_by, worth_a_look
+from bot.scenes.threats import Threatened, menaces, threatened
 from renders.scene import Art, Backdrop, Scene, Scenery
 from rules.battle.view import View
 from rules.field import Cell, Point
@@ -26,7 +28,7 @@ def stage(view: View, shot: Shot, art: Mapping[str, Art]) -> tuple[Scene, str]:
     """The scene and its alt text. Art that is missing is left out. Refuses a focus that names nothing."""
     cast, ground = Cast(view, shot, art), ground_of(view, shot, art)
     reach = ReachLayers(cast, shot.reach) if shot.reach else None
-    shading, threats, paths = reach.shading() if reach else None, threats_of(cast), tuple(cast.paths())
+    shading, threats, paths = reach.shading() if reach else None, threatened(cast), tuple(cast.paths())
     told = not shot.choices  # a choice comes before the moves that led to it
     left_out = ("past", "grapple") if told else ("past", "grapple", "moved")
     action: list[Point] = [point for path in paths if path.kind not in left_out for point in path.points]
@@ -38,7 +40,7 @@ def stage(view: View, shot: Shot, art: Mapping[str, Art]) -> tuple[Scene, str]:
     if shot.target and shot.target[0] in cast.tokens:
         action += corners(cast.tokens[shot.target[0]])
     if threats:
-        action += _dangers(cast, action) if shading else [*threats.cells, *threats.spots, *_dangers(cast, action)]
+        action += [*(() if shading else chain(*threats.values())), *_dangers(cast, threats, action)]
     if shot.look:
         action += worth_a_look(cast, shot.look)
     marked = tuple(markings(view, shot))
@@ -52,7 +54,7 @@ def stage(view: View, shot: Shot, art: Mapping[str, Art]) -> tuple[Scene, str]:
         paths=paths,
         reach=shading,
         arcs=arcs_of(cast),
-        threats=threats,
+        threats=menaces(cast, threats, frame),
         profile=profile_of(cast, reach),
         markings=marked,
         landmarks=markers,
@@ -79,9 +81,9 @@ def _worth_framing(shot: Shot, cells: list[Cell]) -> list[Cell]:
     return [cell for cell in cells if abs(cell[0] - x) <= _FAR_OFF and abs(cell[1] - y) < _FAR_OFF - 1]
 
 
-def _dangers(cast: Cast, action: list[Point]) -> list[Point]:
+def _dangers(cast: Cast, threats: Threatened, action: list[Point]) -> list[Point]:
     """Each enemy that can come among these places. If none can, the nearest enemy, unless it is very far off."""
-    enemies = [(cast.tokens[id], threatened(cast, id, reach)) for id, reach in cast.shot.threats if id in cast.tokens]
+    enemies = [(cast.tokens[id], places) for id, places in threats.items()]
     if near := [token for token, cells in enemies if not cells.isdisjoint(action)]:
         return [corner for token in near for corner in corners(token)]
     gaps = ((dist(token.point, point), corners(token)) for token, _ in enemies for point in action)

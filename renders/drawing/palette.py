@@ -13,6 +13,7 @@ WHITE = (255, 255, 255)
 INK = (24, 28, 38)
 SLATE = (37, 44, 60)
 PANEL = (27, 33, 46)
+CHIP = (50, 59, 80)
 MUTED = (172, 183, 202)
 GOLD = (255, 200, 46)
 
@@ -45,7 +46,6 @@ RISKY = (255, 202, 92)
 RISKY_INK = (150, 72, 0)
 PROVOKING = (255, 146, 122)
 DANGER = (206, 32, 48)
-THREATENED = (255, 150, 146)
 TAIL = (122, 44, 196)
 ASTERN = (210, 164, 255)
 WASH = 0.32  # how opaque a reach is
@@ -64,6 +64,7 @@ MARKS = (
     INK,
     SLATE,
     PANEL,
+    CHIP,
     MUTED,
     GOLD,
     DOOR,

@@ -41,3 +41,13 @@ def take_cells(room: Room, layout: Layout, cells: Iterable[Cell], cost: int) -> 
         for first, last in zip(starts, ends, strict=True):
             top, bottom = y + first * layout.cell, y + (last + 1) * layout.cell
             room.take((x - layout.pitch / 2, top, x + layout.pitch / 2, bottom), cost)
+
+
+def tiled(tile: Image.Image, width: int, height: int) -> Image.Image:
+    """A square tile, repeated to that size."""
+    row, whole = Image.new(tile.mode, (width, tile.width)), Image.new(tile.mode, (width, height))
+    for x in range(0, width, tile.width):
+        row.paste(tile, (x, 0))
+    for y in range(0, height, tile.width):
+        whole.paste(row, (0, y))
+    return whole

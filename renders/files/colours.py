@@ -9,6 +9,7 @@ from PIL import Image
 from renders.drawing import palette
 from renders.drawing.palette import INK, WHITE, mix
 from renders.scene import Colour
+from renders.textures.floors import FLOORED, FLOORS
 from renders.textures.noise import Values
 from renders.textures.samples import sample
 from renders.textures.surfaces import LANDS
@@ -45,8 +46,12 @@ def _blends(surface: Surface, marks: Sequence[Colour]) -> Values:
     """Rows of a colour and how much it matters. A wrong one shows more in a shadow or a wash than along an edge."""
     land = LANDS[surface]
     pairs = [(each, INK, 3.0) for each in (*land.shades, WHITE, palette.SLATE)]
-    pairs += [(each, other, 2.2) for each in land.shades for other in (land.line, *palette.WASHES, palette.THREATENED)]
-    pairs += [(tone, each, 4) for each in palette.ZONES for tone in land.tones[6:11:2] if surface == "parchment"]
+    pairs += [(each, other, 2.2) for each in land.shades for other in (land.line, *palette.WASHES)]
+    for each in (palette.SAFE, palette.PROVOKING):
+        pairs += [(mix(land.shades[0], each, palette.WASH), mix(land.shades[-1], each, palette.WASH), 4)]
+    for each in (floor.colour for floor in FLOORS.values() if surface == "parchment"):
+        floor = mix(land.colour, each, FLOORED)
+        pairs += [(mix(floor, INK, 0.2), floor, 4), (floor, mix(floor, WHITE, 0.3), 6)]
     pairs += [(each, INK, 1.7) for each in (palette.WATER, palette.SAFE, palette.GOLD)]
     pairs += [(mix(land.colour, each, palette.WASH), INK, 2.2) for each in (palette.SAFE, palette.FARTHER)]
     pairs += [(each, other, 1) for each in marks for other in (INK, WHITE, land.colour)]

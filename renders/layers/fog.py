@@ -1,6 +1,9 @@
 """Fog: what is unexplored is dark, and what is only remembered is dimmed, with mist. A GM sees through both."""
 
 from collections.abc import Iterator
+from functools import partial
+from heapq import nsmallest
+from math import ceil, dist
 
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw
@@ -8,17 +11,20 @@ from PIL import Image, ImageChops, ImageDraw
 from renders.drawing import palette
 from renders.drawing.cache import sprite
 from renders.drawing.layout import Layout, outline
-from renders.drawing.pen import XY, Pen
+from renders.drawing.pen import XY, Pen, pill, stamp
+from renders.drawing.room import FAINT, Label
 from renders.scene import Colour, Expanse, Frame, Haze
 
 DARK = palette.INK
 
-_DIM = 100  # of 255
+_VEIL = (22, 34, 78)  # as at night, and bluer than any stone
+_DIM = 112  # of 255
 _DIM_FOR_GM = 50
 _STRIPES = (72, 118)
 _STRIPE = 9  # pixels
-_WISP, _WISP_OVER_ART = (84, 90, 104), palette.MUTED
-_MIST = (72, 36)  # the pixels in which its pattern repeats
+_WISP, _WISP_OVER_ART = (150, 166, 214), palette.MUTED
+_MIST = (132, 76)  # the pixels in which its pattern repeats, which is out of step with any cells
+_PLACES_TRIED = 16
 
 
 def darken(sheet: Image.Image, layout: Layout, explored: Expanse) -> None:
@@ -51,14 +57,29 @@ def _veil(
 
 @sprite
 def _mist(width: int, wisp: Colour) -> Image.Image:
-    """Dark, with pale wisps. Dimming alone would not show on dark art."""
-    (across, down), strip = _MIST, Image.new("RGB", (width, _MIST[1]), DARK)
-    draw = ImageDraw.Draw(strip)
+    """Dark, with small pale clouds. Dimming alone would not show on dark art."""
+    (across, down), strip, pen = _MIST, Image.new("RGB", (width, _MIST[1]), _VEIL), Pen(48, 28)
+    pen.box(44, 12, 6, wisp, (0, 6))
+    for centre, radius in ((-7, 0), 8), ((5, -2), 10):
+        pen.disc(centre, radius, wisp)
+    cloud = pen.done()
     for left in range(0, width, across):
-        for x, y in ((left + 4, 4), (left + 4 + across // 2, 4 + down // 2)):
-            draw.rounded_rectangle((x, y, x + 17, y + 2), 1, wisp)
-            draw.rounded_rectangle((x + 7, y + 6, x + 24, y + 8), 1, wisp)
+        for x, y in ((left + 24, down // 4), (left + 24 + across // 2, down * 3 // 4)):
+            stamp(strip, cloud, (x, y))
     return strip
+
+
+def memory_labels(layout: Layout, haze: Haze) -> Iterator[Label]:
+    """Words on what is only remembered, where they cover no name and no token."""
+    dimmed = np.argwhere(cells_of(haze.explored, layout.frame) & ~cells_of(haze.visible, layout.frame))
+    image = pill("out of sight", layout.legible, palette.WHITE, _VEIL, _WISP)
+    span = ceil(image.width / layout.pitch / 2 - 0.5)
+    cells = {(x + layout.frame.left, y + layout.frame.top) for y, x in dimmed.tolist()}
+    roomy = [(x, y) for x, y in sorted(cells) if (x - span, y) in cells and (x + span, y) in cells]
+    if roomy:
+        middle = np.mean(roomy, axis=0).tolist()
+        places = [layout.at((x, y + 0.15)) for x, y in nsmallest(_PLACES_TRIED, roomy, partial(dist, middle))]
+        yield Label(image, places, most=FAINT)
 
 
 def _outside(layout: Layout, expanse: Expanse, level: int) -> Image.Image:
@@ -106,7 +127,7 @@ def fog_sign(size: int, paper: Colour, *, explored: bool, for_gm: bool) -> Image
     inside = Image.new("RGBA", (size - 6, size - 6), paper)
     mask = _stripes(inside.size) if for_gm and not explored else Image.new("L", inside.size, level)
     inside.paste(
-        _mist(inside.width, _WISP).crop((0, 0, *inside.size)) if level < 255 or for_gm else (*DARK, 255), mask=mask
+        _mist(48, _WISP).resize(inside.size, box=(0, 0, 48, 40)) if level < 255 or for_gm else (*DARK, 255), mask=mask
     )
     pen = Pen(size)
     pen.box(size - 2, size - 2, 3, palette.MUTED)

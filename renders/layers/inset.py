@@ -14,8 +14,9 @@ from renders.files.art import decoded
 from renders.layers.fog import DARK, cells_of
 from renders.layers.ground import paper
 from renders.layers.terrain import layers, stuff_of
-from renders.layers.zones import tints
+from renders.layers.zones import floors_of
 from renders.scene import Art, Scene, Scenery
+from renders.textures.floors import FLOORS
 from renders.textures.tiles import colour_of
 from rules.field import Point
 
@@ -67,8 +68,8 @@ def _whole_board(ground: Scenery, size: tuple[int, int]) -> Image.Image:
         art = _thumbnail(backdrop.art, (ceil(backdrop.width * across), ceil(backdrop.height * down)))
         board.paste(art, (round(backdrop.left * across), round(backdrop.top * down)), art)
     draw = ImageDraw.Draw(board)
-    for area, tint in zip(ground.areas, tints(ground.areas), strict=True):
-        draw.polygon([_on(board, ground, border.start) for border in area.borders], mix(plain, tint, 0.4), palette.WALL)
+    for area, floor in zip(ground.areas, floors_of(ground.areas), strict=True):
+        draw.polygon([_on(board, ground, border.start) for border in area.borders], FLOORS[floor].colour, palette.WALL)
     return board
 
 

@@ -12,6 +12,7 @@ from renders.drawing.layout import Layout, outline
 from renders.drawing.pen import CLEAR, XY, Pen, Rect, pill
 from renders.drawing.rims import Rim, draw_rim, sides, weight
 from renders.drawing.room import MARKED, Label
+from renders.drawing.tiling import tiled
 from renders.layers.coordinates import name_box
 from renders.scene import Colour, Marking, Scenery
 
@@ -32,7 +33,7 @@ def draw_markings(sheet: Image.Image, layout: Layout, markings: Sequence[Marking
         mask = _mask(layout, marking, name_box(ground, layout))
         if box := mask.getbbox():
             tile = _tile(marking.pattern, marking.colour, layout.px(24), _FAINT if ground.close else _INKED)
-            pattern = _tiled(tile, box[2] - box[0], box[3] - box[1])
+            pattern = tiled(tile, box[2] - box[0], box[3] - box[1])
             sheet.paste(pattern, box, ImageChops.multiply(pattern.getchannel("A"), mask.crop(box)))
     for marking in markings:
         colour = _ink(marking.colour)
@@ -85,16 +86,6 @@ def _edges(layout: Layout, marking: Marking) -> Iterator[list[XY]]:
         yield from ([(x, y) for x, y in part.exterior.coords] for part in shapely.get_parts(inside))
 
 
-def _tiled(tile: Image.Image, width: int, height: int) -> Image.Image:
-    pitch = tile.width
-    row, whole = Image.new("RGBA", (width, pitch)), Image.new("RGBA", (width, height))
-    for x in range(0, width, pitch):
-        row.paste(tile, (x, 0))
-    for y in range(0, height, pitch):
-        whole.paste(row, (0, y))
-    return whole
-
-
 @sprite
 def _tile(pattern: str, colour: Colour, size: int, inked: float) -> Image.Image:
     """A pattern has a light edge and a dark one, so that it shows on ground of its own tone."""
@@ -131,6 +122,6 @@ def _shape(pattern: str, size: int) -> Image.Image:
 @sprite
 def swatch(size: int, colour: Colour, pattern: str) -> Image.Image:
     image = Image.new("RGBA", (size, size), palette.PAPER)
-    image.alpha_composite(_tiled(_tile(pattern, colour, 2 * (size // 4), _INKED), size, size))
+    image.alpha_composite(tiled(_tile(pattern, colour, 2 * (size // 4), _INKED), size, size))
     ImageDraw.Draw(image).rectangle((0, 0, size - 1, size - 1), outline=colour, width=max(2, size // 9))
     return image

@@ -1,6 +1,5 @@
 """Where a unit can end its move: tiles that the ground shows through, within a solid line. Longer moves are paler."""
 
-from collections.abc import Iterator
 from functools import partial
 
 from PIL import Image
@@ -9,9 +8,9 @@ from renders.drawing import palette
 from renders.drawing.cache import sprite
 from renders.drawing.layout import HEX_PITCH, Layout, outline
 from renders.drawing.palette import WHITE, faded, mix
-from renders.drawing.pen import XY, Pen, barb, between, pill, stamp, stroke
+from renders.drawing.pen import XY, Pen, barb, between, stamp, stroke
 from renders.drawing.rims import Rim, draw_rim, sides, weight
-from renders.drawing.room import MARKED, SOLID, Label, Room
+from renders.drawing.room import MARKED, SOLID, Room
 from renders.drawing.tiling import stamp_cells, take_cells
 from renders.scene import VERTICAL, Colour, ShadedCell, Shading
 from rules.field import Cell, Grid
@@ -92,17 +91,6 @@ def mark_reach(sheet: Image.Image, layout: Layout, reach: Shading) -> None:
         )
 
 
-def spot_labels(layout: Layout, reach: Shading, counter: int) -> Iterator[Label]:
-    """The moves to each position in zones."""
-    for spot in (
-        spot for spot in reach.spots if (spot.moves or spot in reach.vantage) and layout.frame.holds(spot.point)
-    ):
-        ink, paint = (WHITE, palette.TAIL) if spot in reach.vantage else (palette.SAFE_INK, palette.SAFE)
-        ink, paint = (palette.RISKY_INK, palette.RISKY) if spot.risky else (ink, paint)
-        image = pill(f"{spot.moves}{'!' * spot.risky}", max(layout.legible, round(counter * 0.36)), ink, paint, ink)
-        yield Label(image, [layout.at(spot.point)], layout.at(spot.point))
-
-
 @sprite
 def _tile(grid: Grid, width: float, height: int, colour: Colour, *, rimmed: bool = True) -> Image.Image:
     """A pane of tinted glass, whose rim is light within and dark without, to show on any ground.
@@ -117,7 +105,7 @@ def _tile(grid: Grid, width: float, height: int, colour: Colour, *, rimmed: bool
     if not rimmed:
         pen.polygon(corners := inset(0.5 if height < 22 else 1), faded(colour, _RIMLESS))
     else:
-        pen.polygon(corners := inset(1.5 * thin), mix(colour, palette.INK, 0.3 if colour in _PALE else 0.42))
+        pen.polygon(corners := inset(1.5 * thin), mix(colour, palette.INK, 0.3 if colour in _PALE else 0.5))
         pen.polygon(inset(2.5 * thin), colour)
         pen.polygon(inset(4 * thin), faded(colour, palette.WASH))
     if colour == palette.PROVOKING:

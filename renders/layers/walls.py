@@ -27,7 +27,7 @@ _STONES_TO_A_PIECE = 4
 def draw_thin_walls(sheet: Image.Image, layout: Layout, ground: Scenery) -> None:
     """The GM's art has walls of its own, so over it they are only lines."""
     kinds: dict[str, list[tuple[ThinWall, Ends]]] = {"wall": [], "window": [], "low wall": [], "door": []}
-    for wall in (wall for wall in ground.thin_walls if _is_shown(layout, wall)):
+    for wall in (wall for wall in ground.thin_walls if is_shown(layout, wall)):
         kinds[wall.name].append((wall, (layout.at(wall.start), layout.at(wall.end))))
     width = max(3, round(layout.cell / 6.5))
     for _, ends in kinds["low wall"]:
@@ -42,12 +42,12 @@ def draw_thin_walls(sheet: Image.Image, layout: Layout, ground: Scenery) -> None
         draw_masonry(sheet, [ends for _, ends in kinds["wall"]], width)
     for door, ends in kinds["door"]:
         _draw_door(sheet, ends, width, _door_colour(door) if door.closed else None)
-    for door in (door for door in ground.secret_doors if _is_shown(layout, door)):
+    for door in (door for door in ground.secret_doors if is_shown(layout, door)):
         for paint, rim in (WHITE, 3), (palette.TAIL, 0):
             stroke(sheet, (layout.at(door.start), layout.at(door.end)), paint, width + rim)
 
 
-def _is_shown(layout: Layout, wall: ThinWall) -> bool:
+def is_shown(layout: Layout, wall: ThinWall) -> bool:
     frame, (xs, ys) = layout.frame, zip(wall.start, wall.end, strict=True)
     across = max(xs) >= frame.left - 0.5 and min(xs) <= frame.right + 0.5
     return across and max(ys) >= frame.top - 0.5 and min(ys) <= frame.bottom + 0.5
@@ -130,21 +130,23 @@ def door_labels(ground: Scenery, layout: Layout) -> Iterator[Label]:
     doors += [(door, secret_name(door), palette.TAIL) for door in ground.secret_doors]
     size = layout.legible
     for door, name, colour in doors if layout.cell >= _SMALLEST_LETTERED else ():
-        if _is_shown(layout, door):
+        if is_shown(layout, door):
             places = [layout.at(between(door.start, door.end, share)) for share in (0.5, 0.15, 0.85)]
             yield Label(door_sign(name, size, colour, locked=door.locked), places, places[0])
 
 
 @sprite
 def wall_sign(size: int, paper: Colour, name: str) -> Image.Image:
-    """For the legend: a window, a low wall, a door, an open door or a plain wall."""
-    image, ends = Image.new("RGBA", (size, size), paper), ((size * 0.15, size / 2), (size * 0.85, size / 2))
+    """For the legend: a window, a low wall, a plain wall, or a closed or open door, which has its wall to each side."""
+    width = size * (2 if name.endswith("door") else 1)
+    image, ends = Image.new("RGBA", (width, size), paper), ((width * 0.2, size / 2), (width * 0.8, size / 2))
     if name == "window":
         _draw_window(image, ends, max(2, size // 9))
     elif name == "low wall":
         _draw_low_wall(image, ((1, size / 2), (size - 1, size / 2)), max(3, size // 6))
     elif name.endswith("door"):
-        _draw_door(image, ends, size // 5, palette.DOOR if name == "door" else None)
+        draw_masonry(image, [((0, size / 2), ends[0]), (ends[1], (width, size / 2))], size // 4)
+        _draw_door(image, ends, size // 4, palette.DOOR if name == "closed door" else None)
     else:
         draw_masonry(image, [((0, size / 2), (size, size / 2))], size // 4)
     return image

@@ -15,31 +15,33 @@ from renders.drawing.cache import sprite
 from renders.drawing.labels import briefs
 from renders.drawing.layout import Layout
 from renders.drawing.palette import BORDER, INK, WHITE, faded, mix
-from renders.drawing.pen import XY, Pen, bearing, between, dot, pill, stamp, stroke, toward
+from renders.drawing.pen import XY, Pen, bearing, between, dot, pill, plate, stamp, stroke, toward
 from renders.drawing.room import Label
+from renders.drawing.tiling import tiled
 from renders.layers.walls import draw_masonry
 from renders.scene import Colour
+from renders.textures.floors import FLOORED, floor_in, floor_sheet
 from rules.answers import Border, ZoneOutline
+from rules.names import counted
 
 _FEWEST_LETTERS = 6
 _SEPIA = (84, 58, 38)
 _POOLING = ((0, 140), (5, 108), (11, 80), (20, 58))  # pixels in from the side, and the opacity from there on
+_FLOORING = ((0, 255), (8, round(255 * FLOORED)))
+_UNNAMED = ("cobbles", "boards", "flagstones", "tiles", "flagstones", "earth")  # for each tint
+_PATH = mix(_SEPIA, palette.PAPER, 0.25)
 
 
 def draw_areas(sheet: Image.Image, layout: Layout, areas: Sequence[ZoneOutline], *, over_art: bool) -> None:
-    """A floor plan, in ink and watercolour."""
+    """A floor plan. Over the GM's art, each zone is only tinted."""
     if not areas:
         return
     rooms = [shapely.Polygon([layout.at(border.start) for border in area.borders]).buffer(0) for area in areas]
     if not over_art:
         _hatch_round(sheet, layout, shapely.union_all(rooms))
-    for area, room, colour in zip(areas, rooms, tints(areas), strict=True):
-        _wash(sheet, layout, room, colour)
-        if area.size:
-            corners = [layout.at(border.start) for border in area.borders]
-            _draw_sectors(
-                sheet, layout.at(area.centre), corners, area.size, mix(mix(colour, palette.PAPER, 0.5), _SEPIA, 0.22)
-            )
+    for area, room, tint, floor in zip(areas, rooms, _tints(areas), floors_of(areas), strict=True):
+        _wash(sheet, layout, room, tint if over_art else floor_sheet(floor, layout.px(26)))
+        _draw_ways(sheet, layout, area, room)
     borders = [border for area in areas for border in area.borders]
     for border in (border for border in borders if not border.closed):
         _draw_border(sheet, layout, border)
@@ -50,14 +52,14 @@ def draw_areas(sheet: Image.Image, layout: Layout, areas: Sequence[ZoneOutline],
             _mark_corner(sheet, layout, area, corner)
 
 
-def _wash(sheet: Image.Image, layout: Layout, room: BaseGeometry, colour: Colour) -> None:
-    """The paint is thin in the middle, and pools along the sides."""
+def _wash(sheet: Image.Image, layout: Layout, room: BaseGeometry, paint: Colour | Image.Image) -> None:
+    """A colour, or a floor. The paint is thin in the middle, and pools along the sides."""
     left, top, right, bottom = np.clip(np.nan_to_num(shapely.bounds(room)), 0, sheet.size * 2).astype(int).tolist()
     mask = Image.new("L", (right - left + 1, bottom - top + 1))
-    for inset, opacity in _POOLING:
+    for inset, opacity in _POOLING if isinstance(paint, tuple) else _FLOORING:
         for ring in shapely.get_rings(shapely.get_parts(room.buffer(-layout.px(inset)))):
             ImageDraw.Draw(mask).polygon([(x - left, y - top) for x, y in ring.coords], opacity)
-    sheet.paste(colour, (left, top), mask)
+    sheet.paste(paint if isinstance(paint, tuple) else tiled(paint, *mask.size), (left, top), mask)
 
 
 def _hatch_round(sheet: Image.Image, layout: Layout, plan: BaseGeometry) -> None:
@@ -85,7 +87,13 @@ def counter_size(layout: Layout, areas: Sequence[ZoneOutline]) -> int:
     return 4 * round(min(64 * layout.zoom, max(32, median(insides) * layout.cell * 0.44)) / 4) if areas else 0
 
 
-def tints(areas: Sequence[ZoneOutline]) -> list[Colour]:
+def floors_of(areas: Sequence[ZoneOutline]) -> list[str]:
+    """One that its name does not settle differs from its neighbours as their tints do."""
+    tinted = zip(areas, _tints(areas), strict=True)
+    return [floor_in(area.name) or _UNNAMED[palette.ZONES.index(tint)] for area, tint in tinted]
+
+
+def _tints(areas: Sequence[ZoneOutline]) -> list[Colour]:
     """In turn, passing over any that a zone with a corner in common has."""
     at_corner: dict[XY, list[Colour]] = {}
     chosen = []
@@ -99,14 +107,20 @@ def tints(areas: Sequence[ZoneOutline]) -> list[Colour]:
     return chosen
 
 
-def _draw_sectors(sheet: Image.Image, centre: XY, corners: Sequence[XY], size: int, colour: Colour) -> None:
-    """A slice for each side, and a dotted ring for each depth where they can be told apart."""
-    for corner in corners:
-        stroke(sheet, [centre, corner], colour, 1.5)
-    if min(dist(centre, corner) for corner in corners) / size >= 16:
-        for depth in range(1, size):
-            ring = [between(centre, corner, depth / size) for corner in corners]
-            stroke(sheet, [*ring, ring[0]], colour, 1.5, dash=6)
+def _draw_ways(sheet: Image.Image, layout: Layout, area: ZoneOutline, room: BaseGeometry) -> None:
+    """A stepping stone for each place to stand, where they can be told apart, on a path out to each side."""
+    centre, stone = layout.at(area.centre), stepping_stone(layout.px(6))
+    for edge in map(layout.at, area.edges):
+        if room.covers(shapely.LineString([centre, edge])):
+            stroke(sheet, [centre, edge], _PATH, layout.px(2.5), dash=layout.px(5))
+        apart = dist(centre, edge) / area.size >= stone.width
+        for place in (between(centre, edge, depth / area.size) for depth in range(area.size + 1)):
+            if (apart or place == centre) and shapely.contains_xy(room, *place):
+                stamp(sheet, stone, place)
+
+
+def stepping_stone(radius: float) -> Image.Image:
+    return dot(radius, palette.PAPER, _PATH, radius / 4)
 
 
 def _draw_border(sheet: Image.Image, layout: Layout, border: Border) -> None:
@@ -127,7 +141,11 @@ def _mark_corner(sheet: Image.Image, layout: Layout, area: ZoneOutline, corner: 
     halfway = mean(bearing(at, layout.at(end)) for end in ends)
     inward = cos(radians(halfway - bearing(at, layout.at(area.centre)))) >= 0
     inside = toward(halfway if inward else halfway + 180, layout.px(15), at)
-    stamp(sheet, dot(layout.px(4.5), BORDER, WHITE, 1.5), inside)
+    stamp(sheet, corner_post(layout.px(10)), inside)
+
+
+def corner_post(size: int) -> Image.Image:
+    return plate(size, size, BORDER, WHITE, 1)
 
 
 def zone_labels(layout: Layout, areas: Sequence[ZoneOutline]) -> Iterator[Label]:
@@ -164,10 +182,10 @@ def _zone_label(layout: Layout, area: ZoneOutline, names: Sequence[str]) -> Labe
     size, width = max(13, min(layout.px(25), round(across / 7.5))), round(across * 0.86)
     halo = faded(mix(palette.PAPER, WHITE, 0.4), 0.85)
     lines = [_title(area.name, names, size, width, halo)]
-    details = [*[f"size {area.size}"] * bool(area.size), *area.aspects]
-    if details and lettering.text(" · ".join(details), round(size * 0.72), BORDER, halo).width <= width * 0.5:
+    details = [*[f"{counted(area.size, 'move')} to edge"] * bool(area.size), *area.aspects]
+    if details and lettering.text(" · ".join(details), layout.legible, BORDER, halo).width <= width * 0.5:
         details = [" · ".join(details)]
-    small, ink = max(12, round(size * 0.72)), mix(BORDER, INK, 0.5)
+    small, ink = max(12, min(size, layout.legible)), mix(BORDER, INK, 0.5)
     most = max(2, int(down / 2.6 / size))
     if len(details) > most:
         details[most - 1 :] = [f"and {len(details) - most + 1} more"]

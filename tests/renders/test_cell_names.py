@@ -10,7 +10,7 @@ from PIL import Image
 from renders.drawing import lettering, palette
 from renders.drawing.layout import column_name, lay_out
 from renders.drawing.room import Room
-from renders.layers import endings, legend, reach_names, rulers
+from renders.layers import endings, reach_legend, reach_names, rulers
 from renders.layers.coordinates import name_box
 from renders.picture import draw_map
 from renders.scene import Frame, Marking, Scene, Scenery, ShadedCell, Shading, Token
@@ -99,7 +99,7 @@ def test_a_reach_that_cannot_hold_its_names_says_how_to_see_a_part(grid, side, f
     scene, layout, cells = reach_of(grid, side, far)
     assert on_ruler(monkeypatch, rulers._letters, layout)
     assert on_ruler(monkeypatch, rulers._numbers, layout, at_left=True)
-    told = [entry.words for entry in legend._closer(scene, layout)]
+    told = [entry.words for entry in reach_legend._closer(scene, layout)]
     assert bool(told) == (in_cells(monkeypatch, scene, layout) != cells)
     assert all(words.partition("/reach focus:")[2] in map(cell_name, cells) for words in told)
 

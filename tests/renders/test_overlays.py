@@ -13,10 +13,23 @@ from PIL import Image
 from renders.drawing import palette
 from renders.drawing.layout import lay_out
 from renders.layers.header import header_band
-from renders.picture import render
-from renders.scene import Art, Backdrop, Expanse, Frame, Haze, Marking, Scene, Scenery, ShadedCell, Shading, Threats
+from renders.picture import draw_map, render
+from renders.scene import (
+    MOST_MENACES,
+    Art,
+    Backdrop,
+    Expanse,
+    Frame,
+    Haze,
+    Marking,
+    Menace,
+    Scene,
+    Scenery,
+    ShadedCell,
+    Shading,
+)
 from rules.battle.sight.areas import COLOURS, PATTERNS
-from rules.field import Surface
+from rules.field import Patch, Surface
 
 PHONE = 550
 OVERLAYS = ("reach", "threat", "area", "fog")
@@ -59,14 +72,14 @@ def ground_of(under):
     return replace(ground, backdrop=Backdrop(Art(under, file.getvalue()), 0, 0, 13, 7))
 
 
-def middle(under, overlays, colour="orange", pattern="stripes"):
+def middle(under, overlays, colour="orange", pattern="stripes", threats=()):
     """Nine cells well inside them all, where no outline helps."""
     ground, dimmed = ground_of(under), sum(1 << y * 13 + x for x, y in PATCH)
     scene = Scene(
         ground,
         FRAME,
         reach=Shading(dict.fromkeys(PATCH if "reach" in overlays else [(0, 0)], ShadedCell())),
-        threats=Threats(dict.fromkeys(PATCH, 1)) if "threat" in overlays else None,
+        threats=threats or (Menace("Orc", ("Orc",), dict.fromkeys(PATCH, 1)),) * ("threat" in overlays),
         markings=(Marking("Web", "", palette.SIDES[colour], pattern, PATCH),) * ("area" in overlays),
         haze=Haze(ground.explored, Expanse(ground.explored.cells - dimmed * ("fog" in overlays), 13)),
     )
@@ -99,3 +112,33 @@ def test_an_area_of_any_colour_and_pattern_shows_in_grey_with_or_without_a_reach
         for colour, pattern in zip(COLOURS, cycle(PATTERNS)):
             marked = lab(middle(under, (*others, "area"), colour, pattern), "greyscale")
             assert apart(bare, marked) > ENOUGH, (others, colour, pattern)
+
+
+@pytest.mark.parametrize("under", [*ARTS, "dungeon"])
+def test_each_enemys_mark_is_told_from_the_others_by_any_eye(under):
+    def marked(number):
+        far = [Menace("", ("",), {(0, 0): 1})] * MOST_MENACES
+        far[number] = Menace("", ("",), dict.fromkeys(PATCH, 1))
+        return middle(under, ("reach",), threats=tuple(far))
+
+    marks = [marked(number) for number in range(MOST_MENACES)]
+    for sight in SIGHTS:
+        assert min(apart(lab(one, sight), lab(other, sight)) for one, other in combinations(marks, 2)) > ENOUGH / 2
+
+
+@pytest.mark.parametrize("grid", ["square", "hex"])
+@pytest.mark.parametrize("layer", ["safe", "risky", "provoking", "threat"])
+def test_a_pit_and_water_show_through(grid, layer):
+    terrain = (Patch("pit", (4, 1), (5, 5), 10), Patch("water", (7, 1), (8, 5)))
+    cells = dict.fromkeys(PATCH, ShadedCell())
+    reach = {"safe": Shading(cells), "risky": Shading(risky=cells), "provoking": Shading(risky=cells, provoking=PATCH)}
+    threats = (Menace("Orc", ("Orc",), dict.fromkeys(PATCH, 1)),) * (layer == "threat")
+    bare = Scene(Scenery(grid, 13, 7, terrain, surface="dungeon", close=True), FRAME, reach=Shading())
+    layout = lay_out(bare.ground, FRAME)
+
+    def contrasts(scene):
+        sheet = draw_map(scene, layout)[0]
+        pit, floor, water = (np.array(sheet.getpixel(layout.at((x, 4.75)))) for x in (4, 6, 8))
+        return np.linalg.norm([pit - floor, water - floor], axis=1)
+
+    assert (contrasts(replace(bare, reach=reach.get(layer, Shading()), threats=threats)) > 0.6 * contrasts(bare)).all()

@@ -25,16 +25,17 @@ from renders.scene import (
     Frame,
     Header,
     Marking,
+    Menace,
     Pointer,
     Profile,
     Scene,
     Scenery,
     ShadedCell,
     Shading,
-    Threats,
     Token,
     Trail,
 )
+from renders.textures.floors import FLOORED, FLOORS
 from renders.textures.surfaces import LANDS
 from renders.textures.tiles import TOPLESS, Stuff, colour_of
 from rules.answers import Border, ZoneOutline
@@ -250,10 +251,11 @@ def test_a_shelf_does_not_keep_the_art_that_it_drew_from():
     assert getrefcount(data) == holders
 
 
-def test_threats_are_outlined_and_leave_the_reach_visible():
-    seen = Seen(scene(reach=Shading({(3, 3): ShadedCell((0,))}), threats=Threats({(3, 3): 1, (4, 3): 2})))
-    assert seen.at((2.5, 3)) == seen.at((4.5, 3)) == near(palette.DANGER)
-    assert seen.at((3.5, 3)) != near(palette.DANGER, 40)
+def test_threats_are_marked_and_leave_the_reach_visible():
+    orc = Menace("Orc", ("Orc",), {(3, 3): 1, (4, 3): 1})
+    seen = Seen(scene(reach=Shading({(3, 3): ShadedCell((0,))}), threats=(orc,)))
+    assert seen.at((3, 3.29)) == seen.at((4, 3.29)) == near(palette.DANGER)
+    assert seen.at((4, 2.8)) == seen.at((5, 3.29)) == BARE
     assert seen.at((3, 3), 0, 0.39) == near(palette.SAFE_INK)
 
 
@@ -269,7 +271,7 @@ def test_a_zone_is_filled_and_its_closed_side_is_heavy():
     corners = [(1, 1), (9, 1), (9, 6), (1, 6)]
     borders = tuple(Border(a, b, closed=a == (9, 1)) for a, b in zip(corners, [*corners[1:], corners[0]], strict=True))
     seen = Seen(scene(replace(SQUARES, areas=(ZoneOutline("Yard", 1, ("Muddy",), (5, 3.5), borders, tuple(corners)),))))
-    assert seen.at((5, 5.2)) == near(palette.mix(LANDS["parchment"].colour, palette.ZONES[0], 0.3), 20)
+    assert seen.at((5, 5.2)) == near(palette.mix(LANDS["parchment"].colour, FLOORS["grass"].colour, FLOORED), 24)
     assert max(seen.at((9.04, 3.2))) < 170 < max(seen.at((1.04, 3.2)))
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from bot.referee.words import wording
 from bot.referee.words.text import bold, code, plain
+from bot.scenes.overlays import provoked_by
 from rules.answers import Reach, Spot
 from rules.battle.units import Unit
 from rules.battle.view import View
@@ -80,7 +81,8 @@ def describe(view: View, units: Sequence[Unit], reach: Reach, altitude: int | No
     provoking = reach.provoking_at(altitude) if isinstance(reach, Layered) else frozenset()
     bands = list(reach.bands_at(altitude)) if isinstance(reach, Layered) else []
     if provoking:
-        lines.append(f"⚔️ Only by provoking: {_spans(provoking, _ROOM // 2)}.")
+        whom = listed((bold(each.name) for each in provoked_by(view, reach)), "or", most=3)
+        lines.append(f"⚔️ Only by provoking{f' {whom}' if whom else ''}: {_spans(provoking, _ROOM // 2)}.")
     if any(not provoking.isdisjoint(cells) for _, cells in bands):
         lines[-1] += " Those also listed below are safe with the longer move."
     if risky.keys() - provoking:

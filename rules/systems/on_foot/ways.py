@@ -24,6 +24,7 @@ from rules.search.sweeping.bounds import move_box
 from rules.search.sweeping.outset import Outset
 from rules.search.ways import may_arrive, way_within
 from rules.steps import PROVOKING, Word
+from rules.systems.on_foot.provoking import first_provoked
 from rules.systems.on_foot.turns import DISENGAGE, DOUBLE, STRIDE
 from rules.systems.on_foot.walker import SIDESTEPS, Walker
 
@@ -166,11 +167,13 @@ def reach(track: Track, *, double: bool, risky: bool) -> Reach:
     outsets = [seeking.outset(each) for each in tracks[skipped:]]
     arena = _shared_arena(outsets)
     plain = reaching.reach(outsets[0], arena=arena)
-    provoking = plain.cells(risky=True).keys() - plain.cells().keys()
+    safe, unsafe = plain.cells(), plain.cells(risky=True)
+    provoking = unsafe.keys() - safe.keys()
     if provoking and not track.provoked:
         provoking -= reaching.reach(_with(outsets[0], nerve="wary"), arena=arena).cells(risky=True).keys()
     farther = (reaching.reach(outset, risky=False, arena=arena) for outset in outsets[1:])
-    return Layered((plain,), frozenset(provoking), tuple(zip(_walker(track).turn.bands, farther, strict=False)))
+    bands = tuple(zip(_walker(track).turn.bands, farther, strict=False))
+    return Layered((plain,), frozenset(provoking), bands, first_provoked(track, {**unsafe, **safe}, provoking))
 
 
 def charge(track: Track, term: Term, then: Then) -> Track:

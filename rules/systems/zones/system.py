@@ -238,4 +238,5 @@ def _area(region: Region) -> ZoneOutline:
     if region.steering.plain:
         return ZoneOutline(region.zone.name, 0, region.zone.aspects, region.centre, borders, ())
     marked = tuple(side.start for side in region.sides if side.marked)
-    return ZoneOutline(region.zone.name, region.zone.size, region.zone.aspects, region.centre, borders, marked)
+    zone = region.zone
+    return ZoneOutline(zone.name, zone.size, zone.aspects, region.centre, borders, marked, region.edge_points)

@@ -133,7 +133,9 @@ def standing(chart: Chart, state: State, speed: int) -> Standing:
         told.append("on the edge")
     if state.bound:
         told.append(f"bound for {chart.name(state.bound)}")
-    return Standing(chart.name(at), point_of(chart, footing), 0, None, state=tuple(told), transit=transit, facts=facts)
+    edge, point = chart.edge_side(at), point_of(chart, footing)
+    badges = (f"in {chart.regions[at.zone].zone.name}",) if edge and edge.beyond else ()  # its counter is on the border
+    return Standing(chart.name(at), point, 0, None, state=tuple(told), badges=badges, transit=transit, facts=facts)
 
 
 def far(chart: Chart, count: int) -> str:

@@ -160,7 +160,7 @@ async def test_threats_cover_the_whole_of_a_large_enemy(game):
     view = await viewed(game)
     wyvern = unit(view, "Wyvern")
     scene, _ = with_reach(view, "Hawk", threats=((wyvern.id, view.system.reach(view.field, wyvern.piece)),))
-    assert max(column for column, _ in scene.threats.cells) == 13 + 6 + 1
+    assert max(column for column, _ in scene.threats[0].places) == 13 + 6 + 1
 
 
 async def test_an_enemy_that_can_come_into_the_reach_is_in_the_picture_of_threats(game):

@@ -60,4 +60,4 @@ async def test_a_picture_says_which_way_its_unit_faces_and_who_threatens_it(game
     threats = tuple((each.id, view.system.reach(view.field, each.piece)) for each in enemies)
     scene, _ = stage(view, Shot(unit=ada.id, threats=threats), {})
     assert scene.header.subtitle.startswith("Facing SE")
-    assert scene.threats.who == "Orc or Imp"
+    assert [each.who for each in scene.threats] == ["Orc", "Imp"]

@@ -130,6 +130,10 @@ class Region:
     def edge(self, side: int) -> ZonePosition:
         return ZonePosition(self.zone.id, side, self.zone.size)
 
+    @cached_property
+    def edge_points(self) -> tuple[Point, ...]:
+        return tuple(self.point(self.edge(side)) for side in range(len(self.sides)))
+
     def positions(self) -> Iterator[ZonePosition]:
         yield ZonePosition(self.zone.id)
         for side in range(0 if self.steering.plain else len(self.sides)):

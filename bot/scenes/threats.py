@@ -1,0 +1,46 @@
+"""Where enemies can end their next move, under a mark for each."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from bot.scenes.cast import Cast
+from renders.drawing.labels import series
+from renders.scene import MOST_MENACES, Frame, Menace
+from rules.field import Point
+from rules.names import clipped, listed
+
+Threatened = Mapping[str, set[Point]]
+
+
+def threatened(cast: Cast) -> Threatened:
+    """By enemy, the nearest first: every cell that it could cover, or spot that it could take."""
+    found = {}
+    for id, reach in (each for each in cast.shot.threats if each[0] in cast.units):
+        spread = range(cast.standings[id].space)
+        ends = {cell for risky in (False, True) for cell in reach.cells(risky=risky, altitude=cast.shot.altitude)}
+        covered: set[Point] = {(x + across, y + down) for x, y in ends for across in spread for down in spread}
+        found[id] = covered | {spot.point for spot in reach.spots()}
+    return found
+
+
+def menaces(cast: Cast, places: Threatened, frame: Frame) -> tuple[Menace, ...]:
+    """For those that can come into the picture. With too many, a series shares a mark, and then so do the farthest."""
+    groups = [[id] for id in places if any(map(frame.holds, places[id]))]
+    if len(groups) > MOST_MENACES:
+        kinds: dict[str, list[str]] = {}
+        for (id,) in groups:
+            kinds.setdefault(series(cast.units[id].name)[0], []).append(id)
+        groups = list(kinds.values())
+        groups[MOST_MENACES - 1 :] = filter(None, [[id for group in groups[MOST_MENACES - 1 :] for id in group]])
+    named = ([cast.units[id].name for id in group] for group in groups)
+    return tuple(
+        Menace(_who(names), tuple(names), Counter(place for id in group for place in places[id]))
+        for group, names in zip(groups, named, strict=True)
+    )
+
+
+def _who(names: list[str]) -> str:
+    stems = {series(name)[0] for name in names}
+    if len(names) > 1 and len(stems) == 1:
+        return f"any {clipped(stems.pop(), 20)}"
+    return listed((clipped(name, 20) for name in names), "or", most=2)
