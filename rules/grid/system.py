@@ -43,7 +43,7 @@ from rules.grid.foreseeing.future import Tempo
 from rules.grid.gunnery import GridGunnery
 from rules.grid.notation.compass import level_facing, read_altitude, read_facing
 from rules.grid.notation.dialect import Dialect, GridVerb
-from rules.grid.notation.reader import read_order
+from rules.grid.notation.order import read_order
 from rules.grid.notation.terms import Term
 from rules.grid.orders import chasing, judging, routing, seeking
 from rules.grid.orders.keys import Pad

@@ -1,15 +1,13 @@
-"""Reading an order: loose spellings in, typed steps out."""
+"""Reading the steps of an order: loose spellings in, typed steps out."""
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
+from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from rules import limits
-from rules.board.same import Same
 from rules.field import Field, Piece
 from rules.geometry.cells import cell_name, is_cell, read_cell
 from rules.geometry.lattice import lattice_of
@@ -31,8 +29,8 @@ SIDE = rf"(?P<side>left|right|port|starboard|l|r){END}"
 ANGLE = rf"(?P<angle>{NUMBER})(?P<unit> ?(?:°|degrees?|deg|(?<=[0-9])o|notch(?:es)?|hexsides?){END})?"
 _CELL = r"(?:[a-z]{1,3} ?[0-9]{1,4}|[0-9]{6}|[0-9]{4}|[0-9]{1,3} ?, ?[0-9]{1,3})(?![0-9a-z])"
 _FACING = rf"(?P<facing>{COMPASS}|up|down){END}"
-_FACING_CLAUSE = rf",? ?(?:and )?(?:facing|heading)[ :=]*{_FACING}"
-_ALTITUDE_CLAUSE = rf",? ?(?:and )?(?:at )?(?:altitude|alt|height)[ :=]*(?P<altitude>{ALTITUDE})"
+FACING_CLAUSE = rf",? ?(?:and )?(?:facing|heading)[ :=]*{_FACING}"
+ALTITUDE_CLAUSE = rf",? ?(?:and )?(?:at )?(?:altitude|alt|height)[ :=]*(?P<altitude>{ALTITUDE})"
 _BREAK = rf"[,;!>→&/|]|->|\.(?![0-9])|(?:then|and){END}"
 _SPELLED_OUT = frozenset({"left", "right", "port", "starboard", "north", "south", "east", "west", "behind", "facing"})
 _MOST_CELLS = 2_000
@@ -67,86 +65,6 @@ def _spellings(dialect: Dialect) -> _Spellings:
     )
     distances = {verb.name: form for verb, form in forms if verb.takes == "distance"}
     return _Spellings(named, distances, "|".join([COMPASS, *distances.values()]))
-
-
-@dataclass(frozen=True)
-class Order:
-    """`other_reading` is the cell that a lone `f3`, `l2` or `r1` could also have meant.
-
-    An order that trails off in an ellipsis `goes_on`: more steps are still to come.
-    """
-
-    terms: tuple[Term, ...]
-    other_reading: tuple[str, ...] = ()
-    goes_on: bool = False
-
-    @cached_property
-    def placed(self) -> bool:
-        """Whether it names a piece or a marker, so that its meaning rests on where that is."""
-        return any(term.target.piece or term.target.marker for term in self.terms)
-
-    def searches(self, dialect: Dialect) -> int:
-        return sum(bool(dialect[term.verb].seek) for term in self.terms)
-
-
-def read_order(field: Field, dialect: Dialect, text: str) -> Order:
-    """An `ambiguous` refusal offers the two readings. They are not judged: the player says which was meant."""
-    order = _read(_SameNames(field), dialect, text)
-    return _read(Same(field), dialect, text) if order.placed else order
-
-
-class _SameNames(Same[Field]):
-    """Equal for the members of a group, whose fields differ only in where the pieces stand."""
-
-    def __hash__(self) -> int:
-        return id(self.thing.board)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _SameNames) and (other.thing is self.thing or other._names == self._names)
-
-    @cached_property
-    def _names(self) -> object:
-        return Same(self.thing.board), self.thing.markers, [piece.name for piece in self.thing.pieces]
-
-
-@lru_cache(maxsize=4)
-def _read(same: Same[Field], dialect: Dialect, text: str) -> Order:
-    """An order is read to see whether it searches, and then again to judge it."""
-    field = same.thing
-    if len(text) > limits.ORDER_LENGTH:
-        raise Refusal("limit", f"An order may have {limits.ORDER_LENGTH} characters; this one has {len(text)}.")
-    typed = _without_comments(fold(re.sub(r"[\r\n]+", ", ", text)), field, dialect).strip(" ,.!;")
-    typed = re.sub(r"""^(["'])(.*)\1$""", r"\2", typed).strip(" ,.!;")
-    lone = re.fullmatch(rf"(?P<cell>[a-z0-9,]+)(?:{_FACING_CLAUSE}|{_ALTITUDE_CLAUSE})*", typed)
-    if not lone or not is_cell(field.board, lone["cell"]) or text.endswith(" …"):
-        return Order(Reader(field, dialect, typed).terms(), goes_on=fold(text).endswith("..."))
-    cell = cell_name(read_cell(field.board, lone["cell"]))
-    as_cell = f"to {cell}{typed[lone.end('cell') :]}"
-    try:
-        steps = () if lone["cell"].isdigit() else Reader(field, dialect, typed).terms()
-    except Refusal:
-        steps = ()
-    if not steps:
-        return Order(Reader(field, dialect, fold(as_cell)).terms())
-    if typed[0] in "flr" and lone["cell"] in text:
-        return Order(steps, (as_cell,))
-    meaning = ", ".join(step.label for step in steps)
-    as_steps = re.sub(r"^([a-z]+|[0-9]+,)", r"\1 ", typed)
-    message = f"{quoted(text)} could mean {meaning}, or going to the cell {cell}. Which do you mean?"
-    raise Refusal("ambiguous", message, 1, (as_steps, as_cell))
-
-
-def _without_comments(typed: str, field: Field, dialect: Dialect) -> str:
-    """Brackets that are part of a name stay."""
-    if not re.search(r"[(\[{]", typed):
-        return " ".join(typed.split())
-    known = [*(piece.name for piece in field.pieces), *(marker.name for marker in field.markers)]
-    names = "|".join(re.escape(fold(name)) for name in known if re.search(r"[(\[{]", name)) or "(?!)"
-    led = "|".join(f"(?<={lead} )" for verb in dialect.verbs for lead in verb.leads)
-    comment = rf"((?:{led})(?:{names}))|\([^()]*\)|\[[^\[\]]*\]|\{{[^{{}}]*\}}"
-    while (bare := " ".join(re.sub(comment, lambda found: found[1] or " ", typed).split())) != typed:
-        typed = bare
-    return typed
 
 
 class Reader:
@@ -436,9 +354,9 @@ class Reader:
 
     def clauses(self, target: Target) -> Target:
         while True:
-            if target.facing is None and (found := self.take(_FACING_CLAUSE)):
+            if target.facing is None and (found := self.take(FACING_CLAUSE)):
                 target = replace(target, facing=read_facing(found["facing"], self.lattice, self.dialect.pitched))
-            elif target.altitude is None and (found := self.take(_ALTITUDE_CLAUSE)):
+            elif target.altitude is None and (found := self.take(ALTITUDE_CLAUSE)):
                 target = replace(target, altitude=read_altitude(found["altitude"], self.dialect))
             else:
                 return target

@@ -9,7 +9,7 @@ from rules.grid.flight.courses import capital, course_of
 from rules.grid.flight.outcome import Plot, backed_off
 from rules.grid.flight.track import Stop, Track
 from rules.grid.notation.dialect import Dialect, GridVerb
-from rules.grid.notation.reader import Order
+from rules.grid.notation.order import Order
 from rules.grid.notation.terms import Term
 from rules.grid.orders.offers import Snag, finished, mended, way_out, words_of
 from rules.grid.orders.seeking import leave_by

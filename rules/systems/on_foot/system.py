@@ -17,7 +17,7 @@ from rules.geometry.cells import cell_name, is_cell, on_board, read_cell
 from rules.geometry.lattice import lattice_of
 from rules.grid.flight.track import Track
 from rules.grid.foreseeing.future import Tempo
-from rules.grid.notation.reader import read_order
+from rules.grid.notation.order import read_order
 from rules.grid.system import GridSystem
 from rules.ground.footway import Footway
 from rules.ground.passages import Position
