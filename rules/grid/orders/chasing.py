@@ -9,6 +9,7 @@ from rules.grid.flight.courses import course_so_far
 from rules.grid.flight.track import Track
 from rules.grid.orders import seeking
 from rules.ground.nearness import wall_between
+from rules.search.aiming.crowding import lead_past_allies
 from rules.search.aiming.goal import Goal
 from rules.search.aiming.leads import Lead, lead_of
 from rules.search.aiming.scent import Scent, scent_of
@@ -52,17 +53,26 @@ def _chased(track: Track, other: Body, measure: Measure) -> Track | None:
     """A lead needs no search for the nearest ending on a long way round, nor where none could be nearer."""
     outset, goal = seeking.outset(track, around=other), Goal(beside=other)
     scent = scent_of(outset, goal)
-    lead = lead_of(scent) if scent else None
+    planned = lead_of(scent) if scent else None
+    lead = None if planned is None or planned.is_crowded else planned
     if lead and (lead.scent.is_long_way_round or lead.is_flat_out) and (words := lead.words()) is not None:
         end = seeking.followed(track, words)
         if lead.scent.is_long_way_round or _could_be_no_nearer(track, end, other, measure):
             return end
+    past = planned and _is_far(track, other) and lead_past_allies(planned)
+    if past and (words := past.words()) is not None:
+        return seeking.followed(track, words)
     if (words := pursue(outset, other, measure, scent=scent)) is None:
         return None
     nearest = seeking.arrived(seeking.followed(track, words), goal)
     if scent is None or is_alongside(nearest, other, measure):
         return nearest
     return _or_sooner(track, nearest, scent, lead)
+
+
+def _is_far(track: Track, other: Body) -> bool:
+    """Whether it is too far off to come alongside in this move, at any height."""
+    return max(_apart(track, other)[:2]) > farthest(track.starts()) + 1
 
 
 def _could_be_no_nearer(start: Track, end: Track, other: Body, measure: Measure) -> bool:

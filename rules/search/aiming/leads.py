@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 
 from rules.search.aiming.scent import Scent
+from rules.search.sweeping.arena import Arena
 from rules.search.sweeping.bitboards import Places, common, joined, whole
 from rules.search.sweeping.bounds import farthest
 from rules.search.sweeping.countdown import Carried, fewest_moves
@@ -34,6 +36,23 @@ class Lead:
         gained = scent.length - scent.steps_left(joined(self.endings.values()))
         return bool(self.rounds) and len(scent.arena.frame.box.zs) == 1 and gained == farthest(scent.outset.starts)
 
+    @cached_property
+    def is_crowded(self) -> bool:
+        """Whether allies leave so little room to stop on the way that moves as long as this one need a round more."""
+        return self._lacks_room(farthest(self.scent.outset.starts))
+
+    @property
+    def is_jammed(self) -> bool:
+        """Whether even its longest moves would."""
+        return self.is_crowded and self._lacks_room(_utmost(self.scent.outset))
+
+    def _lacks_room(self, across: int) -> bool:
+        return bool(self.rounds) and self.scent.is_crowded(joined(self.endings.values()), across)
+
+    def if_alone(self) -> "Lead | None":
+        """Its lead if it could end this move where allies are."""
+        return _lead(self.scent, self.move, self.move.open_steps.arena)
+
     def passes(self, second: Outset) -> bool:
         """Whether that second move follows one of its endings."""
         frame, helms = self.move.arena.frame, self.move.helms
@@ -62,18 +81,25 @@ class Lead:
 
 
 def lead_of(scent: Scent) -> Lead | None:
-    """None where a countdown would take too much work or would not be shared, or where allies hold up the way."""
-    arena, across = scent.arena, farthest(scent.outset.starts)
-    utmost = max(across, scent.outset.starts[0].mover.utmost().across)
-    if not isinstance(arena, SharedArena) or scent.miss or across > _CELLS or scent.length > _ROUNDS * utmost:
+    """None where a countdown would take too much work or would not be shared."""
+    arena, outset = scent.arena, scent.outset
+    too_long = farthest(outset.starts) > _CELLS or scent.length > _ROUNDS * _utmost(outset)
+    if not isinstance(arena, SharedArena) or scent.miss or too_long:
         return None
-    move = MoveSearch.within(arena, scent.outset, lasting=True)
+    return _lead(scent, MoveSearch.within(arena, outset, lasting=True), arena)
+
+
+def _lead(scent: Scent, move: MoveSearch, room: Arena) -> Lead | None:
+    """`room` says where this move may end."""
     endings: dict[Carry, int] = defaultdict(int)
     for node, places in move.survey(None).reached.items():
-        if bits := whole(arena.safe(node, places)):
+        if bits := whole(room.safe(node, places)):
             endings[node.carry] |= bits
-    goal = scent.wanted & arena.vacant[0]
-    if not (soonest := fewest_moves(endings, goal, arena.steps) if goal else None):
-        return None
-    rounds, best = soonest
-    return None if rounds and scent.is_crowded(joined(best.values()), across) else Lead(scent, move, rounds, best)
+    goal = scent.wanted & scent.arena.vacant[0]
+    soonest = fewest_moves(endings, goal, move.open_steps) if goal else None
+    return Lead(scent, move, *soonest) if soonest else None
+
+
+def _utmost(outset: Outset) -> int:
+    """No move, now or later, goes more cells than this."""
+    return max(farthest(outset.starts), outset.starts[0].mover.utmost().across)

@@ -93,3 +93,36 @@ def test_a_chaser_takes_the_far_gap_when_its_allies_fill_the_near_one():
     for _ in system.route(field, field.pieces[1], "Unit 0").courses:
         field = moved(system, field, field.pieces[1])
     assert system.range(field, field.pieces[1], field.pieces[0]).distance == 1
+
+
+def open_sky(system, stats, ceiling, quarry, *allies):
+    """The quarry, and then its chasers, all facing east at altitude 0."""
+    stats = system.read_stats(stats, {})
+    field = joined_by(system, Field(Board("square", SIDE, SIDE, ceiling)), stats, quarry, "blue")
+    for at in allies:
+        field = joined_by(system, field, stats, at, "red", "E")
+    return field
+
+
+def test_a_chaser_whose_best_place_is_taken_keeps_its_level_if_that_costs_no_round():
+    """From C10 to U10 is 17 cubes to go, so any move of three eastward leaves five more."""
+    system = SYSTEMS["cubes"]
+    field = open_sky(system, "speed=3 maneuver=hover", 9, "U10", "C10", "F10")
+    end = system.pursue(field, field.pieces[1], field.pieces[0]).end
+    assert (cell_name(end.cell), end.altitude) in {("F9", 0), ("F11", 0)}
+
+
+def test_a_chaser_goes_over_allies_that_would_cost_it_a_round():
+    """It has 15 cubes to go at three a move, and they fill every level place that is three farther east."""
+    system = SYSTEMS["cubes"]
+    field = open_sky(system, "speed=3 maneuver=hover", 9, "S10", "C10", *(f"F{row}" for row in range(7, 14)))
+    for _ in range(5):
+        field = moved(system, field, field.pieces[1])
+    assert system.range(field, field.pieces[1], field.pieces[0]).distance == 1
+
+
+def test_a_chaser_comes_alongside_from_above_when_allies_have_the_level_places_in_reach():
+    system = SYSTEMS["cubes"]
+    field = open_sky(system, "speed=3 maneuver=hover", 9, "G10", "C10", "F9", "F10", "F11")
+    end = system.pursue(field, field.pieces[1], field.pieces[0]).end
+    assert (cell_name(end.cell), end.altitude) == ("F10", 1)
