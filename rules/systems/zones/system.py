@@ -46,7 +46,8 @@ from rules.systems.zones.map.surveyor import ZoneSurveyor
 from rules.systems.zones.orders import helm
 from rules.systems.zones.orders.courses import course_of, flights, pursue, reach, route, stages
 from rules.systems.zones.orders.foresight import ZoneForesight
-from rules.systems.zones.orders.walk import PLAIN_VERBS, VERBS, Walk, speed_of
+from rules.systems.zones.orders.walk import speed_of
+from rules.systems.zones.orders.words import PLAIN_VERBS, VERBS, walk_of
 
 _IN_ZONES = Eyesight("zones", (("zones?|moves?", 1),), ("0", "1"), default=IN_MOVES.default)
 _LIGHT_POSITIONS = 1_000  # a search of this many takes a few milliseconds
@@ -175,10 +176,10 @@ class Zones(System):
         return list(places.place_names(chart_of(field)))
 
     def plan(self, field: Field, piece: Piece, order: str, *, finish: bool = True) -> Course:
-        return course_of(Walk(field, piece, unhurried=field.unhurried).take(order), finish=finish)
+        return course_of(walk_of(field, piece, unhurried=field.unhurried).take(order), finish=finish)
 
     def force(self, field: Field, piece: Piece, order: str) -> Course:
-        return course_of(Walk(field, piece, forced=True).take(order))
+        return course_of(walk_of(field, piece, forced=True).take(order))
 
     def shover(self, field: Field) -> ZoneShover:
         return ZoneShover(field)

@@ -16,7 +16,7 @@ from rules.grid.words.steering import FORWARD
 from rules.grid.words.table import table
 from rules.system import WordHelp
 from rules.systems import SYSTEMS
-from rules.systems.zones.orders import walk
+from rules.systems.zones.orders import words
 from rules.systems.zones.orders.notation import ZoneVerb
 from tests.rules.grid.battles import Battle, where
 from tests.rules.systems.zone_maps import drawn
@@ -101,8 +101,8 @@ def _rest(walk, _):
 
 def test_a_new_word_of_zones_is_one_entry_and_yields_to_a_whole_name(request):
     line = WordHelp("rest", "give up the moves that are left")
-    walk.VERBS.append(ZoneVerb(name="rest", help=(line,), rule=_rest, alone=True, keys=lambda _: [("Rest", "rest")]))
-    request.addfinalizer(walk.VERBS.pop)
+    words.VERBS.append(ZoneVerb(name="rest", help=(line,), rule=_rest, alone=True, keys=lambda _: [("Rest", "rest")]))
+    request.addfinalizer(words.VERBS.pop)
     zones = SYSTEMS["zones"]
 
     def in_the_yard(neighbour):

@@ -21,6 +21,7 @@ from rules.systems.zones.map.chart import ZonePosition, bare_chart, chart_of
 from rules.systems.zones.map.footing import cost_of, hops_to, moves_within, point_of, position_of
 from rules.systems.zones.map.ways import cheapest
 from rules.systems.zones.orders.walk import Walk
+from rules.systems.zones.orders.words import walk_of
 
 _REFUGES_WEIGHED = 12
 
@@ -126,7 +127,7 @@ def stages(field: Field, course: Course) -> list[Stage]:
     chart, piece, plot = chart_of(field), course.piece, course.plot
 
     def stop(at: ZonePosition) -> Course:
-        walk = Walk(field, piece, unhurried=plot.unhurried)
+        walk = walk_of(field, piece, unhurried=plot.unhurried)
         return course_of(walk.take("double, " * plot.doubled + f"to {chart.name(at)}"), finish=False)
 
     found = [Stage(piece, course.path[0])]
@@ -157,7 +158,7 @@ def _misses(rider: Course, mount: Course) -> bool:
 
 
 def reach(field: Field, piece: Piece, after: str, *, double: bool, risky: bool) -> ZoneReach:
-    walk = Walk(field, piece).take(after)
+    walk = walk_of(field, piece).take(after)
     if walk.riding and not (piece.carried or walk.held):
         walk.take("leave")
     if double and walk.may_double and not walk.held:
@@ -183,7 +184,7 @@ def _turn_toward(field: Field, piece: Piece, goal: ZonePosition) -> Course | Non
 
     Queued goals are secret, so the order names only the first whole position that this turn's moves do not pass.
     """
-    walk = Walk(field, piece)
+    walk = walk_of(field, piece)
     if walk.riding and walk.take("leave").over:
         return course_of(walk)
     hops = hops_to(walk.chart, walk.footing, goal)
@@ -199,7 +200,7 @@ def _turn_toward(field: Field, piece: Piece, goal: ZonePosition) -> Course | Non
 
 
 def route(field: Field, piece: Piece, text: str) -> Route:
-    walk = Walk(field, piece)
+    walk = walk_of(field, piece)
     goal = walk.destination(text)
     try:
         walk.head_for(goal)
@@ -225,12 +226,12 @@ def _way_out(field: Field, piece: Piece, goal: str) -> Course | None:
     """This turn's course off the map, where the goal is a marker that the piece is to leave by."""
     if not field.ways_out or piece.riding or not marker_called(field, goal):
         return None
-    walk = Walk(field, piece).take(f"to {goal}")
+    walk = walk_of(field, piece).take(f"to {goal}")
     return course_of(walk) if walk.exits else None
 
 
 def pursue(field: Field, piece: Piece, other: Piece, *, flee: bool) -> Course:
-    walk = Walk(field, piece)
+    walk = walk_of(field, piece)
     quarry = position_of(state_of(walk.chart, field, other).footing)
     course = None
     if not walk.riding and walk.speed:

@@ -26,6 +26,7 @@ from rules.systems.zones.map.footing import (
 )
 from rules.systems.zones.map.ways import cheapest, legs_from, legs_to
 from rules.systems.zones.orders.walk import Walk
+from rules.systems.zones.orders.words import walk_of
 
 _SPAN = 1 << 12  # more than the sides or the size of any zone
 _A_POSITION = 15  # steps of work
@@ -154,7 +155,7 @@ class ZoneFuture:
             steps = self.order(ending).removeprefix("hold")
             for order in (", ".join(filter(None, [first, steps, "exit"])) for first in ("", "double")):
                 with suppress(Refusal):
-                    return Walk(self._walk.field, self._walk.piece).take(order).order
+                    return walk_of(self._walk.field, self._walk.piece).take(order).order
         return None
 
 
@@ -206,7 +207,7 @@ class ZoneForesight:
         return np.array([moves.get(each, NO_WAY) for each in places.tolist()], np.int64)
 
     def future(self, field: Field, piece: Piece, *, hurried: bool) -> ZoneFuture | None:
-        walk = Walk(field, piece)
+        walk = walk_of(field, piece)
         if walk.riding or walk.held or not walk.speed:
             return None
         return ZoneFuture(walk, self._hops, self._work, hurried=hurried and not walk.hindrance.helpless)

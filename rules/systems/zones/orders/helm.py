@@ -12,6 +12,7 @@ from rules.systems.zones.map.chart import CENTRE
 from rules.systems.zones.map.footing import hops_onward, moves_within
 from rules.systems.zones.map.ways import legs_from
 from rules.systems.zones.orders.walk import Walk
+from rules.systems.zones.orders.words import walk_of
 
 _ROW, _PAD = 5, 20
 _LABEL_LENGTH = 80
@@ -22,7 +23,7 @@ Offer = tuple[str, str]  # a label, and the step it adds
 
 def keys(field: Field, piece: Piece, order: str, shift: str) -> list[list[Key]]:
     """`shift` names a second pad, `zones` or `lanes`, and then the page of a pad that has too many keys."""
-    walk = Walk(field, piece).take(order)
+    walk = walk_of(field, piece).take(order)
     pad = shift.rstrip("0123456789")
     page = int(shift.removeprefix(pad) or 0)
     pads: dict[str, tuple[str, Callable[[Walk], Iterator[Key]]]] = {
@@ -45,7 +46,7 @@ def keys(field: Field, piece: Piece, order: str, shift: str) -> list[list[Key]]:
 
 def _legal(walk: Walk, offers: Iterator[Offer]) -> Iterator[Key]:
     """The offers that the rules accept, and that do something this turn."""
-    earlier = Walk(walk.field, walk.piece).take(", ".join(walk.steps[:-1]))
+    earlier = walk_of(walk.field, walk.piece).take(", ".join(walk.steps[:-1]))
     for label, text in offers:
         trial = _after(walk, text)
         if trial is None or (trial.hops == walk.hops and text.startswith(("to", "centre", "continue"))):

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -13,7 +13,6 @@ from rules.geometry.cells import is_cell
 from rules.markers import marker_called
 from rules.names import listed, pick, quoted
 from rules.refusal import Refusal
-from rules.system import WordHelp
 from rules.systems.zones.fighting.gunnery import place_to_attack
 from rules.systems.zones.fighting.vision import ZoneVision
 from rules.systems.zones.map import places
@@ -52,10 +51,12 @@ def speed_of(field: Field, piece: Piece) -> tuple[int, int]:
 
 
 class Walk:
-    """One unit's order so far. The rule of each word is a method here, and its entry is in `VERBS` below."""
+    """One unit's order so far. The rule of each word is a method here, which its entry in `verbs` names."""
 
-    def __init__(self, field: Field, piece: Piece, *, forced: bool = False, unhurried: bool = False) -> None:
-        self.field, self.piece, self.forced = field, piece, forced
+    def __init__(
+        self, field: Field, piece: Piece, verbs: Sequence[ZoneVerb], *, forced: bool = False, unhurried: bool = False
+    ) -> None:
+        self.field, self.piece, self.verbs, self.forced = field, piece, verbs, forced
         self.chart = chart_of(field)
         self.start = state_of(self.chart, field, piece)
         self.footing: Whereabouts = self.start.footing
@@ -111,10 +112,6 @@ class Walk:
     def plain(self) -> bool:
         return self.chart.steering.plain
 
-    @property
-    def verbs(self) -> list[ZoneVerb]:
-        return PLAIN_VERBS if self.plain else VERBS
-
     def read(self, order: str) -> list[ZoneTerm]:
         return read_steps(order, self.names(), self.verbs)
 
@@ -139,10 +136,10 @@ class Walk:
             return
         if self.footing in positions_of(self.chart, marker.spots) and self.left >= self.plain:
             with suppress(Refusal):
-                self.steps.append(self._exit_plainly("") if self.plain else self._exit(""))
+                self.steps.append(self.exit_plainly("") if self.plain else self.exit(""))
 
     def _accepts(self, order: str) -> bool:
-        trial = Walk(self.field, self.piece, forced=self.forced)
+        trial = Walk(self.field, self.piece, self.verbs, forced=self.forced)
         with suppress(Refusal):
             for step in self.read(order):
                 trial.step(step)
@@ -167,8 +164,9 @@ class Walk:
     def _understood(self, step: ZoneTerm) -> tuple[ZoneVerb, str]:
         """A place or unit alone means `to` it, even one whose name starts with a word of the notation."""
         verb, named = step.verb, places.ARROW.split(step.text)[0]
+        to = next(each for each in self.verbs if each.name == "to")
         if verb and not verb.reserved and self._is_name(named.removeprefix("to ")):
-            return _TO, step.text.removeprefix("to ")
+            return to, step.text.removeprefix("to ")
         if verb and verb.needs and not step.rest:
             raise Refusal("unreadable", f"Say where, as in “{verb.needs}”.")
         is_zone = any(places.bare(zone.name) == named for zone in self.field.board.zones)
@@ -186,7 +184,7 @@ class Walk:
             within = "" if self.plain else ", centre, wheel, cross, along"
             steps = f"Steps are to, toward{within} and continue, with commas between them."
             raise Refusal("unreadable", f"That is no step or place. {hint or steps}") from None
-        return _TO, step.text
+        return to, step.text
 
     def _goal(self, text: str) -> ZonePosition:
         return places.read_goal(self.chart, self.field, self.piece, self.at, text)
@@ -229,12 +227,12 @@ class Walk:
         """What may follow `to`."""
         return place_to_attack(self.field, self.piece, self.footing, text) or self._goal(text)
 
-    def _to(self, text: str) -> str:
+    def to(self, text: str) -> str:
         goal = self.destination(text)
         self.head_for(goal)
         return f"to {self.chart.name(goal)}"
 
-    def _toward(self, text: str) -> str:
+    def toward(self, text: str) -> str:
         goal, count = self._goal_and_count(text)
         if count is None:
             self.head_for(goal)
@@ -267,11 +265,11 @@ class Walk:
     def _is_name(self, text: str) -> bool:
         return places.bare(text).removeprefix("behind ") in map(places.bare, self.names())
 
-    def _centre(self, _: str) -> str:
+    def centre(self, _: str) -> str:
         self.head_for(ZonePosition(self.at.zone))
         return "centre"
 
-    def _continue(self, _: str) -> str:
+    def carry_on(self, _: str) -> str:
         if self.bound:
             self.head_for(self.bound)
         elif hops := hops_onward(self.footing):
@@ -285,7 +283,7 @@ class Walk:
             return hops_onward(self.footing)
         return hops_off(self.chart, self.footing) + hops_along(leg)
 
-    def _wheel(self, text: str) -> str:
+    def wheel(self, text: str) -> str:
         at, sides = self.at, self.region.sides
         side = places.read_side(self.chart, self.region, text)
         end = ZonePosition(at.zone, side, at.depth or 1)
@@ -311,7 +309,7 @@ class Walk:
             raise Refusal("illegal", message, offers=offers)
         return side
 
-    def _cross(self, text: str) -> str:
+    def cross(self, text: str) -> str:
         side = self._edge("Crossing")
         if text and self.at.side not in places.sides_called(self.chart, self.region, text):
             meant = self.region.sides[places.read_side(self.chart, self.region, text)]
@@ -325,7 +323,7 @@ class Walk:
         self._begin(self._hops_through(Stretch("cross", self.at, side.beyond, self.chart.crossing(side))), side.beyond)
         return "cross"
 
-    def _cross_plainly(self, text: str) -> str:
+    def cross_plainly(self, text: str) -> str:
         """Over that very border, even where a way round is cheaper."""
         ways_out = self.chart.ways_out(self.at.zone)
         names = [self.chart.name(ZonePosition(zone)) for zone in ways_out]
@@ -341,10 +339,10 @@ class Walk:
         self._begin(self._hops_through(leg), goal)
         return f"cross {self.chart.name(goal)}"
 
-    def _within(self, _: str) -> str:
+    def nowhere_within(self, _: str) -> str:
         raise Refusal("illegal", f"{places.NOWHERE_WITHIN} Name a zone to go to.")
 
-    def _along(self, text: str) -> str:
+    def along(self, text: str) -> str:
         region = self.region
         named, offset = places.read_side_and_depth(self.chart, region, text)
         name, size = region.sides[named].name, region.zone.size
@@ -365,7 +363,7 @@ class Walk:
         self._begin(hops_off(self.chart, footing) + hops_down(lane), lane.exit)
         return f"along {name} {offset}"
 
-    def _double(self, _: str) -> str:
+    def double(self, _: str) -> str:
         """A step of this order that ran out of moves goes on with the new ones."""
         self._require_loose()
         if self.hindrance.helpless:
@@ -375,10 +373,10 @@ class Walk:
         self.left += self.speed
         if self.over:
             self.over = ""
-            self._continue("")
+            self.carry_on("")
         return "double"
 
-    def _teleport(self, text: str) -> str:
+    def teleport(self, text: str) -> str:
         goal = self._goal(text)
         name, here = self.chart.name(goal), replace(self.piece, pose=pose_of(self.chart, State(self.footing)))
         if goal == self.footing:
@@ -390,10 +388,10 @@ class Walk:
         self.hops.append(Hop("teleport", 0, goal))
         return f"teleport {name}"
 
-    def _hold(self, _: str) -> str:
+    def hold(self, _: str) -> str:
         return ""
 
-    def _leave(self, text: str) -> str:
+    def leave(self, text: str) -> str:
         self._require_loose()
         if not self.riding:
             raise Refusal("illegal", f"{self.piece.name} is not riding anything. To leave the map, use exit.")
@@ -409,7 +407,7 @@ class Walk:
             self.left, self.over = 0, f"{self.piece.name} has been carried, so getting off is its whole move."
         return "leave"
 
-    def _board(self, text: str) -> str:
+    def board(self, text: str) -> str:
         self._require_loose()
         others = (other for other in self.field.pieces if other.id != self.piece.id)
         if not text:
@@ -432,7 +430,7 @@ class Walk:
         self.mount, self.bound, self.over = mount, None, "Boarding is the last step of a move."
         return f"board {mount.name}"
 
-    def _exit(self, _: str) -> str:
+    def exit(self, _: str) -> str:
         self._require_loose()
         side = self._edge("Leaving the map")
         if side.closed:
@@ -444,7 +442,7 @@ class Walk:
         self.exits, self.bound, self.over = True, None, "Leaving the map is the last step of a move."
         return "exit"
 
-    def _exit_plainly(self, _: str) -> str:
+    def exit_plainly(self, _: str) -> str:
         """The edge of the map is a border like any other."""
         if all(side.beyond or side.closed for side in self.region.sides):
             raise Refusal("illegal", f"{self.region.zone.name} has no open side on the edge of the map.")
@@ -452,147 +450,3 @@ class Walk:
             raise Refusal("illegal", "Leaving the map takes 1 move, and too few are left this turn.")
         self.exits, self.bound, self.over = True, None, "Leaving the map is the last step of a move."
         return "exit"
-
-
-_TO = ZoneVerb(
-    name="to",
-    help=(
-        WordHelp("to Gate", "to a zone's centre by the cheapest way, over several turns if need be"),
-        WordHelp("to Yard > Gate 2", "to a position: in Yard, 2 out toward its Gate side. edge is full depth"),
-        WordHelp("to Ledger", "to a marker, and off the map by it if that meets the unit's goal"),
-        WordHelp("to Ogre", "to a unit; to behind Ogre goes one move past it"),
-        WordHelp("to attack Ogre with bow", "to the nearest place from which that attack bears, or any of them"),
-    ),
-    before_name=("to", "behind", "to attack"),
-    rule=Walk._to,
-    typed=r"to|goto|(?:go|move) to|(?:go|move)(?! towards?\b| on$)",
-    needs="to Gate",
-    reserved=True,
-)
-VERBS = [
-    _TO,
-    ZoneVerb(
-        name="toward",
-        help=(WordHelp("toward Gate 2", "2 moves of the cheapest way there"),),
-        before_name=("toward",),
-        rule=Walk._toward,
-        typed="towards?|(?:go|move) towards?",
-        needs="toward Gate 2",
-        reserved=True,
-    ),
-    ZoneVerb(
-        name="centre",
-        help=(WordHelp("centre", "to the centre of this zone"),),
-        rule=Walk._centre,
-        typed="cent(?:re|er)",
-        alone=True,
-        reserved=True,
-    ),
-    ZoneVerb(
-        name="wheel",
-        help=(WordHelp("wheel north", "round to another side, at the same depth"),),
-        rule=Walk._wheel,
-        typed="wheel(?: to| towards?)?",
-        needs="wheel north",
-        reserved=True,
-    ),
-    ZoneVerb(
-        name="cross",
-        help=(WordHelp("cross", "from an edge, over the border to the next zone's edge"),),
-        rule=Walk._cross,
-        typed="cross(?: to| into)?",
-        reserved=True,
-    ),
-    ZoneVerb(
-        name="along",
-        help=(WordHelp("along north 2", "from an edge, across the zone in a lane 2 off centre, toward that side"),),
-        rule=Walk._along,
-        needs="along north 1",
-        reserved=True,
-    ),
-    ZoneVerb(
-        name="continue",
-        help=(WordHelp("continue", "go on to where the unit was bound, or with its wheel or lane"),),
-        rule=Walk._continue,
-        typed="continue|cont|go on$",
-        alone=True,
-        reserved=True,
-    ),
-    ZoneVerb(
-        name="double",
-        help=(WordHelp("double, to Gate", "once, at any point of the turn: a double move, at twice the speed"),),
-        rule=Walk._double,
-        typed="double(?: move)?",
-        alone=True,
-        anytime=True,
-        reserved=True,
-        keys=lambda walk: [("Double move", "double")] * bool(walk.speed),
-    ),
-    ZoneVerb(
-        name="board",
-        help=(WordHelp("board Wagon", "last step: ride on an ally at the same position"),),
-        before_name=("board",),
-        rule=Walk._board,
-        reserved=True,
-        keys=lambda walk: [(f"Board {other.name}", f"board {other.name}") for other in walk.field.pieces],
-    ),
-    ZoneVerb(
-        name="leave",
-        help=(WordHelp("leave", "first step: get off"),),
-        rule=Walk._leave,
-        mounted=True,
-        reserved=True,
-        keys=lambda walk: [("Get off", "leave")] * walk.riding,
-    ),
-    ZoneVerb(
-        name="exit",
-        help=(WordHelp("exit", "last step: leave the map by an edge with no zone beyond"),),
-        rule=Walk._exit,
-        alone=True,
-        reserved=True,
-        keys=lambda walk: [("Leave the map", "exit")],
-    ),
-    ZoneVerb(
-        name="teleport",
-        help=(WordHelp("teleport Gate", "straight to a place in sight, for nothing"),),
-        before_name=("teleport",),
-        rule=Walk._teleport,
-        typed="teleport(?: to)?",
-        needs="teleport Gate",
-    ),
-    ZoneVerb(name="hold", rule=Walk._hold, typed="hold|stay", alone=True, mounted=True, reserved=True),
-]
-_NAMED = {verb.name: verb for verb in VERBS}
-PLAIN_VERBS = [
-    replace(
-        _TO,
-        help=(
-            WordHelp("to Gate", "to a zone by the cheapest way, over several turns if need be"),
-            WordHelp("to Ogre", "to the zone that a unit or a marker is in"),
-            WordHelp("to attack Ogre with bow", "to the nearest zone from which that attack bears, or any of them"),
-        ),
-        before_name=("to", "to attack"),
-    ),
-    _NAMED["toward"],
-    replace(
-        _NAMED["cross"],
-        help=(WordHelp("cross Gate", "straight into a neighbour, even where a way round is cheaper"),),
-        before_name=("cross",),
-        rule=Walk._cross_plainly,
-    ),
-    replace(_NAMED["continue"], help=(WordHelp("continue", "go on to where the unit was bound"),)),
-    _NAMED["double"],
-    replace(_NAMED["board"], help=(WordHelp("board Wagon", "last step: ride on an ally in the same zone"),)),
-    _NAMED["leave"],
-    replace(
-        _NAMED["exit"],
-        help=(WordHelp("exit", "last step, 1 move: leave the map from a zone on its rim"),),
-        rule=Walk._exit_plainly,
-    ),
-    replace(_NAMED["teleport"], help=(WordHelp("teleport Gate", "straight to a zone in sight, for nothing"),)),
-    _NAMED["hold"],
-    *(
-        replace(_NAMED[name], help=(), rule=Walk._within, needs="", reserved=False)
-        for name in ("centre", "wheel", "along")
-    ),
-]
