@@ -60,7 +60,7 @@ def _welcome(view: View | None) -> str:
     steps += [
         "When you are pinged, press **Plan** under the map. Tap out your move, then **Confirm**.",
         f"Or type it: {code(f'/move order:{view.system.example_order}')}. If it is not legal I say why, at no cost.",
-        "**Reach** shows everywhere you can go. **Hold** does the least you can. **Undo** takes a move back.",
+        "**Reach** shows where you can go, to pick from. **Hold** does the least you can. **Undo** takes a move back.",
         "**Hit** records your damage, with no wait for the GM. `/look` says whom you see, and who has cover.",
     ]
     return "\n".join(

@@ -99,6 +99,7 @@ A marker is a named place or thing on the map. A side wins when any one of its g
 - `/plan` says when a move would win, or leave you caught. A caught unit is down, and drops what it carries.
 
 **For the GM**
+- Before the battle begins, **Goals** on the set-up panel adds markers and goals by menus.
 - `/marker add name:Gate at:east edge 7-13`, or cells, or a place in a zone. With `carried`, it can be picked up.
 - `/goal add` takes a `side` and a `kind`: `reach` or `hold` a `marker`, `catch` or `defeat` some `units`, or \
 `survive` some `rounds`.

@@ -15,6 +15,17 @@ from rules.names import clipped, listed
 
 _TOLD = 12
 _VALUE = 40
+_MEANINGS = {  # of values that do not speak for themselves
+    "turns": {
+        "sides": "A whole side at a time, its units in any order",
+        "initiative": "One unit at a time, by a roll",
+        "popcorn": "One unit at a time, and each picks who goes next",
+        "simultaneous": "Everyone seals an order, and all move together",
+        "free": "Anyone moves at any time, and nobody is pinged",
+    },
+    "end_turn": {"move": "A move ends the turn", "manual": "A turn lasts until Done"},
+    "fog": {"off": "They know the whole map", "manual": "What you reveal", "sight": "What their units see"},
+}
 
 
 def _label(name: str) -> str:
@@ -80,7 +91,8 @@ async def show_setting(table: Table, mark: str, name: str) -> Reply:
 def setting_page(table: Table, setting: Setting) -> Reply:
     name = setting.name
     values = dict.fromkeys(each for each in setting.examples(table.view, table.caller) if each and each != "default")
-    entries = [key(table, value, "set", name, quote(value)) for value in values]
+    meanings = _MEANINGS.get(name, {})
+    entries = [replace(key(table, it, "set", name, quote(it)), note=meanings.get(it, "")) for it in values]
     menus = menu("Pick a value", [each for each in entries if len(each.id) <= BUTTON_ID_LENGTH])
     row = [] if setting.closed else [key(table, "Type a value", "set typed", name)]
     if name == "gm_role":

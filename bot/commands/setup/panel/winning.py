@@ -34,10 +34,8 @@ async def show_goals(table: Table, mark: str, done: Reply | None = None) -> Repl
         for number, goal in enumerate(view.goals, 1)
     ]
     row = (replace(on("Add a goal", "goal", 0), disabled=not view.units), on("Add a marker", "marker"), back(table))
-    hints = [
-        "… /goal list has them all." * bool(rest),
-        "-# Goals can be added once there are units." * (not view.units),
-    ]
+    early = len({unit.side for unit in view.units}) < 2
+    hints = ["… /goal list has them all." * bool(rest), "-# A side can have a goal once it has a unit." * early]
     buttons = (*menu("Move or remove a marker", markers), *menu("Remove a goal", goals), row)
     return page(table, [told, *hints], buttons, done)
 

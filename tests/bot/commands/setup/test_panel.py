@@ -218,6 +218,12 @@ async def test_settings_are_picked_typed_and_put_back_in_mid_battle(game):
     await game.refused("@ann /battle set", "forbidden")
 
 
+@pytest.mark.parametrize("option", ["turns", "end_turn", "fog"])
+async def test_values_that_a_new_gm_would_not_know_are_explained(game, option):
+    entries, _ = (await game(f"/battle new system:5e\n/battle set option:{option}")).reply.buttons
+    assert all(each.note for each in entries)
+
+
 async def test_at_the_terminal_a_thread_is_another_channel(game):
     await game("/battle new scenario:heist\n/battle begin")
     await game.refused("/battle thread", "illegal")
