@@ -1,6 +1,7 @@
 """Scenes of one frame, as a looping GIF. Of each still, only the part that has changed is drawn."""
 
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from math import ceil, floor
 
@@ -9,7 +10,7 @@ from PIL import Image
 from renders.drawing import palette
 from renders.drawing.layout import Layout, lay_out
 from renders.drawing.pen import Rect, around
-from renders.drawing.room import Room
+from renders.drawing.room import NAMED, Room
 from renders.files.colours import map_colours
 from renders.files.encoding import Picture, stacked
 from renders.files.gif import Gif
@@ -19,7 +20,7 @@ from renders.layers.legend import legend_band
 from renders.layers.paths import draw_paths
 from renders.layers.placing import Placed, place
 from renders.layers.units import draw_beneath, draw_units
-from renders.picture import draw_map
+from renders.picture import draw_board, draw_labels, draw_map
 from renders.scene import Header, Scene, Trail
 from rules.refusal import Refusal
 
@@ -27,6 +28,8 @@ _WIDEST = 1120
 _NARROWEST = 320
 _NEARLY_HALF = 0.72  # halving is several times quicker than any other scale
 _BLUR = 8  # pixels about a change that scaling reads
+_AHEAD = 8  # stills, the most that one move takes
+_PASSED = 4 * NAMED  # the cost of a label where a token passes
 
 Box = tuple[int, int, int, int]
 
@@ -71,11 +74,11 @@ def _filmed(
 
     if legend:
         paint(legend, top + height)
-    easel, header = _Easel(layout), None
-    for still in stills:
+    easel, header = _Easel(layout, [still.scene for still in stills]), None
+    for index, still in enumerate(stills):
         if still.scene.header != header:
             paint(header_band(header := still.scene.header, layout), 0)
-        if box := easel.draw(still.scene):
+        if box := easel.draw(index):
             paint(easel.sheet, top, box)
         gif.show(still.milliseconds)
     return gif.done()
@@ -93,36 +96,61 @@ def _scaled(image: Image.Image, box: Box, scale: float) -> Image.Image:
 
 
 class _Easel:
-    """Draws one scene after another. `sheet` is right only within the box that `draw` gave last."""
+    """Draws one scene after another. `sheet` is right only within the box that `draw` gave last.
 
-    def __init__(self, layout: Layout) -> None:
-        self._layout, self._room = layout, Room(layout)
+    Labels lie over the trails, and are placed where tokens will pass least. If one comes all the same, they make way.
+    """
+
+    def __init__(self, layout: Layout, scenes: Sequence[Scene]) -> None:
+        self._layout, self._scenes = layout, scenes
+        self._placed = [place(scene.tokens, layout, scene.ground.areas) for scene in scenes]
+        self._passed = {each.box for placed in self._placed for each in placed}
         self._setting: Scene | None = None
         self._shown: set[Placed | Trail] = set()
-        self.sheet = self._empty = Image.new("RGB", (0, 0))
+        self._bare = self._room = self._unread = Room(layout)
+        self.sheet = self._empty = self._labels = Image.new("RGB", (0, 0))
 
-    def draw(self, scene: Scene) -> Box | None:
-        """Returns the box that holds all that has changed, if anything has."""
-        layout, setting = self._layout, replace(scene, header=Header(), tokens=(), paths=())
-        placed = place(scene.tokens, layout, scene.ground.areas)
+    def draw(self, index: int) -> Box | None:
+        """The next scene. Returns the box that holds all that has changed, if anything has."""
+        layout, scene, placed = self._layout, self._scenes[index], self._placed[index]
+        whole, setting = (0, 0, *layout.size), replace(scene, header=Header(), tokens=(), paths=())
         shown: set[Placed | Trail] = {*placed, *scene.paths}
         changed = [box for each in shown ^ self._shown for box in self._bounds(each)]
-        if setting != self._setting:
-            self._setting, self._empty = setting, draw_map(setting, layout, tags=False)[0]
-            self.sheet, changed = self._empty.copy(), [(0, 0, *layout.size)]
+        if afresh := setting != self._setting:
+            self._setting, (self._empty, _, self._bare) = setting, draw_board(setting, layout)
+            self.sheet = self._empty.copy()
+        if afresh or any(self._is_on_a_label(each) for each in placed if each not in self._shown):
+            self._label(setting, index)
+            changed = [whole]
         elif not changed:
             return None
         elif any(token.transit for token in scene.tokens):  # its figure stands wherever there is room
-            changed = [(0, 0, *layout.size)]
+            changed = [whole]
         self._shown, box = shown, self._about(changed, 2 * _BLUR)
-        self.sheet.paste(self._empty if box == (0, 0, *layout.size) else self._empty.crop(box), box)
+        self.sheet.paste(self._empty if box == whole else self._empty.crop(box), box)
         near = [each for each in placed if _overlap(box, self._about(self._bounds(each), 0))]
-        room = Room(layout) if any(each.token.transit for each in near) else self._room
+        room = deepcopy(self._room) if any(each.token.transit for each in near) else self._unread
         draw_paths(self.sheet, layout, scene.paths, room, in_zones=bool(scene.ground.areas))
         draw_beneath(self.sheet, layout, near, room)
+        self.sheet.paste(labels := self._labels.crop(box), box, labels)
         draw_units(self.sheet, layout, near)
         draw_carried(self.sheet, layout, scene.landmarks, near, room)
         return self._about(changed, _BLUR)
+
+    def _is_on_a_label(self, placed: Placed) -> bool:
+        return any(self._labels.crop(box).getbbox() for box in placed.boxes(self._layout.grid))
+
+    def _label(self, setting: Scene, index: int) -> None:
+        """Clear of the tokens in this still and the next few, and of as many of the others as can be."""
+        room, grid = deepcopy(self._bare), self._layout.grid
+        for box in self._passed:
+            room.take(box, _PASSED)
+        for each in {each for placed in self._placed[index : index + _AHEAD] for each in placed}:
+            for box in each.boxes(grid):
+                room.take(box)
+        self._labels = Image.new("RGBA", self._layout.size)
+        draw_labels(self._labels, setting, self._layout, (), room, tags=False)
+        self._room = room
 
     def _bounds(self, thing: Placed | Trail) -> list[Rect]:
         if isinstance(thing, Trail):

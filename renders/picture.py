@@ -50,6 +50,12 @@ def draw(scene: Scene) -> list[Image.Image]:
 
 def draw_map(scene: Scene, layout: Layout, *, tags: bool = True) -> tuple[Image.Image, Sequence[Token]]:
     """The board with all that is on it, and the units that it leaves to the legend to name."""
+    sheet, placed, room = draw_board(scene, layout)
+    return sheet, draw_labels(sheet, scene, layout, placed, room, tags=tags)
+
+
+def draw_board(scene: Scene, layout: Layout) -> tuple[Image.Image, Sequence[Placed], Room]:
+    """All but the labels, with the tokens and the room that they leave."""
     sheet, room = base(scene.ground, layout), Room(layout)
     ground, counter = scene.ground, counter_size(layout, scene.ground.areas)
     over_art = ground.backdrop is not None
@@ -82,10 +88,10 @@ def draw_map(scene: Scene, layout: Layout, *, tags: bool = True) -> tuple[Image.
     draw_carried(sheet, layout, scene.landmarks, placed, room)
     mark_grapples(sheet, layout, scene.paths, room)
     mark_strikes(sheet, layout, scene.paths, room)
-    return sheet, _label(sheet, scene, layout, placed, room, tags=tags)
+    return sheet, placed, room
 
 
-def _label(
+def draw_labels(
     sheet: Image.Image, scene: Scene, layout: Layout, placed: Sequence[Placed], room: Room, *, tags: bool
 ) -> Sequence[Token]:
     """Every label, the most needed first. Returns the units that are left unnamed."""

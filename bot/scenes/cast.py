@@ -9,9 +9,8 @@ from typing import Any
 from bot.scenes.shot import Shot
 from renders.drawing import icons
 from renders.drawing.labels import labels, series, tabs
-from renders.drawing.palette import liveries
-from renders.layers.tokens import BUTTON
-from renders.scene import Art, Colour, Token, Trail, TrailKind
+from renders.drawing.palette import BUTTON, liveries
+from renders.scene import Art, Colour, Livery, Token, Trail, TrailKind
 from rules.answers import Standing, Waypoint
 from rules.battle.parts import grapples
 from rules.battle.parts.fog import Mark
@@ -142,7 +141,7 @@ class Cast:
             ghost = Token(token.label, token.name, token.livery, ghost=True, icon=token.icon, **self._posed(end))
             if shot.choices:  # its button gives its altitude, which here would be read as its number
                 plain: dict[str, Any] = {"icon": "", "altitude": 0, "pitch": 0, "heading": None, "transit": None}
-                ghost = replace(ghost, label=str(number), livery=BUTTON, choice=True, **plain)
+                ghost = replace(ghost, label=str(number), livery=Livery(BUTTON, "square"), choice=True, **plain)
             elif shot.route:
                 level = end.altitude == course.piece.pose.altitude and not ghost.pitch
                 ghost = replace(ghost, label=_ordinal(number), icon="", altitude=0 if level else ghost.altitude)

@@ -59,18 +59,11 @@ def stage(view: View, shot: Shot, art: Mapping[str, Art]) -> tuple[Scene, str]:
         markings=marked,
         landmarks=markers,
         pointers=tuple(pointers(cast, frame, markers)),
-        remarks=(*(reach.remarks() if reach else ()), *_numbers(shot)),
+        remarks=tuple(reach.remarks()) if reach else (),
         lit=lit_by(shot.look) if shot.look else None,
         haze=haze_of(view),
     )
     return scene, alt_text(cast, scene, reach)
-
-
-def _numbers(shot: Shot) -> list[str]:
-    """What the numbered tokens are."""
-    if shot.route:
-        return ["1st, 2nd…: where each round's move ends"]
-    return ["numbered squares: where each button's move ends"] if shot.choices else []
 
 
 def _worth_framing(shot: Shot, cells: list[Cell]) -> list[Cell]:

@@ -50,6 +50,7 @@ TAIL = (122, 44, 196)
 ASTERN = (210, 164, 255)
 WASH = 0.32  # how opaque a reach is
 CONDITION = (112, 52, 176)
+BUTTON = (88, 101, 242)  # as Discord's own
 DOWN = (140, 143, 150)
 HEALTHY = (96, 222, 132)
 DYING = (255, 96, 88)
@@ -77,6 +78,7 @@ MARKS = (
     DANGER,
     TAIL,
     CONDITION,
+    BUTTON,
     DOWN,
     HEALTHY,
     DYING,

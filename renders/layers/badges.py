@@ -72,7 +72,7 @@ def _badges(token: Token, build: Build) -> Iterator[tuple[Image.Image, int]]:
 @wording
 def tab_badge(tab: str, colour: Colour, size: int, widest: int) -> Image.Image:
     """In a dark shade of its side's colour, so that it reads as a part of its token."""
-    return _badge(tab, size, WHITE, mix(palette.line_colour(colour), INK, 0.4), WHITE, widest)
+    return _badge(tab, size, WHITE, mix(palette.line_colour(colour), INK, 0.58), WHITE, widest)
 
 
 @sprite
@@ -200,8 +200,7 @@ def _sign(
     image = Image.new("RGBA", (size + (badge.width - size // 5 if badge else 0), size))
     token, centre = Token(label, "", livery, (0, 0), art=art, last_seen=last_seen, icon=icon), (size / 2, size / 2)
     if from_above and icon in PLANS:  # as on the map, but with no nose, which would tell of a facing
-        if icon not in SHIPS:
-            stamp(image, body(livery, size), centre)
+        stamp(image, body(Livery(mix(livery.colour, WHITE, 0.7 * (icon in SHIPS)), livery.shape), size), centre)
         stamp(image, draw_craft(icon, livery.colour, (size * (1.05 if icon in SHIPS else 0.86),) * 2, 45), centre)
     else:
         draw_body(image, token, centre, Build(livery.shape, size))

@@ -48,10 +48,11 @@ def draw_landmarks(sheet: Image.Image, layout: Layout, scene: Scene, room: Room,
 def draw_carried(
     sheet: Image.Image, layout: Layout, landmarks: Sequence[Landmark], placed: Sequence[Placed], room: Room
 ) -> None:
-    """Over the tokens: a gem on its carrier's shoulder, or on that of the carrier's mount."""
-    for each in placed:
+    """Over the tokens: a gem on the shoulder of its carrier, of the carrier's mount, or of a choice that hides it."""
+    for each in placed if landmarks else ():
         names = {token.name for token in (each.token, *each.token.riders) if not token.ghost}
-        if any(landmark.carrier in names for landmark in landmarks):
+        under = each.token.choice and any(it.carried and each.token.point in it.points for it in landmarks)
+        if under or any(landmark.carrier in names for landmark in landmarks):
             size = max(layout.px(32), round(each.size * 0.55))
             stamp(sheet, gem(size), centre := toward(-50, each.size * 0.52, each.centre))
             room.take(around(centre, size, size))

@@ -20,7 +20,7 @@ from renders.layers.ground import paper
 from renders.layers.legend_entry import LegendEntry
 from renders.layers.markings import shown as shown_markings
 from renders.layers.markings import swatch
-from renders.layers.paths import warning
+from renders.layers.paths import trail_sign, warning
 from renders.layers.reach_legend import covered_entries, reach_entries
 from renders.layers.sight import light_sign
 from renders.layers.terrain import kind_of, layers, stuff_of
@@ -49,6 +49,7 @@ def legend_band(
         _roster(unnamed, names_of(scene.tokens), size),
         (LegendEntry(landmarks.sign(each, size), each.words) for each in scene.landmarks),
         _markings(scene, layout, size),
+        _trails(scene, size),
         _fog(scene, size),
     )
     here = [each for each in scene.tokens if scene.frame.holds(each.point)]
@@ -99,12 +100,31 @@ def _overlays(scene: Scene, layout: Layout, size: int) -> Iterator[LegendEntry]:
     yield from reach_entries(scene, layout, size)
     for number, arc in enumerate(scene.arcs):
         yield LegendEntry(arc_sign(size, number), arc.words)
-    if any(token.ghost and not token.label.isdigit() for token in scene.tokens):
-        yield LegendEntry(tokens.body(Livery(palette.DOWN, "circle"), size, hollow=True), "where the plan would end")
+    yield from _plans(scene, size)
     if any(path.kind == "strike" for path in scene.paths):
         yield LegendEntry(warning(size - 8), "provokes here")
     if any(path.kind == "failure" for path in scene.paths):
         yield LegendEntry(tokens.cross(size - 4, palette.DANGER), "if it goes wrong")
+
+
+def _plans(scene: Scene, size: int) -> Iterator[LegendEntry]:
+    """Where moves that are not yet made would end, and the lines that lead there."""
+    ghost = next((token for token in scene.tokens if token.ghost), None)
+    if ghost and ghost.choice:
+        number = lettering.text(ghost.label, size - 7, WHITE)
+        yield LegendEntry(tokens.body(ghost.livery, size + 2), f"where button {ghost.label} takes you", number)
+    elif ghost and ghost.label == "1st":
+        number = lettering.text(ghost.label, size // 2, palette.INK)
+        yield LegendEntry(tokens.body(ghost.livery, size + 6, hollow=True), "where the first round ends", number)
+    elif ghost:
+        yield LegendEntry(tokens.body(Livery(palette.DOWN, "circle"), size, hollow=True), "where the plan would end")
+    if any(path.kind == "plan" and len(path.points) > 1 for path in scene.paths):
+        yield LegendEntry(trail_sign(size, planned=True), "possible move")
+
+
+def _trails(scene: Scene, size: int) -> Iterator[LegendEntry]:
+    if any(path.kind in ("past", "moved") and any(map(scene.frame.holds, path.points)) for path in scene.paths):
+        yield LegendEntry(trail_sign(size, planned=False), "last move")
 
 
 def _roster(unnamed: Sequence[Token], names: Mapping[str, str], size: int) -> Iterator[LegendEntry]:
@@ -150,11 +170,11 @@ def _marks(units: Sequence[Token], size: int, *, in_zones: bool) -> Iterator[Leg
         yield LegendEntry(badges.fog_badge(size - 9, asleep=True), "asleep")
     if pitched := next((token for token in units if token.pitch), None):
         badge = badges.altitude_badge(pitched.altitude, size - 8, pitched.pitch)
-        yield LegendEntry(badge, f"altitude, nose {'up' if pitched.pitch > 0 else 'down'}")
+        yield LegendEntry(badge, f"altitude, {'climbing' if pitched.pitch > 0 else 'diving'}")
     elif high := next((token for token in units if token.altitude), None):
         yield LegendEntry(badges.altitude_badge(high.altitude, size - 8), "altitude")
     if any(token.heading is not None for token in units):
-        yield LegendEntry(_pin(size), "true heading")
+        yield LegendEntry(_pin(size), "part-way through a turn")
     if moving := next((token.transit for token in units if token.transit), None):
         yield LegendEntry(
             pill(moving[1], size - 9, WHITE, palette.DOWN), f"on its way: {moving[1].replace('/', ' of ')} moves made"

@@ -13,7 +13,7 @@ from shapely import Polygon, contains_xy
 from renders.drawing.layout import Layout
 from renders.drawing.pen import XY, Rect, around, toward
 from renders.layers.badges import ELBOW, astern
-from renders.layers.tokens import Build, facing_of, overhang
+from renders.layers.tokens import Build, facing_of, overhang, seat
 from renders.layers.zones import counter_size
 from renders.scene import Token
 from rules.answers import ZoneOutline
@@ -43,6 +43,12 @@ class Placed(NamedTuple):
     @property
     def box(self) -> Rect:
         return around(self.centre, self.size + 2 * ELBOW * self.alone, self.size)
+
+    def boxes(self, grid: Grid) -> Iterator[Rect]:
+        """Its `box`, and that of its nose if it sticks out."""
+        yield self.box
+        if self.open_ahead and self.token.facing is not None:
+            yield around(toward(self.token.facing, seat(self.build(grid)).tip - 8, self.centre), 16, 16)
 
     @property
     def spread(self) -> float:
@@ -151,7 +157,7 @@ def _settled(placed: Sequence[Placed], layout: Layout, zones: Sequence[Polygon])
     if crowded and (spread := _spread(placed, layout, zones)) != placed:
         near = _neighbours(placed := spread)
     return [
-        each._replace(alone=not others, open_ahead=_is_open_ahead(each, others, layout))
+        Placed(each.token, each.centre, each.size, each.home, False, not others, _is_open_ahead(each, others, layout))
         for each, others in zip(placed, near, strict=True)
     ]
 
@@ -170,7 +176,8 @@ def _neighbours(placed: Sequence[Placed]) -> list[list[Placed]]:
         for below, across, its_size, other in islice(downwards, rank, None):
             if below - y >= (size + widest) / 2 + most:
                 break
-            if max(below - y, abs(across - x)) < (size + its_size) / 2 + _gap(size, its_size):
+            between = max(below - y, abs(across - x)) - (size + its_size) / 2
+            if between < most and between < _gap(size, its_size):
                 near[index].append(placed[other])
                 near[other].append(placed[index])
     return near

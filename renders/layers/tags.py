@@ -1,6 +1,7 @@
 """Units' names, wherever there is room beside them. Each is tied to its own token."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from math import dist
 
 from PIL import Image
@@ -21,6 +22,7 @@ _MOST_TAGS = 12  # with more, a series goes by its numbers; with more still, all
 _MOST_ACTING = 3  # when more may move, their names are no likelier to be wanted than any other
 _TOLERATED = 2.5  # the mean cost of what a tag may cover
 _GAPS = (4, 10, 16, 22)  # pixels from a token's cell
+_WAYS = [(angle, shift) for shift in (0, 1, -1) for angle in (0, 180, 90, 270)]  # each side, and slid along it
 
 
 def draw_tags(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], room: Room) -> list[Token]:
@@ -48,11 +50,14 @@ def _name(
     notes = fonts.brief(" · ".join(token.notes), 30)
     if token.name == token.label and not (notes or token.icon or token.art):
         return True
+    near = (each for each in placed if dist(each.centre, unit.centre) < unit.size + each.size + 2 * _GAPS[-1])
+    others = [each for each in near if each is not unit and not each.riding]
     most = MARKED * 1.4 if leading and layout.cell < ALTITUDES_FROM else _TOLERATED  # easily lost, as in a wide reach
     sizes = (24, 19) if token.active and leading else (18,)  # size tells whose turn it is where colour cannot
     for lines, told, size in _forms(name, notes, [*map(layout.px, sizes)], layout.legible):
         image = _tag_image(lines, told, size, active=token.active)
-        if centre := room.put(sheet, Label(image, _places(unit, placed, image.size), most=most)):
+        places = _places(unit, others, image.size, _GAPS[:2] if size > layout.px(sizes[-1]) else _GAPS)
+        if centre := room.put(sheet, Label(image, places, most=most)):
             _tie(sheet, layout, unit, around(centre, image.width - 4, image.height - 4), room)
             return told == notes
     return False
@@ -67,24 +72,23 @@ def _forms(name: str, notes: str, sizes: Sequence[int], legible: int) -> Iterato
         yield tuple(filter(None, (first, last))), "", min(legible, sizes[-1])
 
 
-def _places(unit: Placed, placed: Sequence[Placed], size: XY) -> Iterator[XY]:
+def _places(unit: Placed, others: Sequence[Placed], size: XY, gaps: Sequence[int]) -> Iterator[XY]:
     """About it, the nearest first: not before its nose, and only where it is nearer than any other token."""
     (x, y), (width, height), half = unit.centre, size, unit.size / 2
-    others = [each for each in placed if dist(each.centre, unit.centre) < 2 * (unit.size + each.size) + _GAPS[-1]]
-    others = [each for each in others if each is not unit and not each.riding]
     slide, wide, facing = max(0, width / 2 - 12), unit.box[2] - x, unit.token.facing
-    for gap in _GAPS:
-        across, down = wide + gap + width / 2, half + gap + height / 2
-        spots = [(x, y - down), (x, y + down)]
-        spots += [(x + side * across, y + rise * half) for rise in (0, 0.45, -0.45) for side in (1, -1)]
-        spots += [(x + side * slide, y + end * down) for end in (-1, 1) for side in (1, -1)]
-        for spot in spots:
-            root = _nearest(around(spot, width, height), unit.centre)
-            ahead = facing is not None and abs((bearing(unit.centre, root) - facing + 180) % 360 - 180) < 35
-            if not ahead and all(
-                dist(each.centre, root) - each.size / 2 > dist(unit.centre, root) - half for each in others
-            ):
-                yield spot
+    ways = [way for way in _WAYS if facing is None or abs((way[0] - facing + 180) % 360 - 180) > 35]
+    for gap, (angle, shift) in product(gaps, ways):
+        if angle % 180:
+            spot = x + (wide + gap + width / 2) * (1 if angle == 90 else -1), y + shift * half * 0.45
+        else:
+            spot = x + shift * slide, y + (half + gap + height / 2) * (1 if angle else -1)
+        if not others or _is_nearest(unit, others, _nearest(around(spot, width, height), unit.centre)):
+            yield spot
+
+
+def _is_nearest(unit: Placed, others: Sequence[Placed], point: XY) -> bool:
+    own = dist(unit.centre, point) - unit.size / 2
+    return all(dist(each.centre, point) - each.size / 2 > own for each in others)
 
 
 def _nearest(box: Rect, point: XY) -> XY:
@@ -96,7 +100,7 @@ def _tie(sheet: Image.Image, layout: Layout, unit: Placed, tag: Rect, room: Room
     place = seat(unit.build(layout.grid))
     middle = (unit.centre[0] + place.middle[0], unit.centre[1] + place.middle[1])
     root = _nearest(tag, middle)
-    ends = [root, toward(bearing(middle, root), place.radius + 2, middle)]
+    ends = [(round(x), round(y)) for x, y in (root, toward(bearing(middle, root), place.radius + 2, middle))]
     stroke(sheet, ends, palette.PANEL, layout.px(4 if unit.token.active else 3))
     room.take_line(ends)
 

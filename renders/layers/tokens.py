@@ -20,7 +20,6 @@ from renders.files.art import decoded
 from renders.scene import Art, Colour, Livery, Shape, Token
 from rules.field import Grid
 
-BUTTON = Livery((88, 101, 242), "square")  # the colour of Discord's own
 DETAILED_FROM = 24  # pixels: a smaller token has no badges and no portrait
 _MARKED_FROM = 14  # and one smaller than this is only its colour and shape
 _RADIUS = 0.44  # of its size, rim included

@@ -40,10 +40,8 @@ _look = attrgetter(*_LOOK)
 def draw_beneath(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], room: Room) -> None:
     """Takes the tokens' room."""
     for each in placed:
-        room.take(each.box)
-        if each.open_ahead and each.token.facing is not None:
-            tip = seat(each.build(layout.grid)).tip
-            room.take(around(toward(each.token.facing, tip - 8, each.centre), 16, 16))
+        for box in each.boxes(layout.grid):
+            room.take(box)
         draw_shadow(sheet, each.token, each.centre, each.size, layout.cell)
     for each in placed:
         if each.token.active and not each.riding:

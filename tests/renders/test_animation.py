@@ -8,9 +8,15 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
+from renders import animation
 from renders.animation import Still, animate
 from renders.drawing import palette
-from renders.scene import Frame, Header, Scene, Scenery, Token, Trail
+from renders.drawing.pen import around
+from renders.drawing.room import Room
+from renders.scene import Frame, Header, Landmark, Scene, Scenery, Token, Trail
+from rules.answers import Border, ZoneOutline
+from rules.field import Patch
+from tests.renders.test_crowds import overlap
 
 BLUE, RED = palette.liveries(["blue", "red"]).values()
 
@@ -56,3 +62,43 @@ def test_each_still_is_as_if_drawn_afresh(ground):
 def test_a_pause_keeps_its_time():
     still = next(chase(Scenery("square", 13, 8)))
     assert [duration for _, duration in frames([still, still])] == [100, 100]
+
+
+def two_zones():
+    areas = []
+    for name, left in (("Gate", 0), ("Great Hall", 8)):
+        corners = [(left, 0), (left + 8, 0), (left + 8, 8), (left, 8)]
+        borders = tuple(Border(a, b) for a, b in zip(corners, [*corners[1:], corners[0]], strict=True))
+        areas.append(ZoneOutline(name, 2, ("Muddy",), (left + 4, 4), borders, ()))
+    return Scenery("square", 17, 9, areas=tuple(areas), ruled=False)
+
+
+@pytest.mark.parametrize(
+    "ground",
+    [two_zones(), *(Scenery(grid, 17, 9, (Patch("wall", (3, 2), (5, 3), 2),)) for grid in ("square", "hex"))],
+    ids=["zones", "square", "hex"],
+)
+def test_no_token_passes_over_a_label_and_no_label_is_lost(ground, monkeypatch):
+    """A unit sweeps the board row by row, so that no label can stay where it began."""
+    sweep = [(x, y) for y in (2, 3, 4, 5, 6) for x in range(1, 16, 2)]
+    relic = Landmark("Relic", "Relic", ((12, 4),), carried=True)
+    setting = Scene(ground, Frame(0, 0, 16, 8), landmarks=(relic,))
+    stills = [Still(replace(setting, tokens=(Token("Ad", "Ada", BLUE, at),)), 100) for at in sweep]
+    sheets, seen, stamp, draw_units = [], [], Room._stamp, animation.draw_units
+
+    def noted(room, sheet, image, centre):
+        if not sheets or sheets[-1][0] is not sheet:
+            sheets.append((sheet, []))
+        sheets[-1][1].append(around(centre, image.width - 4, image.height - 4))  # less its clear margin
+        stamp(room, sheet, image, centre)
+
+    def drawn(sheet, layout, placed):
+        seen.extend((each.box, sheets[-1][1]) for each in placed)
+        draw_units(sheet, layout, placed)
+
+    monkeypatch.setattr(Room, "_stamp", noted)
+    monkeypatch.setattr(animation, "draw_units", drawn)
+    animate(stills, 10**7)
+    assert len(seen) == len(sweep)
+    assert {len(labels) for _, labels in seen} == {3 if ground.areas else 2}
+    assert not [(token, label) for token, labels in seen for label in labels if overlap(token, label)]
