@@ -35,7 +35,9 @@ def after(view: View, unit: Unit, order: str, dice: Dice, *, finish: bool = True
 
     The referee takes the same steps, but flies the course in the real battle, where the viewer may not know all.
     """
-    course, battle = require_complete(judge(view, unit, order, finish=finish)), view.as_battle()
+    require_allowed(view, unit, order)
+    course = require_no_giveaway(view, unit, view.system.plan(view.field_ahead, unit.piece, order, finish=finish))
+    course, battle = require_complete(course), view.as_battle()
     flown = fly_together(battle, [course], dice, [order])
     battle = fold(battle, flown.events)
     battle = fold(battle, [revealed(battle, flown.met)])
@@ -44,13 +46,15 @@ def after(view: View, unit: Unit, order: str, dice: Dice, *, finish: bool = True
     return fold(battle, [turns_spent(battle, flown.flights, finish=finish)])
 
 
-def judge(view: View, unit: Unit, order: str, *, finish: bool = True, field: Field | None = None) -> Course:
-    """`field` is for a member of a group: the view's own, after the moves of those before it."""
+def require_allowed(view: View, unit: Unit, order: str) -> None:
+    """What the battle asks of an order before its system plans it."""
     within(order, limits.ORDER_LENGTH, "order")
     require_in_play(unit)
     if view.game:
         require_no_ruling(order)
-    course = view.system.plan(field or view.field_ahead, unit.piece, order, finish=finish)
+
+
+def require_no_giveaway(view: View, unit: Unit, course: Course) -> Course:
     if course.boards and view.unit(course.boards).hidden != unit.hidden:
         raise Refusal("illegal", "A rider and its mount must be both hidden or both in sight. Ask the GM.")
     if not unit.hidden and (hidden := [view.unit(id).name for id in course.named if view.unit(id).hidden]):

@@ -85,12 +85,25 @@ async def _as_shown(table: Table, plan: Plan, units: list[Unit]) -> orders.Judge
         if plan.chosen:
             judged = await orders.judge_chosen(table, plan.chosen)
         else:
-            judged = await orders.judge(table, units, plan.order, finish=plan.finish, now=True)
+            found = await _as_found(table, plan, units)
+            judged = found or await orders.judge(table, units, plan.order, finish=plan.finish, now=True)
     except Refusal as refusal:
         raise Refusal("stale", f"{_CHANGED} {refusal.message}", refusal.step, refusal.offers) from None
     if judged.outlook() != plan.outlook:
         raise Refusal("stale", f"{_CHANGED} Look at it again with /plan.")
     return judged
+
+
+async def _as_found(table: Table, plan: Plan, units: list[Unit]) -> orders.Judged | None:
+    """The steps that the preview's search found, judged again. While nothing has changed, it would find the same."""
+    if table.stored is None or table.stored.sequence != plan.sequence:
+        return None
+    left_out = {unit.id: plan.order for unit in units if unit.id not in plan.found}
+    try:
+        judged = await orders.judge_each(table, plan.found | left_out, finish=plan.finish, now=True)
+    except Refusal:
+        return None
+    return judged if judged.outlook() == plan.outlook else None
 
 
 @press("cancel")

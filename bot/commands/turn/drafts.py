@@ -1,6 +1,6 @@
 """An order that waits for Confirm. It is stored, so its buttons outlive a restart; Confirm carries its revision."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from bot.commands.choosing import sealed_by_another
 from bot.commands.turn import orders
@@ -27,7 +27,8 @@ class Plan:
 
     `keys`, `shift`, `earlier`, `missed` and `routine` belong to the helm. `missed` says why some taps did not count.
     A `routine` plan is whole, and holds nothing that its player must read before it is made. Where its order is
-    `auto`, what that has `chosen` is what Confirm makes.
+    `auto`, what that has `chosen` is what Confirm makes. Where it took a search, the steps `found` for each unit
+    spare Confirm another, while the battle is at that `sequence`.
     """
 
     battle: int
@@ -44,6 +45,8 @@ class Plan:
     missed: str = ""
     routine: bool = False
     chosen: tuple[orders.Chosen, ...] = ()
+    found: dict[str, str] = field(default_factory=dict)
+    sequence: int | None = None
 
 
 _PLAN: Document[Plan] = Document(Plan)
@@ -122,6 +125,8 @@ async def preview(table: Table, plan: Plan, judged: orders.Judged, *, with_hits:
     table.shot = Shot(group=tuple(courses)) if together else Shot(unit=courses[0].piece.id, course=courses[0])
     if not all(course.complete and view.commands(view.unit(course.piece.id)) for course in courses):
         return Reply("\n".join(filter(None, lines)), facts=facts)
+    if table.stored and not plan.chosen and view.system.searches(view.field_ahead, plan.order):
+        plan = replace(plan, found={each.piece.id: each.order for each in courses}, sequence=table.stored.sequence)
     draft = await keep(table, replace(plan, outlook=judged.outlook()))
     ready = view.status == "running" and all(view.may_move(view.unit(course.piece.id)) for course in courses)
     lines.append("Nothing has happened yet." if ready else "Confirm will work once its turn comes.")

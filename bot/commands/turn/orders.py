@@ -1,7 +1,7 @@
 """Giving one order to one unit or many: judge it for each, then make the moves."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -65,36 +65,42 @@ class Judged:
 
 
 async def judge(table: Table, units: Sequence[Unit], order: str, *, finish: bool, now: bool) -> Judged:
-    """With `now`, the order must be complete and the turn the unit's. Raises a refusal if no unit can obey.
-
-    A unit that an ally is blocking is tried again after that ally has moved, so a column advances as one.
-    """
-    view, judged = table.view, Judged()
-    if stance := auto.stance_of(view, units[0], order):
+    """With `now`, the order must be complete and the turn the unit's. Raises a refusal if no unit can obey."""
+    if stance := auto.stance_of(table.view, units[0], order):
         return await choose(table, units, stance, now=now)
+    return await judge_each(table, {unit.id: order for unit in units}, finish=finish, now=now)
+
+
+async def judge_each(table: Table, orders: Mapping[str, str], *, finish: bool, now: bool) -> Judged:
+    """As `judge`, with an order for each unit's id.
+
+    A unit that is refused is tried again once another has moved, so a column advances as one. One that would end on
+    an ally is not, until that ally has.
+    """
+    view, courses = table.view, dict[str, Course]()
+    units = left = [view.unit(id) for id in orders]
     field = replace(view.field_ahead, making_way=True) if units[1:] else view.field_ahead
-    left, moved, behind = list(units), set[str](), dict[str, str]()
-    while left:
-        judged.refused = []
-        for unit in (unit for unit in left if unit.id not in behind or behind[unit.id] in moved):
+    refused, behind = dict[str, Refusal](), dict[str, str]()
+    while len(refused) < len(left):
+        for unit in left:
+            if unit.id in refused or (unit.id in behind and behind[unit.id] not in courses):
+                continue
             try:
                 if now:
                     require_turn(view, unit)
-                require_afoot(unit, units, order)
+                require_afoot(unit, units, orders[unit.id])
                 whole = finish or (unit.ready is not None and unit.id not in view.due)  # a readied move is one order
-                course = await moving.plan(table, view, field, unit, order, finish=whole)
-                judged.courses.append(require_complete(course) if now else course)
-                field = field_after(field, [course])
-                moved.add(unit.id)
+                course = await moving.plan(table, view, field, unit, orders[unit.id], finish=whole)
+                courses[unit.id] = require_complete(course) if now else course
+                field, refused = field_after(field, [course]), {}
             except Crowded as crowded:
                 behind[unit.id] = crowded.by
             except Refusal as refusal:
-                judged.refused.append((unit, refusal))
-        if len(judged.refused) == len(left):
-            break
-        if moved.isdisjoint(unit.id for unit in left):  # nobody else will make way, so those behind are told why
+                refused[unit.id] = refusal
+        if not any(unit.id in courses for unit in left):  # nobody else will make way, so those behind are told why
             field, behind = replace(field, making_way=False), {}
-        left = [unit for unit in left if unit.id not in moved]
+        left = [unit for unit in left if unit.id not in courses]
+    judged = Judged(list(courses.values()), [(unit, refused[unit.id]) for unit in left])
     if not judged.courses:
         raise _nobody(judged.refused)
     return judged

@@ -11,7 +11,7 @@ from bot.referee.words.no_gm import without_gm
 from bot.referee.words.text import bold, named
 from rules.answers import Course, Flight
 from rules.battle.events import AttendanceSet
-from rules.battle.moves import field_after, fly_together, judge, turns_spent
+from rules.battle.moves import field_after, fly_together, require_allowed, require_no_giveaway, turns_spent
 from rules.battle.sight.scouting import Witnesses, journey_of, may_stop_on_sight, stopped_on_sight
 from rules.battle.undoing import takeback
 from rules.battle.units import Person, Purpose, Unit
@@ -35,9 +35,13 @@ class Move:
 
 
 async def plan(sitting: Sitting, view: View, field: Field, unit: Unit, order: str, *, finish: bool = True) -> Course:
-    searches = unit.active and view.system.searches(view.field_ahead, order)  # read once for a whole group
-    effort = view.system.effort_to_plan(field, unit.piece, order) if searches else "light"
-    return await sitting.search(effort, judge, view, unit, order, finish=finish, field=field)
+    """`field` is the view's own; for a member of a group, after the moves of those before it."""
+    require_allowed(view, unit, order)
+    system = view.system
+    searches = system.searches(view.field_ahead, order)  # read once for a whole group
+    effort = system.effort_to_plan(field, unit.piece, order) if searches else "light"
+    course = await sitting.search(effort, system.plan, field, unit.piece, order, finish=finish)
+    return require_no_giveaway(view, unit, course)
 
 
 async def swerve(sitting: Sitting, field: Field, piece: Piece) -> Course | None:

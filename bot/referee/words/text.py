@@ -17,6 +17,7 @@ _LIVE = re.compile(r"@(?=everyone|here|[!&]?\d)|:(?=//)|discord(?=\.gg|(?:app)?\
 COMMAND_START = r"(?<![^\s(])/(?=[a-z]{2})"
 _COMMAND = re.compile(COMMAND_START)
 _QUOTED_OR_COMMAND = re.compile(r"(“[^”]*”)|(?<![^\s(])\\(?=/)")
+_ONLY_WORDS = re.compile(r"[a-zA-Z][a-zA-Z0-9 ,-]*\.?")  # as most texts are, with nothing in them to escape
 _FENCE = "```"
 NAMED = re.compile(r"(?<!\\)<@(?P<id>\d+)\|(?P<name>[^>]*)>")
 EMOJI = re.compile(r"<a?(?P<emoji>:\w{1,32}:)\d{1,20}>")
@@ -29,6 +30,8 @@ _FORGOTTEN_FIRST = re.compile(rf"(^[^\w\n>*]*|[.!?] ){FORGOTTEN}", re.MULTILINE)
 
 def plain(text: str) -> str:
     """Text that shows as it is: it cannot format, link or mention."""
+    if _ONLY_WORDS.fullmatch(text):
+        return text
     escaped = _MARKUP.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", text)
     escaped = _COMMAND.sub(r"\\/", _LIST_NUMBER.sub(r"\1\\.", escaped))
     return _LIVE.sub(lambda found: found[0] + _ZERO_WIDTH, escaped)

@@ -45,8 +45,8 @@ async def column(game, *more):
 
 async def test_a_column_that_is_listed_from_the_rear_is_judged_no_more_than_twice_over(game, monkeypatch):
     await column(game)
-    judged, judge = [], moving.judge
-    monkeypatch.setattr(moving, "judge", lambda *given, **more: judged.append(given) or judge(*given, **more))
+    judged, plan = [], moving.plan
+    monkeypatch.setattr(moving, "plan", lambda *given, **more: judged.append(given) or plan(*given, **more))
     moved = await game("/move unit:red order:s 1")
     assert sorted(unit["at"] for unit in moved["units"]) == [f"C{row}" for row in range(2, 10)]
     assert len(judged) <= 16
