@@ -188,11 +188,14 @@ class Masks:
     def _clear_of(self, bodies: Iterable[Body]) -> Mask:
         """A crowd is asked about for each of its units, so the sums are written out."""
         clear, ground, (xs, ys, zs) = np.ones(self.box.shape, bool), self.ground, self.box
-        coordinates, back = ground.lattice.coordinates, ground.space - 1
+        coordinates, back, (depth, height, width) = ground.lattice.coordinates, ground.space - 1, clear.shape
         for piece, space in bodies:
             x, y = coordinates(piece.pose.cell)
             x, y, z = x - xs.start, y - ys.start, piece.pose.altitude // ground.altitude_step - zs.start
-            if x + space > 0 and y + space > 0 and z + space > 0:
+            if space == 1 and not back:
+                if 0 <= x < width and 0 <= y < height and 0 <= z < depth:
+                    clear[z, y, x] = False
+            elif x + space > 0 and y + space > 0 and z + space > 0:
                 clear[max(z - back, 0) : z + space, max(y - back, 0) : y + space, max(x - back, 0) : x + space] = False
         return clear
 

@@ -207,7 +207,7 @@ def _fastest(outset: Outset, goal: Goal, box: Box, rounds: int, progress: _Progr
     """Nothing, if that many rounds are too few."""
     move = MoveSearch.first(outset, box, lasting=True)
     aim = Aim(move.arena, goal, outset.cube[2])
-    if not aim.positions(None):
+    if not aim.arrivals:
         return []
     arrives = aim.target(None)
     for swept, following in _rounds(move, rounds, progress):

@@ -121,7 +121,7 @@ def may_arrive(arena: Arena, outset: Outset, goal: Goal) -> bool:
     if all(ground.lattice.distance(outset.position.cell, cell) > most.across for cell in goal.cells(ground)):
         return False
     legs = [leg for start in outset.starts for leg in start.mover.repertoire]
-    wanted, here = Aim(arena, goal, None).positions(None), whole(arena.frame.only(*outset.cube))
+    wanted, here = Aim(arena, goal, None).arrivals, whole(arena.frame.only(*outset.cube))
     rings = flood(leg_shifts(arena, legs), here, wanted, max(most) + 1)
     return any(ring & wanted for ring in rings)
 

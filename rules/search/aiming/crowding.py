@@ -6,14 +6,14 @@ The nearest of the endings that they leave would scatter a crowd over many level
 from rules.search.aiming.leads import Lead, lead_of
 from rules.search.aiming.scent import Scent
 from rules.search.sweeping.bitboards import joined
-from rules.search.sweeping.bounds import top_level, walks
+from rules.search.sweeping.bounds import farthest, top_level, walks
 
 
 def lead_past_allies(lead: Lead) -> Lead | None:
     """None unless they hold it up, or if only a look ahead can find a way past them."""
-    if not lead.rounds or not (alone := lead.if_alone()):
-        return None
     scent = lead.scent
+    if not (lead.rounds and farthest(scent.outset.starts) and (alone := lead.if_alone())):
+        return None
     taken = scent.farthest_along(joined(alone.endings.values()))[1] & ~scent.arena.vacant[0]
     if not (taken or lead.is_crowded):
         return None

@@ -201,9 +201,20 @@ class Aim:
 
     def closest(self, positions: int) -> tuple[int, int]:
         """The same number, and all the positions that are so near."""
+        if there := positions & self._in_place:
+            return 0, there
         frame = self._arena.frame
         least = int(self._distance[frame.unpack(positions)].min())
         return least, positions & frame.pack(self._distance == least)
+
+    @cached_property
+    def _in_place(self) -> int:
+        return self._arena.frame.pack(self._distance == 0)
+
+    @cached_property
+    def arrivals(self) -> int:
+        """The positions that arrive, or would at some facing."""
+        return self.positions(None)
 
     def _least(self, facing: str, places: Places) -> Miss:
         mask, distance = self._arena.frame.unpack(whole(places)), self._distance_facing(facing)

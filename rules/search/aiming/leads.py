@@ -6,7 +6,7 @@ from functools import cached_property
 
 from rules.search.aiming.scent import Scent
 from rules.search.sweeping.arena import Arena
-from rules.search.sweeping.bitboards import Places, common, joined, whole
+from rules.search.sweeping.bitboards import Places, Stencil, common, joined, whole
 from rules.search.sweeping.bounds import farthest
 from rules.search.sweeping.countdown import Carried, fewest_moves
 from rules.search.sweeping.helms import Carry, Node
@@ -68,10 +68,12 @@ class Lead:
     def words(self) -> tuple[Word, ...] | None:
         """To the one farthest along the scent, and then the nearest. None if allies leave it no move after that."""
         move, (_, best) = self.move, self.scent.farthest_along(joined(self.endings.values()))
+        there = Stencil(best)
 
         def target(node: Node, places: Places) -> Places:
-            offset, bits = move.arena.safe(node, common(places, (0, best)))
-            return offset, bits and bits & self.endings.get(node.carry, 0) >> offset
+            if not (places := there.of(places))[1]:
+                return places
+            return common(move.arena.safe(node, places), (0, self.endings.get(node.carry, 0)))
 
         path = move.plainest(target, best)
         node, place = end_of(move, path)

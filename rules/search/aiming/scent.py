@@ -35,7 +35,7 @@ class Scent:
         self.outset, self.goal = outset, goal
         self.arena = shared_arena(outset.ground, box)
         self._aim = _aim_at(goal, self.arena)
-        self.wanted = self._aim.positions(None)
+        self.wanted = self._aim.arrivals
         shifts, most = leg_shifts(self.arena, free_legs(outset)), _FLOOD // self.arena.frame.size
         self._shifts, here = shifts, whole(self.arena.frame.only(*outset.cube))
         self.miss, self._ends = self._aim.closest(joined(flood(shifts, here, self.wanted, most)))

@@ -4,110 +4,56 @@ What it answers, and where it gives up, depend on the endings asked about and ne
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from dataclasses import replace
 from math import inf
 from threading import Lock
-from typing import NamedTuple
 
 from cachetools import LRUCache, cached
 
 from rules.board.same import Same
-from rules.search.sweeping.helms import Carry, Helms, Launch, Node, StepFan
+from rules.ground.masks import Box
+from rules.ground.passages import Ground
+from rules.search.sweeping.arena import Arena
+from rules.search.sweeping.helms import Carry, Node, StepFan
 from rules.search.sweeping.openings import OpenSteps
+from rules.search.sweeping.sharing import all_that_legs_depend_on
+from rules.search.sweeping.succession import Budgets, Cycle, Succession, may_end
 
 Carried = Mapping[Carry, int]  # the positions at which moves end, by what they leave to the next
 
 _Source = tuple[float, float, Node | StepFan]  # a step's price, the most left to spend before it, and who takes it
 
 _KEPT = 8
-_HELMS = 1_200
 _WORK = 160_000  # steps on small sets
 _BITS_A_STEP = 20_000
-
-
-class _Span(NamedTuple):
-    """The helms of one move, wherever it is made, with the most that each has left to spend; and what they carry on."""
-
-    left: dict[Node, float]
-    carries: frozenset[Carry]
-
-
-class _Moves:
-    """The moves that can follow one another in an arena, with no regard to positions."""
-
-    def __init__(self, steps: OpenSteps) -> None:
-        self.steps = steps
-        self._helms = Helms(lasting=True, goings=steps.arena.goings)
-        self._spans: dict[Carry, _Span] = {}
-
-    def launches(self, carry: Carry) -> list[tuple[Launch, int]]:
-        """Each with the positions at which it can be made."""
-        footings = self.steps.arena.footings.items()
-        return [(each, where[0]) for footing, where in footings for each in self._helms.next_round(carry, footing)]
-
-    def closure(self, carries: Iterable[Carry]) -> frozenset[Carry] | None:
-        """Those and all that can come after them. None if that makes too many helms."""
-        found = set(carries)
-        pending, helms = [*found], set[Node]()
-        while pending:
-            span = self.span(pending.pop())
-            helms.update(span.left)
-            if len(helms) > _HELMS:
-                return None
-            pending += span.carries - found
-            found |= span.carries
-        return frozenset(found)
-
-    def span(self, carry: Carry) -> _Span:
-        """It is cut short once it has too many helms."""
-        if carry not in self._spans:
-            steps, left = self.steps, dict[Node, float]()
-            pending: dict[float, list[Node]] = defaultdict(list)
-            for launch, _ in self.launches(carry):
-                pending[launch.budget].append(launch.node)
-            while pending and len(left) <= _HELMS:
-                for node in pending[most := max(pending)]:
-                    if node not in left and len(left) <= _HELMS:
-                        left[node], (free, fans) = most, steps[node]
-                        for some in (free, *(steps.fans[fan] for fan in fans)):
-                            for price, to, _, _ in some:
-                                if price <= most and to not in left:
-                                    pending[most - price].append(to)
-                del pending[most]
-            self._spans[carry] = _Span(left, frozenset(node.carry for node in left if _may_end(node)))
-        return self._spans[carry]
 
 
 class _Countdown:
     """Each round is swept when it is first needed. Only the arena's own units are in the way."""
 
-    def __init__(self, moves: _Moves, carries: frozenset[Carry], goal: int) -> None:
-        self._arena = moves.steps.arena
-        self._rounds: list[Carried] = [dict.fromkeys(carries, goal)]
+    def __init__(self, cycle: Cycle, goal: int, steps: Same[OpenSteps]) -> None:
+        self._arena, self._launches, self._left = steps.thing.arena, cycle.launches, cycle.left
+        self._rounds: list[Carried] = [dict.fromkeys(cycle.launches, goal)]
         self._known = dict(self._rounds[0])
         self._work, self._lock = _WORK, Lock()
-        self._launches = {carry: moves.launches(carry) for carry in carries}
-        self._left: dict[Node, float] = {}
-        for carry in carries:
-            for node, left in moves.span(carry).left.items():
-                self._left[node] = max(left, self._left.get(node, 0))
-        self._endings = [node for node in self._left if _may_end(node)]
+        self._endings = list(filter(may_end, self._left))
         self._into: dict[Node, list[tuple[int, int, list[_Source]]]] = defaultdict(list)
-        self._takers: dict[Node | StepFan, list[Node]] = defaultdict(list)
-        self._index(moves.steps)
+        self._takers: dict[Node | StepFan, list[tuple[Node, Budgets]]] = defaultdict(list)
+        self._index(steps.thing)
 
     def _index(self, steps: OpenSteps) -> None:
         """A helm's free steps are filed under the helm, and the others under their fan."""
-        for node in self._left:
-            self._takers[node].append(node)
-            for fan in steps[node][1]:
-                self._takers[fan].append(node)
+        for taker in self._left.items():
+            for source in (taker[0], *steps[taker[0]][1]):
+                self._takers[source].append(taker)
         alike: dict[tuple[Node, int, int], list[_Source]] = defaultdict(list)
         for source, takers in self._takers.items():
-            left = max(self._left[node] for node in takers)
-            for price, to, open_at, delta in steps.fans[source] if isinstance(source, StepFan) else steps[source][0]:
-                if price <= left:  # steps cost nothing where the helm counts its own budget
-                    alike[to, delta, open_at].append((price * (left < inf), left, source))
+            if some := steps.fans[source] if isinstance(source, StepFan) else steps[source][0]:
+                left = max([budgets.most for _, budgets in takers])
+                for price, to, open_at, delta in some:
+                    if price <= left:  # steps cost nothing where the helm counts its own budget
+                        alike[to, delta, open_at].append((price * (left < inf), left, source))
         for (to, delta, open_at), sources in alike.items():
             self._into[to].append((delta, open_at, sources))
 
@@ -143,10 +89,13 @@ class _Countdown:
     def _sweep_back(self, last: dict[Node, int]) -> dict[Node, dict[float, int]]:
         """For each helm that a move begins with, and each cost, the positions from which that is enough."""
         layers: dict[Node, dict[float, int]] = {each.node: {} for some in self._launches.values() for each, _ in some}
-        pending: dict[float, dict[Node | StepFan, int]] = defaultdict(dict)
+        steps: dict[float, dict[Node | StepFan, int]] = defaultdict(dict, {0: {**last}})
+        waiting: dict[float, dict[Node, int]] = defaultdict(dict)
         seen, into = dict.fromkeys(self._left, 0), self._into
-        cost, arrived = 0.0, last
-        while True:
+        while steps or waiting:
+            cost = min([*steps, *waiting])
+            self._take(steps.pop(cost, {}), cost, waiting)
+            arrived = waiting.pop(cost, {})
             for node, bits in arrived.items():
                 if (met := bits | seen[node]) == seen[node]:
                     continue
@@ -158,37 +107,30 @@ class _Countdown:
                     if moved := moved & open_at if open_at else moved:
                         for price, most, source in sources:
                             if cost + price <= most:
-                                layer = pending[cost + price]
+                                layer = steps[cost + price]
                                 layer[source] = layer[source] | moved if source in layer else moved
             self._work -= sum([3 + len(into[node]) for node in arrived]) * (1 + self._arena.frame.size // _BITS_A_STEP)
-            if not pending:
-                return layers
-            cost = min(pending)
-            arrived = self._taken(pending.pop(cost), cost)
+        return layers
 
-    def _taken(self, steps: dict[Node | StepFan, int], cost: float) -> dict[Node, int]:
-        """By the helms that take those steps and can have so much left."""
-        arrived: dict[Node, int] = {}
+    def _take(self, steps: dict[Node | StepFan, int], cost: float, waiting: dict[float, dict[Node, int]]) -> None:
+        """Each helm that takes one of those steps waits for the least that it can have left and that is enough."""
         for source, bits in steps.items():
-            for node in self._takers[source]:
-                if cost <= self._left[node]:
+            for node, budgets in self._takers[source]:
+                if (enough := budgets[cost]) is not None:
+                    arrived = waiting[enough]
                     arrived[node] = arrived[node] | bits if node in arrived else bits
-        return arrived
-
-
-def _may_end(node: Node) -> bool:
-    return node.ending.kind not in ("short", "risky")
 
 
 def fewest_moves(endings: Carried, goal: int, steps: OpenSteps) -> tuple[int, Carried] | None:
     """How many more any of the endings needs to end at the goal, and those that need no more. None if it gives up."""
-    moves = _moves(Same(steps))
-    return _countdown(moves, closure, goal).soonest(endings) if (closure := moves.closure(endings)) else None
+    cycle = _succession(replace(steps.arena.ground, bodies=()), steps.arena.frame.box).cycle(endings)
+    return _countdown(cycle, goal, Same(steps)).soonest(endings) if cycle else None
 
 
-@cached(LRUCache(_KEPT), lock=Lock())
-def _moves(steps: Same[OpenSteps]) -> _Moves:
-    return _Moves(steps.thing)
+@cached(LRUCache(_KEPT), all_that_legs_depend_on, Lock())
+def _succession(ground: Ground, box: Box) -> Succession:
+    """On the empty board, so that it outlasts the quarry's moves."""
+    return Succession(OpenSteps(Arena(ground, box)))
 
 
 _countdown = cached(LRUCache(_KEPT), lock=Lock())(_Countdown)

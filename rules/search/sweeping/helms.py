@@ -76,9 +76,12 @@ class Carry(NamedTuple):
 
 
 class Node:
-    """A merged helm, less its budget where the mover can spare that. A `risky` one lies beyond a risky step."""
+    """A merged helm, less its budget where the mover can spare that. A `risky` one lies beyond a risky step.
 
-    __slots__ = ("_carry", "_edges", "_fans", "ending", "facing", "graph", "helm", "risky")
+    Its `sources` have an edge to it, of the nodes whose edges have been asked for.
+    """
+
+    __slots__ = ("_carry", "_edges", "_fans", "ending", "facing", "graph", "helm", "risky", "sources")
 
     def __init__(self, graph: "Graph", helm: Hashable, risky: bool) -> None:
         self.graph = graph
@@ -86,6 +89,7 @@ class Node:
         self.risky = risky
         self.ending = graph.mover.ending(helm)
         self.facing = "any" if graph.mover.faces_freely else graph.mover.facing(helm)
+        self.sources: list[Node] = []
         self._edges: tuple[list[Edge], list[Edge]] | None = None
         self._fans: list[StepFan] | None = None
         self._carry: Carry | None = None
@@ -100,6 +104,8 @@ class Node:
         """Those that cost nothing, and the others from the cheapest up."""
         if self._edges is None:
             edges = sorted(self.graph.leaving(self), key=lambda edge: edge.cost)
+            for to in {edge.to for edge in edges}:
+                to.sources.append(self)
             self._edges = [edge for edge in edges if not edge.cost], [edge for edge in edges if edge.cost]
         return self._edges
 

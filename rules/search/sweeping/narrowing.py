@@ -84,7 +84,8 @@ class Narrowing:
         """The ranks of a part's endings as far as `worst`, the best first."""
         positions = union(ends(*each) for each in part.survey(None).reached.items())
         ranked = self.ranks_in(part, ranks)[part.arena.frame.unpack(positions)]
-        return list(np.unique(ranked[ranked <= worst]).tolist())
+        ranked = np.sort(ranked[ranked <= worst])
+        return list(ranked[np.diff(ranked, prepend=ranked[:1] - 1) > 0].tolist())
 
     def _near(self, values: NDArray[Any]) -> NDArray[Any]:
         return cropped(values, self.whole.arena.frame.box, self._box)

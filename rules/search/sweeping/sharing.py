@@ -65,12 +65,12 @@ def _common(ground: Ground, box: Box) -> OpenSteps:
     return _kept(ground, box)
 
 
-def _all_that_legs_depend_on(ground: Ground, box: Box) -> Hashable:
+def all_that_legs_depend_on(ground: Ground, box: Box) -> Hashable:
     enemies = tuple(bulk_of(body, ground.altitude_step) for body in ground.others)
     areas = tuple(ground.hazards), tuple(ground.difficult_areas)
     return ground.terrain, box, ground.space, ground.tall, ground.opened, enemies, areas
 
 
-@cached(LRUCache(_ARENAS), _all_that_legs_depend_on, Lock())
+@cached(LRUCache(_ARENAS), all_that_legs_depend_on, Lock())
 def _kept(ground: Ground, box: Box) -> OpenSteps:
     return OpenSteps(Arena(ground, box))

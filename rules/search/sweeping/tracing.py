@@ -66,10 +66,8 @@ class Tracer:
         self._seeds = seeds
         self._hit = hit
         self._layers = layers
-        self._into: dict[Node, list[tuple[Node, Edge]]] = defaultdict(list)
-        for node in dict.fromkeys(node for layer in self._layers.values() for node in layer):
-            for edge in node.all_edges():
-                self._into[edge.to].append((node, edge))
+        self._met = set[Node]().union(*layers.values())
+        self._into: dict[Node, list[tuple[Node, Edge]]] = {}
         # By the fuss still to come, the cost so far and the helm.
         self._on_course: dict[tuple[int, float, Node], Places] = {}
 
@@ -93,6 +91,9 @@ class Tracer:
                 return fuss, beginnings
 
     def _sources(self, cost: float, node: Node, places: Places) -> Iterator[tuple[Node, Edge, Places]]:
+        if node not in self._into:
+            sources = [source for source in node.sources if source in self._met]
+            self._into[node] = [(source, edge) for source in sources for edge in source.all_edges() if edge.to is node]
         for source, edge in self._into[node]:
             layer = self._layers.get(cost - edge.cost)
             if layer and source in layer:
