@@ -11,7 +11,7 @@ from itertools import islice
 from benchmarks.painting import jpeg, riverside
 from bot.scenes.shot import Shot
 from bot.scenes.staging import stage
-from renders.drawing.cache import base_layer, original, sprite, terrain_tile, texture, wording
+from renders.drawing.cache import base_layer, clear_all
 from renders.files.art import read_background
 from renders.files.encoding import encode, stacked
 from renders.picture import draw, render
@@ -80,8 +80,7 @@ def measure(title: str, battle: Battle, focus: str | None, art: Mapping[str, Art
         return render(stage(view, shot, art)[0])
 
     posts = moves(battle, focus)
-    for shelf in sprite, wording, texture, terrain_tile, original, base_layer:
-        shelf.clear()
+    clear_all()
     cold = _timed(partial(drawn, *next(posts)))
     for post in islice(posts, min(maps, 2 * len(battle.units))):
         drawn(*post)

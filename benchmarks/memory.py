@@ -15,12 +15,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
+from functools import partial
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import psutil
+
+from storage.commit import image_id
 
 MOST = 500e6
 _BOT = "import sys, benchmarks.memory as it; it.play_as_the_bot(sys.argv[1:])"
@@ -64,34 +67,42 @@ def art(name: str, side: int, **saved: object) -> Case:
     return Case(f"/battle new system:5e size:200x200\n/battle background file:{name} size:200x200\n/map", {name: save})
 
 
-def long_export(path: Path) -> None:
-    """A short battle's export, with its last move logged again and again up to the size of an import."""
+def export(path: Path, log_bytes: int = 0, pictures: int = 0) -> None:
+    """A short battle's export, with its last move logged again and again, and with more art of 24 MB a piece."""
     script = f"{sky('cubes', 'speed=6 maneuver=hover', 5, 'C9')}\n/move order:n 1\n/battle export"
     command = [sys.executable, "-c", _TERMINAL, "play", "--json", "--out", path.parent, "-"]
     played = subprocess.run(command, input=script.encode(), capture_output=True, check=True)
     with ZipFile(json.loads(played.stdout.splitlines()[-1])["file"]) as short:
         manifest, log = json.loads(short.read("battle.json")), short.read("log.jsonl").splitlines(keepends=True)
-    log += log[-1:] * (99 * 2**20 // len(log[-1]))
+    log += log[-1:] * (log_bytes // len(log[-1]))
+    art = {image_id(data): data for data in map(os.urandom, [24 * 2**20] * pictures)}
     with ZipFile(path, "w", ZIP_DEFLATED) as long:
-        long.writestr("battle.json", json.dumps(manifest | {"entries": len(log)}))
+        long.writestr("battle.json", json.dumps(manifest | {"entries": len(log), "art": list(art)}))
         long.writestr("log.jsonl", b"".join(log))
+        for id, data in art.items():
+            long.writestr(f"art/{id}", data)
 
 
 _FLOCK = sky("cubes", "speed=60 maneuver=good", 1000, "CV100", "CA90", "DA120")
-_WINGS = sky("vehicles", "mode=fly speed=200 maneuver=good", 5000, "CV100")
+_WINGS = sky("vehicles", "mode=fly speed=200 maneuver=good", 5000, "CV100", "DA110")
+_WHEELING = sky("vehicles", "mode=fly speed=120 maneuver=average", 5000, "CV100")
 _SWARM = army("cubes", "speed=6 maneuver=hover")
 _PARTY = army("5e", "speed=30", "/battle set option:fog value:sight")
 _WARM_UP = Case(sky("cubes", "speed=20 maneuver=good", 50, "C9"), together=("/reach unit:Roc",) * 2)
+_LONG_LOG = partial(export, log_bytes=99 * 2**20)
 CASES = {
     "idle": Case("/battle new system:cubes"),
     "reach": Case(f"{_FLOCK}\n/reach unit:Roc side_view:True"),
     "group's reach": Case(f"{_FLOCK}\n/reach unit:red"),
     "threats": Case(f"{_FLOCK}\n/threats unit:Roc"),
-    "route": Case(f"{_WINGS}\n/route to:GR1"),
+    "route": Case(f"{_WINGS}\n/route unit:Roc to:GR1"),
+    "auto": Case(f"{_WINGS}\n/plan unit:Roc order:auto"),
     "two searches": Case(_WINGS, together=("/reach unit:Roc", "/plan unit:Roc order:to DZ70")),
     "replay": Case(_SWARM + "\n/move unit:blue order:up 1" * 10 + "\n/replay rounds:10"),
     "fog": Case(f"{_PARTY}\n@ann /move unit:Ants order:n 3\n@ann /map focus:all"),
-    "import and export": Case("/battle import file:long.zip\n/battle export\n/map round:0", {"long.zip": long_export}),
+    "many ways to turn": Case(f"{_WHEELING}\n/battle set option:max_turn value:square\n/reach unit:Roc"),
+    "import and export": Case("/battle import file:long.zip\n/battle export\n/map round:0", {"long.zip": _LONG_LOG}),
+    "import of art": Case("/battle import file:art.zip", {"art.zip": partial(export, pictures=4)}),
     "JPEG": art("map.jpg", 10_000),
     "PNG": art("map.png", 10_000, compression=1),
     "WebP": art("map.webp", 10_000, effort=0),
@@ -136,7 +147,7 @@ def play_as_the_bot(names: list[str]) -> None:
     async def main() -> None:
         with Workers() as workers, Workers(1) as painter, TemporaryDirectory() as folder:
             async with await Store.open(Path(folder, "bot.db")) as store:
-                referee = Referee(store, workers=workers.run, make_room=workers.make_room, painter=painter.run)
+                referee = Referee(store, workers=workers.run, painter=painter.run, pools=(workers, painter))
                 await play_case(referee, _WARM_UP, Path())
                 await asyncio.gather(*(play_case(referee, CASES[name], Path(name)) for name in names))
 

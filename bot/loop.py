@@ -5,6 +5,8 @@ import sys
 from collections.abc import Coroutine
 from typing import Any
 
+from bot.memory import share_one_heap
+
 if sys.platform == "win32":
     from asyncio import run
 else:
@@ -16,6 +18,7 @@ _THREAD_SLICE = 0.001  # seconds; while a file is worked on in a thread, the loo
 
 def run_bot(main: Coroutine[Any, Any, None]) -> None:
     """Call it after the imports, which the garbage collector then never looks through again."""
+    share_one_heap()
     gc.freeze()
     gc.set_threshold(_YOUNG_OBJECTS)
     sys.setswitchinterval(_THREAD_SLICE)

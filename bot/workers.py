@@ -10,16 +10,21 @@ import socket
 import struct
 import threading
 import traceback
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
+from time import process_time
 from typing import Any, Self, TypeVar
 
+from bot.memory import give_back
+
 T = TypeVar("T")
+InWorker = Callable[..., Awaitable[Any]]
 
 log = logging.getLogger(__name__)
 
 _LENGTH = struct.Struct("Q")  # goes before each message
+_LARGE_JOB = 0.06  # seconds of processor time; a job that takes less cannot have used much memory
 
 
 class WorkerDied(Exception):
@@ -132,6 +137,7 @@ class _Search:
     channel: int
     person: int | None
     slow: bool
+    alone: bool
     admitted: asyncio.Event = field(default_factory=asyncio.Event)
 
     def shares_with(self, other: "_Search") -> bool:
@@ -142,6 +148,7 @@ class Rota:
     """Who gets the next worker. No channel or person has two, and whoever has just had one goes to the back.
 
     Slow searches leave a worker for the others, if there are several. That also bounds the memory that they take.
+    A job that needs the memory of all the workers runs `alone`.
     """
 
     def __init__(self, workers: int) -> None:
@@ -150,9 +157,11 @@ class Rota:
         self._running: list[_Search] = []
 
     @asynccontextmanager
-    async def turn(self, channel: int, person: int | None, *, slow: bool = False) -> AsyncIterator[None]:
+    async def turn(
+        self, channel: int, person: int | None, *, slow: bool = False, alone: bool = False
+    ) -> AsyncIterator[None]:
         """Wait until a worker is free for this search, and keep it for the block."""
-        search = _Search(channel, person, slow)
+        search = _Search(channel, person, slow, alone)
         self._waiting.append(search)
         try:
             self._admit()
@@ -169,8 +178,12 @@ class Rota:
                 self._waiting.remove(search)
                 self._running.append(search)
                 search.admitted.set()
+            elif search.alone and not any(each.slow for each in self._running):
+                return  # it has only quick ones to wait for, so long as no more start
 
     def _may_join(self, search: _Search) -> bool:
+        if any(each.alone for each in (search, *self._running)):
+            return not self._running
         slow = sum(each.slow for each in (search, *self._running))
         return slow <= self._most_slow and not any(map(search.shares_with, self._running))
 
@@ -187,7 +200,10 @@ def _work(line: socket.socket) -> None:
     line.setblocking(True)
     with suppress(OSError), line.makefile("rb") as calls:
         while length := calls.read(_LENGTH.size):
+            began = process_time()
             line.sendall(_framed(_answer(calls.read(*_LENGTH.unpack(length)))))
+            if process_time() - began > _LARGE_JOB:
+                give_back()
 
 
 def _answer(call: bytes) -> bytes:

@@ -13,7 +13,7 @@ from benchmarks.load.crowd import Seat
 from bot.courier import Courier
 from bot.referee.messages import Post
 from bot.referee.referee import Referee
-from bot.referee.sitting import InWorker
+from bot.workers import InWorker
 from storage.records import Outgoing
 from storage.store import Store
 

@@ -98,7 +98,7 @@ async def _serve(settings: Settings, token: str, workers: Workers, painter: Work
             store,
             workers=workers.run,
             worker_count=settings.search_workers,
-            make_room=workers.make_room,
+            pools=(workers, painter),
             painter=painter.run,
             shards=shards_of(settings),
         )

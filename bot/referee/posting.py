@@ -124,7 +124,8 @@ async def _picture(services: Services, row: Outgoing, letter: Letter) -> File | 
     if row.battle is None or not services.pictures:
         return None
     if letter.replay_to:
-        return await _or_report(replays.for_the_channel(services.store, row.battle, *letter.replay_to))
+        in_worker = partial(Sitting(services, row.channel, row.server, None).search, "slow")
+        return await _or_report(replays.for_the_channel(services.store, row.battle, *letter.replay_to, in_worker))
     if letter.view is None:
         return None
     images = partial(services.store.battles.image, row.battle)

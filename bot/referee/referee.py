@@ -2,7 +2,7 @@
 
 import asyncio
 import inspect
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from random import SystemRandom
@@ -19,14 +19,14 @@ from bot.referee.declaring.asking import Asking, offered
 from bot.referee.declaring.declare import COMMANDS, PRESSES, Value, read_button
 from bot.referee.declaring.forms import form_of, read_answers
 from bot.referee.messages import Answer, Caller, Post, Reply, Suggestion
-from bot.referee.sitting import InWorker, Services
+from bot.referee.sitting import Services
 from bot.referee.table import Table
 from bot.referee.turns import popcorn
 from bot.referee.words import errors, goals, wording
 from bot.referee.words.no_gm import without_gm
 from bot.referee.words.text import with_names
 from bot.scenes.pictures import Painter
-from bot.workers import Rota
+from bot.workers import InWorker, Rota, Workers
 from rules import limits
 from rules.dice.pools import Dice
 from rules.refusal import Refusal
@@ -57,14 +57,14 @@ class Referee:
         clock: Callable[[], datetime] = lambda: datetime.now(UTC),
         workers: InWorker | None = None,
         worker_count: int = 2,
-        make_room: Callable[[], None] = lambda: None,
+        pools: Sequence[Workers] = (),
         painter: Painter = asyncio.to_thread,
         shards: Shards = EVERY_SHARD,
         pictures: bool = True,
         commands_a_minute: int | None = limits.COMMANDS_A_MINUTE,
     ) -> None:
         rota = Rota(worker_count)
-        self.services = Services(store, dice or FairDice(), clock, workers, pictures, painter, rota, make_room)
+        self.services = Services(store, dice or FairDice(), clock, workers, pictures, painter, rota, pools)
         self._shards = shards
         self._pace = Pace(commands_a_minute)
         self._contended: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()

@@ -1,6 +1,5 @@
 """States of a battle's past, from its log, and which of them a replay shows."""
 
-import asyncio
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING
 from bot.files import File
 from bot.referee.documents import RECORD
 from bot.scenes.replay import MOST_BEATS, evenly, replay
+from bot.workers import InWorker
 from rules import limits
 from rules.battle import log
 from rules.battle.knowledge import SPECTATOR, Knowledge, Viewer
@@ -25,11 +25,11 @@ if TYPE_CHECKING:  # the workers read logs, and would pay for SQLAlchemy in memo
 LARGEST = 4 * 1024 * 1024  # well under Discord's limit, since phones load it on mobile data
 
 
-async def for_the_channel(store: "Store", battle: int, last: int, round: int) -> File | None:
+async def for_the_channel(store: "Store", battle: int, last: int, round: int, in_worker: InWorker) -> File | None:
     """As many rounds as a replay may have, up to that entry and round. None if nothing moved in them."""
     entries = await store.battles.log(battle, last)
-    views = await asyncio.to_thread(views_of, entries, SPECTATOR, round, limits.REPLAY_ROUNDS, MOST_BEATS)
-    return await replay(views, partial(store.battles.image, battle), LARGEST) if views[1:] else None
+    views = await in_worker(views_of, entries, SPECTATOR, round, limits.REPLAY_ROUNDS, MOST_BEATS)
+    return await replay(views, partial(store.battles.image, battle), LARGEST, in_worker) if views[1:] else None
 
 
 def views_of(entries: Iterable[Entry], viewer: Viewer, now: int, rounds: int, most: int) -> list[View]:

@@ -1,7 +1,7 @@
 """One piece of refereeing: the events decided and the lines told, to be saved together or not at all."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -11,11 +11,11 @@ from typing import Any, ParamSpec, TypeVar
 
 from greenback import await_, has_portal
 
+from bot.memory import give_back
 from bot.referee.documents import BATTLE, PREFERENCES, Letter, Preferences
 from bot.referee.messages import Button
 from bot.scenes.pictures import Painter
-from bot.workers import Rota
-from renders.files.art import needs_room
+from bot.workers import InWorker, Rota, Workers
 from rules.answers import Course
 from rules.battle.events import Event, Restored, TurnsSet, UnitsSet, fold
 from rules.battle.knowledge import Secret, Viewer, is_public, secret_of
@@ -35,7 +35,6 @@ from storage.store import Store
 
 P = ParamSpec("P")
 T = TypeVar("T")
-InWorker = Callable[..., Awaitable[Any]]
 
 _BREATH = 0.002  # seconds
 
@@ -51,7 +50,8 @@ class Services:
     pictures: bool = True
     painter: Painter = asyncio.to_thread
     rota: Rota = field(default_factory=lambda: Rota(1))
-    make_room: Callable[[], None] = lambda: None  # in memory, by stopping idle workers
+    pools: Sequence[Workers] = ()  # whose idle processes stop when a file needs their memory
+    one_upload: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 def _by_unit(lines: Sequence[Line], places: Mapping[str, int], moved: Collection[str]) -> list[Line]:
@@ -236,6 +236,8 @@ class Sitting:
     @property
     def asker(self) -> Person | None:
         """Whose share of the workers its searches take. What the clock sets off is the first GM's, or the host's."""
+        if not self.has_battle:
+            return None
         return self.battle.game.host if self.battle.game else next(iter(self.battle.gms), None)
 
     async def think(self, function: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
@@ -254,20 +256,21 @@ class Sitting:
             result: T = await self.services.workers(partial(function, *arguments, **options))
         return result
 
-    async def labour(self, function: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
-        """Work on a whole file, in a thread. It may take as much memory as a slow search, so it waits as one does."""
-        async with self._turn(slow=True):
-            return await asyncio.to_thread(function, *arguments, **options)
+    async def labour(self, work: Callable[[], T], *, large: bool = False) -> T:
+        """Work on a whole file, in a thread. It may take as much memory as a slow search, so it waits as one does.
 
-    async def decode(self, read: Callable[[bytes], T], upload: bytes) -> T:
-        """As `labour`, for a file with a picture in it. One that may take much memory has the idle workers' as well."""
-        async with self._turn(slow=True):
-            if await asyncio.to_thread(needs_room, upload):
-                self.services.make_room()
-            return await asyncio.to_thread(read, upload)
+        One that is `large` has the other processes' memory as well.
+        """
+        async with self._turn(slow=True, alone=large):
+            for pool in self.services.pools if large else ():
+                pool.make_room()
+            try:
+                return await asyncio.to_thread(work)
+            finally:
+                give_back()
 
-    def _turn(self, *, slow: bool) -> AbstractAsyncContextManager[None]:
-        return self.services.rota.turn(self.channel, self.asker.id if self.asker else None, slow=slow)
+    def _turn(self, **kind: bool) -> AbstractAsyncContextManager[None]:
+        return self.services.rota.turn(self.channel, self.asker.id if self.asker else None, **kind)
 
     async def breathe(self) -> None:
         """Let other tables in. An order to 200 units would otherwise hold the event loop for seconds."""

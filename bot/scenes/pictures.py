@@ -7,10 +7,9 @@ from functools import partial
 
 from cachetools import LRUCache
 
-from bot.files import File, Upload
+from bot.files import File
 from bot.scenes.shot import Shot
 from bot.scenes.staging import stage
-from renders.files.art import check_upload_size
 from renders.picture import render
 from renders.scene import Art, Scene
 from rules.battle.view import View
@@ -68,9 +67,3 @@ async def art_of(views: Sequence[View], images: ImageSource) -> dict[str, Art]:
             if len(data) <= _KEPT_BYTES:
                 _kept[id] = found[id]
     return found
-
-
-async def read_upload(upload: Upload) -> bytes:
-    """A file that is too big is refused before it is fetched."""
-    check_upload_size(upload.size)
-    return await upload.read()

@@ -1,6 +1,5 @@
 """Past views, as an animation in which each unit flies its course."""
 
-import asyncio
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -17,6 +16,7 @@ from bot.scenes.pictures import ImageSource, Painter, art_of
 from bot.scenes.shot import Shot
 from bot.scenes.staging import ground_of
 from renders.animation import Still, animate
+from renders.drawing.cache import clear_all
 from renders.drawing.pen import between
 from renders.scene import Art, Haze, Scene
 from rules.answers import Waypoint
@@ -31,13 +31,16 @@ _MOST_STEPS = 8
 _FIRST, _STEP, _LANDED, _LAST = 900, 110, 650, 2500  # milliseconds
 
 
-async def replay(views: Sequence[View], images: ImageSource, most_bytes: int, run: Painter = asyncio.to_thread) -> File:
+async def replay(views: Sequence[View], images: ImageSource, most_bytes: int, run: Painter) -> File:
     """`views` are the start and then each change, oldest first."""
     return await run(partial(_film, views, await art_of(views, images), most_bytes))
 
 
 def _film(views: Sequence[View], art: Mapping[str, Art], most_bytes: int) -> File:
-    drawn = animate(stills_of(views, art), most_bytes)
+    try:
+        drawn = animate(stills_of(views, art), most_bytes)
+    finally:
+        clear_all()  # a search worker draws it, and would hold a second set of the painter's caches
     return File(f"replay.{drawn.extension}", drawn.data, _alt_text(views))
 
 

@@ -112,3 +112,8 @@ texture = Shelf(6)
 terrain_tile = Shelf(6)
 original = Crate(14)
 base_layer = Shelf(12)
+
+
+def clear_all() -> None:
+    for shelf in sprite, wording, texture, terrain_tile, original, base_layer:
+        shelf.clear()

@@ -2,10 +2,12 @@
 
 import logging
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BytesIO
 from math import sqrt
 from threading import Lock
+from typing import Any
 
 from PIL import Image, ImageOps
 from PIL.JpegImagePlugin import JpegImageFile
@@ -19,7 +21,7 @@ _FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "GIF")
 _BACKGROUND_PIXELS = 8_000_000
 _BACKGROUND_SIDE = 4096
 _TOKEN_SIDE = 256
-_MODEST = 40 * 2**20  # bytes, decoded whole
+_MODEST = 30 * 2**20  # bytes, decoded whole
 _SMALL_FILE = 1_000_000
 _PNG_DEPTH = 24  # where its header gives the bits in a sample
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError)  # what Pillow's decoders raise
@@ -46,19 +48,17 @@ def check_upload_size(size: int) -> None:
 
 def read_background(data: bytes) -> Stored:
     """Transparent parts become the plain board."""
-    image = _read(data, _BACKGROUND_SIDE)
-    if image.mode == "RGBA":
-        flat = Image.new("RGB", image.size, palette.PAPER)
-        flat.paste(image, mask=image)
-        image = flat
-    file = BytesIO()
-    image.save(file, "JPEG", quality=88, subsampling=0)  # small blocks, so that fog can cut it finely
-    return Stored(file.getvalue(), *image.size)
+    with _shrinking(data, _BACKGROUND_SIDE) as small:
+        flat = small.flatten(background=palette.PAPER) if small.hasalpha() else small
+        # With no subsampling its blocks are small, so that fog can cut it finely.
+        return Stored(flat.jpegsave_buffer(Q=88, subsample_mode="off", keep="none"), flat.width, flat.height)
 
 
 def read_token(data: bytes) -> Stored:
     """A square from the middle of the picture, without any transparent margin."""
-    image = _read(data, 4 * _TOKEN_SIDE).convert("RGBA")
+    with _shrinking(data, 4 * _TOKEN_SIDE) as small:
+        sheer = small if small.hasalpha() else small.addalpha()
+        image = Image.frombytes("RGBA", (sheer.width, sheer.height), sheer.write_to_memory())
     image = ImageOps.fit(image.crop(image.getbbox()), (_TOKEN_SIDE, _TOKEN_SIDE), centering=(0.5, 0.3))
     file = BytesIO()
     image.save(file, "WEBP", quality=90)
@@ -96,10 +96,11 @@ def _opened(data: bytes) -> Image.Image:
     return image
 
 
-def _read(data: bytes, side: int) -> Image.Image:
-    """Upright, in RGB or RGBA, within the stored size, and with none of the file's metadata.
+@contextmanager
+def _shrinking(data: bytes, side: int) -> Iterator[Any]:
+    """A libvips image: upright, in sRGB, and within the stored size. It is decoded as the block uses it.
 
-    libvips shrinks a picture as it decodes it. Pillow would hold all of it, which for the largest WebP takes 1.6 GB.
+    libvips works on a few rows at a time. Pillow would hold them all, which for the largest WebP takes 1.6 GB.
     """
     import pyvips  # only here, since the processes that draw and search would pay for it in memory
 
@@ -114,18 +115,11 @@ def _read(data: bytes, side: int) -> Image.Image:
         with _ONE_AT_A_TIME:
             if image.mode == "CMYK" and "icc_profile" not in image.info:
                 data = _as_on_screen(image, longest)
-            small = pyvips.Image.thumbnail_buffer(
+            yield pyvips.Image.thumbnail_buffer(
                 data, longest, size="down", output_profile="srgb", option_string="fail_on=truncated"
             ).colourspace("srgb")
-            mode, size, pixels = (
-                "RGBA" if small.hasalpha() else "RGB",
-                (small.width, small.height),
-                small.write_to_memory(),
-            )
-            del small  # with it goes all that the decoder holds
     except (pyvips.Error, *_DAMAGE):
         raise Refusal("unreadable", "That picture is damaged or cut short. Save it again and upload that.") from None
-    return Image.frombytes(mode, size, pixels)
 
 
 def needs_room(upload: bytes) -> bool:

@@ -191,7 +191,7 @@ async def test_a_house_rule_cannot_take_a_search_past_its_memory(game, monkeypat
         /battle set option:max_turn value:square
         /unit add name:Roc at:AY51 facing:NE altitude:1000 stats:mode=fly speed=200 maneuver=average
     """)
-    assert names(160, (await game.refused("/reach", "limit")).text)
+    assert names(80, (await game.refused("/reach", "limit")).text)
     monkeypatch.setattr(limits, "SEARCH_BYTES", 2**20)
     assert "1 MB" in (await game.refused("/plan order:to AY80 facing N", "limit")).text
     await game("/plan order:f20")

@@ -1,12 +1,15 @@
 """What keeps the largest jobs small. benchmarks/memory.py measures them."""
 
+import asyncio
 import json
 from io import BytesIO
+from unittest.mock import Mock
 
 import pytest
 import pyvips
 from PIL import Image
 
+from bot.files import Upload
 from bot.referee.words.reach_words import ReachJson
 from bot.terminal.output import json_pieces
 from renders.files.art import read_background
@@ -71,3 +74,28 @@ def test_a_picture_that_must_be_held_whole_is_refused_by_its_kind(monkeypatch, d
 def test_a_picture_that_shrinks_as_it_is_read_has_no_such_limit(monkeypatch, format):
     monkeypatch.setattr(limits, "DECODED_BYTES", 1)
     assert read_background(saved(format)).width == 100
+
+
+async def test_an_upload_is_not_fetched_until_the_one_before_it_has_been_read(game):
+    data, steps, uploads = saved("PNG"), [], []
+
+    async def fetch():
+        steps.append("asked")
+        await asyncio.sleep(0.05)
+        steps.append("fetched")
+        return data
+
+    for name in "ann", "bob":
+        await game(f"!channel {name}\n@{name} /battle new system:5e")
+        values = {"file": Upload("map.png", len(data), fetch)}
+        uploads.append(game.referee.run(game.caller(name), "battle background", values))
+    assert not any(reply.refusal for reply in await asyncio.gather(*uploads))
+    assert steps == ["asked", "fetched"] * 2
+
+
+@pytest.mark.parametrize(("side", "stops"), [(100, 0), (3_000, 1)])
+async def test_idle_processes_stop_only_for_a_picture_that_needs_their_memory(game, side, stops):
+    await game.restart(pools=[pool := Mock()])
+    Image.new("P", (side, side)).save(game.folder / "map.gif")  # 4 bytes a pixel, so 0.04 and 36 MB
+    await game("/battle new system:5e\n/battle background file:map.gif")
+    assert pool.make_room.call_count == stops

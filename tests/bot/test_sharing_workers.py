@@ -28,14 +28,14 @@ class Searches:
     def __init__(self, workers):
         self.rota, self.running, self.tasks = Rota(workers), [], {}
 
-    async def start(self, *names, slow=False):
+    async def start(self, *names, **kind):
         for name in names:
-            self.tasks[name] = asyncio.create_task(self._search(name, slow))
+            self.tasks[name] = asyncio.create_task(self._search(name, kind))
         await settle()
 
-    async def _search(self, name, slow):
+    async def _search(self, name, kind):
         channel, person = name.split()[:2]
-        async with self.rota.turn(channel, person, slow=slow):
+        async with self.rota.turn(channel, person, **kind):
             self.running.append(name)
             await asyncio.Event().wait()
 
@@ -68,6 +68,18 @@ async def test_whoever_has_just_had_the_worker_goes_to_the_back():
         served += searches.running
         await searches.end(served[-1])
     assert served == ["a ann 1", "c cat", "d dan", "a ann 2", "b ann 3"]
+
+
+async def test_a_job_that_runs_alone_lets_others_pass_only_while_a_slow_search_is_ahead_of_it():
+    searches = Searches(2)
+    await searches.start("a ann", slow=True)
+    await searches.start("b bob", slow=True, alone=True)
+    await searches.start("c cat", "d dan")
+    served = [list(searches.running)]
+    for name in "a ann", "c cat", "b bob":
+        await searches.end(name)
+        served.append(list(searches.running))
+    assert served == [["a ann", "c cat"], ["c cat"], ["b bob"], ["d dan"]]
 
 
 async def test_slow_searches_leave_a_worker_free_unless_there_is_only_one():

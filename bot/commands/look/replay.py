@@ -1,5 +1,6 @@
 """`/replay`: the last rounds, animated."""
 
+from functools import partial
 from typing import Annotated
 
 from bot.commands.options import Public
@@ -33,7 +34,7 @@ async def show_replay(
     told = f"rounds {views[0].round} to {last}" if views[0].round < last else f"round {last}"
     text = f"{bold(view.name)} · replay of {'the moves so far' if view.options.turns == 'free' else told}"
     most = min(LARGEST, table.caller.attachment_limit)
-    film = await replay(views, table.image, most, table.labour) if table.services.pictures else None
+    film = await replay(views, table.image, most, partial(table.search, "slow")) if table.services.pictures else None
     if public:
         table.publish(text, film)
     return Reply(text, film)

@@ -14,9 +14,8 @@ from bot.referee.declaring.declare import About, Who, command
 from bot.referee.messages import Reply
 from bot.referee.table import Table
 from bot.referee.words.text import code
-from bot.scenes.pictures import read_upload
 from bot.scenes.shot import Shot
-from renders.files.art import Stored, read_background
+from renders.files.art import Stored, check_upload_size, read_background
 from renders.files.vtt import Vtt, is_vtt, read_vtt
 from rules.battle.events import BackgroundSet, BoardSet
 from rules.battle.state import Background, Battle
@@ -54,12 +53,12 @@ async def background(
     if walls == "remove" or (clear and not keep):
         _remove_walls(table)
     if file:
-        data = await read_upload(file)
-        if is_vtt(file.name, data):
-            vtt = await table.decode(partial(read_vtt, windows=windows is not False), data)
-            advice = await _lay_vtt(table, vtt, cells, shift, keep=keep)
+        check_upload_size(file.size)
+        read = await table.read_file(file, partial(_read_map, file.name, windows=windows is not False))
+        if isinstance(read, Vtt):
+            advice = await _lay_vtt(table, read, cells, shift, keep=keep)
         else:
-            advice = await _lay_picture(table, file.name, data, cells, shift, keep=keep)
+            advice = await _lay_picture(table, file.name, read, cells, shift, keep=keep)
     elif table.battle.background and clear:
         table.emit(BackgroundSet(None))
         table.announce("The background is gone.")
@@ -72,11 +71,14 @@ async def background(
     return table.done(advice)
 
 
+def _read_map(name: str, data: bytes, *, windows: bool) -> Vtt | Stored:
+    return read_vtt(data, windows=windows) if is_vtt(name, data) else read_background(data)
+
+
 async def _lay_picture(
-    table: Table, name: str, data: bytes, cells: fitting.Size | None, shift: fitting.Shift | None, *, keep: bool
+    table: Table, name: str, picture: Stored, cells: fitting.Size | None, shift: fitting.Shift | None, *, keep: bool
 ) -> str:
-    picture, board = await table.decode(read_background, data), table.battle.board
-    pixels = (picture.width, picture.height)
+    board, pixels = table.battle.board, (picture.width, picture.height)
     named = None if cells else fitting.size_in_name(name, pixels, board.grid)
     size = cells or named
     if box := _same_place(table.battle, size, pixels):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from typing import Annotated
 
@@ -17,6 +18,8 @@ from rules.battle.state import Battle
 from rules.names import counted, fold
 from storage.packed import PackedLog
 
+_MUCH_ART = 30 * 2**20  # bytes
+
 
 @command("battle export", "", needs=Needs.ANY_BATTLE)
 async def export(table: Table) -> Reply:
@@ -25,11 +28,12 @@ async def export(table: Table) -> Reply:
     battle, log = table.battle, await table.store.battles.log(table.stored.id, table.stored.entries)
     if not table.is_gm:
         battle = known.known_battle(battle, table.viewer)
-        log = await table.labour(PackedLog, known.known_log(log, table.view))
-    used = await table.labour(packing.art_in, chain([BATTLE.write(battle)], (entry.document for entry in log)))
+        log = await table.labour(partial(PackedLog, known.known_log(log, table.view)))
+    used = await table.labour(partial(packing.art_in, chain([BATTLE.write(battle)], (each.document for each in log))))
     art = {id: data for id in used if (data := await table.image(id))}
     most = min(table.caller.attachment_limit, limits.IMPORT_BYTES)
-    data, left_out = await table.labour(packing.pack, file.Contents(battle, log, art), most)
+    large = sum(map(len, art.values())) > _MUCH_ART
+    data, left_out = await table.labour(partial(packing.pack, file.Contents(battle, log, art), most), large=large)
     lines = [
         f"Here is {bold(battle.name)}. To play on from it, use /battle import in a channel with no battle.",
         "It holds every secret, hidden units and orders included, so keep it from the players."
@@ -51,7 +55,7 @@ async def import_(table: Table, file_: Annotated[Upload, About("A file from /bat
     """Play on from an exported battle, with you as a GM."""
     table.require_free_channel()
     file.require_size(file_.size)
-    unpacked = await table.labour(packing.unpack, await file_.read())
+    unpacked = await table.read_file(file_, packing.unpack)
     table.start(_at_this_table(table, unpacked.battle), unpacked.log, unpacked.people)
     table.enclosures.images.update(unpacked.art)
     table.tell(f"{named(table.person)} imported {bold(table.battle.name)}.")

@@ -26,6 +26,7 @@ from rules.search.sweeping.outset import Outset
 from rules.steps import Start, Word
 
 _A_VANTAGE = 1_500  # steps of work
+_MOST_ENDINGS = 1_000_000  # each takes some 50 bytes to appraise. Only a fast flier in open sky has more
 
 
 class Tempo(NamedTuple):
@@ -78,13 +79,16 @@ class GridFuture:
 
     @cached_property
     def _batches(self) -> list[_Batch]:
-        """An ending belongs to the plainest pace that gives it."""
+        """An ending belongs to the plainest pace that gives it. Where there are too many, each batch is thinned."""
         batches, given, count = [], dict[Carry, int](), 0
+        every = 1 + sum(bits.bit_count() for move in self._moves for bits in move.ends.values()) // _MOST_ENDINGS
         for pace, move in enumerate(self._moves):
             for carry, bits in move.ends.items():
                 if new := bits & ~given.get(carry, 0):
                     given[carry] = given.get(carry, 0) | new
-                    batches.append(_Batch(pace, carry, self._numbering.members(self._near.frame, new), count))
+                    places = self._numbering.members(self._near.frame, new)
+                    first = len(batches) % min(every, len(places))  # so that what one drops, the next keeps
+                    batches.append(_Batch(pace, carry, places[first::every].copy(), count))
                     count += len(batches[-1].places)
         return batches
 

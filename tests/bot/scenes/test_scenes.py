@@ -1,5 +1,6 @@
 """Real battles in, scenes and alt text out."""
 
+import asyncio
 from dataclasses import replace
 from io import BytesIO
 
@@ -298,8 +299,8 @@ async def test_a_replay_flies_each_unit_along_its_course(game):
     assert [tokens(still.scene)["Hawk"].point[0] for still in stills] == [1, 1.5, 2, 2.5, 3, 3, 3]
     assert [tokens(still.scene)["Roc"].point[0] for still in stills] == [10, 10, 10, 10, 10, 9.5, 9]
     assert {still.scene.header.stage for still in stills} == {"Round 1"}
-    roomy = await replay(views, no_art, 10**7)
-    tight = await replay(views, no_art, len(roomy.data) // 2)
+    roomy = await replay(views, no_art, 10**7, asyncio.to_thread)
+    tight = await replay(views, no_art, len(roomy.data) // 2, asyncio.to_thread)
     assert len(tight.data) <= len(roomy.data) // 2
     assert "Hawk from B2 to D2" in tight.alt
 
