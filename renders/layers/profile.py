@@ -162,7 +162,8 @@ def _draw_stack(band: Image.Image, plot: _Axes, stack: list[Token], centre: XY, 
     """Units in one place, on the cubes that they fill. None leaves its column: those with no room are counted."""
     width, height = (each * stack[0].space for each in plot.slot)
     colour = stack[0].livery.colour
-    ImageDraw.Draw(band, "RGBA").rectangle(around(centre, width - 1, height - 1), palette.faded(colour, 0.3), colour, 2)
+    cubes = around(centre, max(width - 1, 1), max(height - 1, 1))
+    ImageDraw.Draw(band, "RGBA").rectangle(cubes, palette.faded(colour, 0.3), colour, 2)
     least = layout.px(_SMALLEST)
     shown = stack if width >= least * len(stack) else stack[:1]
     size = 2 * round(max(least, min(width / len(shown), max(height, layout.px(44)))) / 2)

@@ -99,3 +99,13 @@ async def test_idle_processes_stop_only_for_a_picture_that_needs_their_memory(ga
     Image.new("P", (side, side)).save(game.folder / "map.gif")  # 4 bytes a pixel, so 0.04 and 36 MB
     await game("/battle new system:5e\n/battle background file:map.gif")
     assert pool.make_room.call_count == stops
+
+
+async def test_a_side_view_of_more_levels_than_pixels_is_drawn(drawn_game):
+    reach = await drawn_game("""
+        /battle new system:cubes size:9x9 ceiling:2000
+        /unit add name:Roc at:E5 altitude:1000 stats:speed=60 maneuver=hover
+        /unit add name:Owl at:E6 altitude:10 side:red stats:speed=6 maneuver=hover
+        /reach unit:Roc side_view:True
+    """)
+    assert reach.reply.picture.name == "map.png"

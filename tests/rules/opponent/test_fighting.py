@@ -176,7 +176,7 @@ def test_a_brute_comes_straight_on_under_fire_and_throws_as_it_comes():
 def test_a_flier_with_too_many_endings_to_weigh_still_comes_alongside(monkeypatch):
     monkeypatch.setattr("rules.grid.foreseeing.future._MOST_ENDINGS", 3_000)
     stage = Stage("cubes", 21, 21, ceiling=20)
-    stage.add("Owl", "blue", "N11", "speed=4 maneuver=hover", altitude=10)
-    stage.add("Roc", "red", "K11", "speed=8 maneuver=good", facing="E", altitude=10)
+    stage.add("Owl", "blue", "N11", "speed=4 maneuver=hover", altitude="10")
+    stage.add("Roc", "red", "K11", "speed=8 maneuver=good", facing="E", altitude="10")
     stage.play("red")
     assert stage.range("Roc", "Owl") == 1
