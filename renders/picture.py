@@ -71,7 +71,7 @@ def draw_board(scene: Scene, layout: Layout) -> tuple[Image.Image, Sequence[Plac
     if scene.threats and not ground.areas:
         threats.draw_threats(sheet, layout, scene, room)
     draw_arcs(sheet, layout, scene.arcs, dotted=not scene.reach)
-    if marked or (ground.thin_walls and (scene.lit or scene.arcs or scene.reach or scene.threats)):
+    if marked or ground.close or (ground.thin_walls and (scene.lit or scene.arcs)):
         finish(sheet, layout, ground, {cell for each in marked for cell in each.cells})
     if scene.reach:
         reach.mark_reach(sheet, layout, scene.reach)

@@ -10,6 +10,8 @@ from rules.geometry.cells import cell_name
 
 Cells = Mapping[Cell, Mapping[str, Sequence[int]]]
 
+_MOST_KEPT = 1500  # cells
+
 
 @dataclass(frozen=True)
 class OneEnding:
@@ -101,6 +103,7 @@ class Layered(Combined):
     provoking: frozenset[Cell] = frozenset()
     farther: tuple[tuple[str, Reach], ...] = ()
     provoked: frozenset[str] = frozenset()
+    _read: dict[tuple[bool, int | None], Cells] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def provoking_at(self, altitude: int | None) -> frozenset[Cell]:
         if altitude is None or not self.provoking:
@@ -116,9 +119,13 @@ class Layered(Combined):
         return [band for band in bands if band[1]]
 
     def cells(self, *, risky: bool = False, altitude: int | None = None) -> Cells:
-        if len(self.parts) == 1:
-            return self.parts[0].cells(risky=risky, altitude=altitude)
-        return super().cells(risky=risky, altitude=altitude)
+        """Its words, menus and picture each ask several times, so a walker's few are kept."""
+        if (risky, altitude) in self._read:
+            return self._read[risky, altitude]
+        cells = (self.parts[0].cells if len(self.parts) == 1 else super().cells)(risky=risky, altitude=altitude)
+        if len(cells) <= _MOST_KEPT:
+            self._read[risky, altitude] = cells
+        return cells
 
 
 def together(reaches: Sequence[Reach]) -> Reach:

@@ -73,4 +73,4 @@ def _part(words: str, size: int, ink: Ink, tenths: int, follows: bool = False) -
         under = Image.new("RGBA", line.size, halo)
         under.putalpha(spread.point([min(level * 12, (*halo, 255)[3]) for level in range(256)]))
         line = Image.alpha_composite(under, line)
-    return _Part(line.im, line.width, line.height // 2)
+    return _Part(line.convert("RGBa").im, line.width, line.height // 2)

@@ -41,13 +41,17 @@ def draw_rim(sheet: Image.Image, layout: Layout, lines: Iterable[Sequence[XY]], 
     cased = rim.width + 2 * max(1, int(rim.width / 2.5))
     for paint, width, length in ((rim.casing, cased, 0), (rim.colour, rim.width, dash)):
         for line in every:
-            if len(line) == 2 and (line[0][0] == line[1][0] or line[0][1] == line[1][1]):
-                _bar(sheet, line, paint, round(width), rim.dashes * bool(length))
+            if is_square(line):
+                draw_bar(sheet, line, paint, round(width), rim.dashes * bool(length))
             else:
                 stroke(sheet, line, paint, width, length)
 
 
-def _bar(sheet: Image.Image, line: Sequence[XY], paint: Colour, width: int, dashes: int) -> None:
+def is_square(line: Sequence[XY]) -> bool:
+    return len(line) == 2 and (line[0][0] == line[1][0] or line[0][1] == line[1][1])
+
+
+def draw_bar(sheet: Image.Image, line: Sequence[XY], paint: Colour, width: int, dashes: int = 0) -> None:
     """A side that is level or upright needs no smoothing, and is ten times quicker without."""
     (left, top), (right, bottom) = sorted(line)
     across, down = right - left, bottom - top

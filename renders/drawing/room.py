@@ -62,6 +62,10 @@ class Room:
         """The same box about the centre of the cell in the last of `every` so many columns and rows."""
         np.maximum(self._cost, _in_cells(self._layout, box, every, cost), out=self._cost)
 
+    def cheapest(self, box: Rect) -> int:
+        """What the freest part of it costs."""
+        return int(self._part(box).min(initial=SOLID))
+
     def put(self, sheet: Image.Image, label: Label) -> XY | None:
         """In the free place where it covers least; the first of equals wins. None if it is left out."""
         return self._in_place(sheet, label) or self._aside(sheet, label)

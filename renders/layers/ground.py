@@ -30,7 +30,8 @@ _QUICKLY_DRAWN = 160  # cells of terrain
 def base(ground: Scenery, layout: Layout) -> Image.Image:
     """A sheet to draw on. A little terrain on bare ground is drawn afresh: the next map is seldom of this battle."""
     cells = sum((patch.last[0] - patch.first[0] + 1) * (patch.last[1] - patch.first[1] + 1) for patch in ground.terrain)
-    if ground.backdrop or ground.areas or ground.thin_walls or ground.explored or cells > _QUICKLY_DRAWN:
+    walled = ground.thin_walls and not ground.close
+    if ground.backdrop or ground.areas or walled or ground.explored or cells > _QUICKLY_DRAWN:
         return _kept(ground, layout).copy()
     return _drawn(ground, layout)
 
@@ -52,7 +53,8 @@ def _drawn(ground: Scenery, layout: Layout) -> Image.Image:
     if ground.explored:
         darken(sheet, layout, ground.explored)
     draw_areas(sheet, layout, ground.areas, over_art=over_art)
-    finish(sheet, layout, ground)
+    if not ground.close:  # its walls go over the reach
+        finish(sheet, layout, ground)
     return sheet
 
 

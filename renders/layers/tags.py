@@ -53,6 +53,8 @@ def _name(
     near = (each for each in placed if dist(each.centre, unit.centre) < unit.size + each.size + 2 * _GAPS[-1])
     others = [each for each in near if each is not unit and not each.riding]
     most = MARKED * 1.4 if leading and layout.cell < ALTITUDES_FROM else _TOLERATED  # easily lost, as in a wide reach
+    if room.cheapest(around(unit.centre, *[unit.size + 3 * _GAPS[-1]] * 2)) > 4 * most:
+        return False  # as deep in a reach
     sizes = (24, 19) if token.active and leading else (18,)  # size tells whose turn it is where colour cannot
     for lines, told, size in _forms(name, notes, [*map(layout.px, sizes)], layout.legible):
         image = _tag_image(lines, told, size, active=token.active)

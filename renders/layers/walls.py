@@ -10,6 +10,7 @@ from renders.drawing.cache import sprite
 from renders.drawing.layout import Layout
 from renders.drawing.palette import INK, WHITE, mix
 from renders.drawing.pen import CLEAR, XY, Pen, bearing, between, pill, stamp, stroke, toward
+from renders.drawing.rims import draw_bar, is_square
 from renders.drawing.room import Label
 from renders.scene import Colour, Scenery
 from rules.board.doors import secret_name
@@ -48,15 +49,16 @@ def draw_thin_walls(sheet: Image.Image, layout: Layout, ground: Scenery) -> None
 
 
 def is_shown(layout: Layout, wall: ThinWall) -> bool:
-    frame, (xs, ys) = layout.frame, zip(wall.start, wall.end, strict=True)
-    across = max(xs) >= frame.left - 0.5 and min(xs) <= frame.right + 0.5
-    return across and max(ys) >= frame.top - 0.5 and min(ys) <= frame.bottom + 0.5
+    frame, (x, y), (to_x, to_y) = layout.frame, wall.start, wall.end
+    left, top, right, bottom = frame.left - 0.5, frame.top - 0.5, frame.right + 0.5, frame.bottom + 0.5
+    return not (x < left > to_x or x > right < to_x or y < top > to_y or y > bottom < to_y)
 
 
 def draw_masonry(sheet: Image.Image, walls: Sequence[Ends], width: int) -> None:
     """Courses of stone, with a dark side to the south-east. They join up where they meet."""
     for ends in walls:
-        stroke(sheet, [(x + width // 6, y + width // 5) for x, y in ends], INK, width * 1.2 + 2)
+        dark = [(round(x) + width // 6, round(y) + width // 5) for x, y in ends]
+        (draw_bar if is_square(dark) else stroke)(sheet, dark, INK, round(width * 1.2 + 2))
     for start, end in walls:
         stones = max(1, round(dist(start, end) / (width * 2.2)))
         pieces = ceil(stones / _STONES_TO_A_PIECE)
@@ -73,7 +75,7 @@ def _course(run: XY, stones: int, width: int) -> Image.Image:
     for stone in range(stones):
         ends = [between(start, end, (stone + share) / stones) for share in (0.035, 0.965)]
         pen.polygon(_bar(ends, width - 1), mix(_STONE, WHITE, (0.2, 0.04, 0.3, 0.1)[stone % 4]))
-    return pen.done()
+    return pen.done().convert("RGBa")
 
 
 def _bar(ends: Ends, width: float) -> list[XY]:
@@ -139,7 +141,7 @@ def door_labels(ground: Scenery, layout: Layout) -> Iterator[Label]:
 def wall_sign(size: int, paper: Colour, name: str) -> Image.Image:
     """For the legend: a window, a low wall, a plain wall, or a closed or open door, which has its wall to each side."""
     width = size * (2 if name.endswith("door") else 1)
-    image, ends = Image.new("RGBA", (width, size), paper), ((width * 0.2, size / 2), (width * 0.8, size / 2))
+    image, ends = Image.new("RGB", (width, size), paper), ((width * 0.2, size / 2), (width * 0.8, size / 2))
     if name == "window":
         _draw_window(image, ends, max(2, size // 9))
     elif name == "low wall":
@@ -149,7 +151,7 @@ def wall_sign(size: int, paper: Colour, name: str) -> Image.Image:
         _draw_door(image, ends, size // 4, palette.DOOR if name == "closed door" else None)
     else:
         draw_masonry(image, [((0, size / 2), (size, size / 2))], size // 4)
-    return image
+    return image.convert("RGBA")
 
 
 @sprite

@@ -173,7 +173,8 @@ def _beside(view: View, unit: Unit, other: Unit, cells: Cells) -> list[Cell]:
     ground = Ground(view.board, view.system.altitude_step, mine.space)
 
     def is_open(position: Position) -> bool:
-        return not wall_between(ground.after_opening(position), position, theirs)
+        walled = wall_between(ground, position, theirs)
+        return not (walled and wall_between(ground.after_opening(position), position, theirs))
 
     return [cell for cell in cells if cell in near and is_open(Position(cell, _levels({cell: cells[cell]})[-1]))]
 
