@@ -91,6 +91,14 @@ def stamp(sheet: Image.Image, image: Image.Image, centre: XY) -> None:
         sheet.im.paste(ink, (left, top, left + width, top + height), ink)
 
 
+def stamp_each(sheet: Image.Image, image: Image.Image, centres: Iterable[XY]) -> None:
+    """As `stamp`, many times over, on an opaque sheet."""
+    (width, height), ink, paste = image.size, image.im, sheet.im.paste
+    for x, y in centres:
+        left, top = round(x) - width // 2, round(y) - height // 2
+        paste(ink, (left, top, left + width, top + height), ink)
+
+
 def write(sheet: Image.Image, image: Image.Image, left: float, middle: float) -> float:
     """Stamp by the left edge, and return the right one."""
     stamp(sheet, image, (round(left) + image.width // 2, middle))

@@ -56,7 +56,7 @@ def _has_bar(token: Token) -> bool:
 def _lettering(build: Build) -> tuple[int, int]:
     """The size of a badge's letters, and the width that they are condensed to."""
     size = build.size
-    return min(24, round(size * 0.25 + (5 if build.alone else 3))), round(size * (0.5 if build.alone else 0.3) + 4)
+    return min(24, round(size * 0.25 + (5 if build.elbow else 3))), round(size * (0.5 if build.elbow else 0.3) + 4)
 
 
 def _badges(token: Token, build: Build) -> Iterator[tuple[Image.Image, int]]:
@@ -120,11 +120,17 @@ def _fixtures(build: Build, bar: bool, ridden: bool) -> tuple[Rect, ...]:
         height, (x, y) = max(4, min(9, size // 10)) + 2, place.middle
         side = -1 if 100 < (build.facing or 0) < 260 else 1
         down = min(side * y + place.radius + 1, (size - height) / 2)
-        x = 0 if build.grid == "hex" and not build.alone else x
+        x = 0 if build.grid == "hex" and not build.elbow else x
         boxes.append(around((round(x), side * int(down)), 2 * round(place.size * 0.29) + 2, height))
     if ridden:
         boxes.append(around(toward(astern(build.facing), size * 0.6), size * 0.6, size * 0.6))
     return tuple(boxes)
+
+
+def elbow_room(token: Token) -> int:
+    """How far its badges may stick out to either side. A wide one needs more, to keep off its icon."""
+    wide = token.pitch or token.asleep or token.conditions > 1 or token.tab[1:] or not 0 <= token.altitude < 10
+    return 2 * ELBOW if wide else ELBOW
 
 
 def astern(facing: float | None) -> float:
@@ -159,14 +165,14 @@ def _spot(build: Build, taken: tuple[Rect, ...], extent: XY, wish: int) -> XY:
 
 
 def _spots(build: Build, extent: XY) -> tuple[np.ndarray, np.ndarray]:
-    """Centres at which a badge is within its cell, or for a token that is alone, within its `ELBOW` room."""
+    """Centres at which a badge is within its cell, or its `elbow` room."""
     (width, height), size = extent, build.size
     lowest = max(0, (size - height) // 2)
     ys = np.linspace(-lowest, lowest, 21).astype(int)
-    if build.grid == "hex" and not build.alone:
+    if build.grid == "hex" and not build.elbow:
         half = (size - abs(ys) - height * 0.36) * _HEX_SLOPE + 1
     else:
-        half = np.full(len(ys), size / 2 + ELBOW * build.alone)
+        half = np.full(len(ys), size / 2 + build.elbow)
     xs = np.outer(np.maximum(half - width / 2, 0), np.linspace(-1, 1, 21)).astype(int)
     return xs.ravel(), ys.repeat(xs.shape[1])
 

@@ -11,7 +11,7 @@ from renders.drawing import palette
 from renders.drawing.cache import sprite
 from renders.drawing.layout import Layout
 from renders.drawing.palette import WHITE, faded, line_colour
-from renders.drawing.pen import CLEAR, XY, around, bearing, between, dart, dot, pill, plate, stamp, stroke
+from renders.drawing.pen import CLEAR, XY, around, bearing, between, dart, dot, pill, plate, stamp, stamp_each, stroke
 from renders.drawing.room import FAINT, MARKED, Label, Room
 from renders.layers.tokens import cross
 from renders.scene import Colour, Trail
@@ -24,17 +24,19 @@ _SWELLS = 4  # sizes of dot along a trail
 def draw_paths(sheet: Image.Image, layout: Layout, paths: Sequence[Trail], room: Room, *, in_zones: bool) -> None:
     width = 6 * layout.zoom if in_zones else max(3.5, min(8, round(layout.cell / 4.5) / 2))
     few = len(paths) <= _MOST_AVOIDED
-    for path in sorted((each for each in paths if each.kind in _ORDER), key=lambda each: _ORDER.index(each.kind)):
+    if not few:
+        _draw_many(sheet, layout, [each for each in paths if each.kind == "past"], width)
+    kinds = _ORDER if few else _ORDER[1:]
+    for path in sorted((each for each in paths if each.kind in kinds), key=lambda each: kinds.index(each.kind)):
         points = [layout.at(point) for point in path.points]
         if path.kind in ("past", "moved"):
-            _draw_steps(sheet, points, path.colour, width, fresh=path.kind == "moved", few=few)
+            _draw_steps(sheet, points, path.colour, width, fresh=path.kind == "moved")
         elif path.kind in ("failure", "strike"):
             stroke(sheet, points, WHITE, width + 2, dash=width * 1.8)
             stroke(sheet, points, palette.DANGER, width - 1, dash=width * 1.8)
         else:
             _draw_course(sheet, points, [layout.at(each) for each in path.turns], line_colour(path.colour), width)
-        if path.kind != "past" or few:
-            room.take_line(points, FAINT if path.kind == "past" else MARKED)
+        room.take_line(points, FAINT if path.kind == "past" else MARKED)
 
 
 def failure_labels(layout: Layout, paths: Sequence[Trail]) -> Iterator[Label]:
@@ -70,19 +72,24 @@ def mark_grapples(sheet: Image.Image, layout: Layout, paths: Sequence[Trail], ro
         room.take_line(ends)
 
 
-def _draw_steps(
-    sheet: Image.Image, points: Sequence[XY], colour: Colour, width: float, *, fresh: bool, few: bool
-) -> None:
+def _draw_many(sheet: Image.Image, layout: Layout, paths: Sequence[Trail], width: float) -> None:
+    """Earlier moves in a large battle: a plain dot for each half step, which is several times quicker."""
+    for path in paths:
+        points = [layout.at(point) for point in path.points]
+        halves = [((x + a) / 2, (y + b) / 2) for (x, y), (a, b) in pairwise(points)]
+        stamp_each(sheet, _dots(path.colour, width, False)[1], [*points[:-1], *halves])
+
+
+def _draw_steps(sheet: Image.Image, points: Sequence[XY], colour: Colour, width: float, *, fresh: bool) -> None:
     """A row of dots that swell towards the unit, from a ring where it set out.
 
     In the move just made, which is `fresh`, the dot in each cell is larger, so that steps can be counted.
     """
-    spacing, dots = width * (2.8 if fresh or few else 4.5), _dots(colour, width, fresh)
+    spacing, dots = width * 2.8, _dots(colour, width, fresh)
     stamp(sheet, _origin(colour, width, fresh), points[0])
     for index, (start, end) in enumerate(pairwise(points), 1):
         count, small = round(dist(start, end) / spacing), dots[index * _SWELLS // len(points)]
-        for step in range(1, count):
-            stamp(sheet, small, between(start, end, step / count))
+        stamp_each(sheet, small, [between(start, end, step / count) for step in range(1, count)])
         stamp(sheet, dots[-1] if fresh else small, end)
 
 

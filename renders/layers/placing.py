@@ -12,7 +12,7 @@ from shapely import Polygon, contains_xy
 
 from renders.drawing.layout import Layout
 from renders.drawing.pen import XY, Rect, around, toward
-from renders.layers.badges import ELBOW, astern
+from renders.layers.badges import ELBOW, astern, elbow_room
 from renders.layers.tokens import Build, facing_of, overhang, seat
 from renders.layers.zones import counter_size
 from renders.scene import Token
@@ -38,11 +38,12 @@ class Placed(NamedTuple):
     open_ahead: bool = False
 
     def build(self, grid: Grid) -> Build:
-        return Build(self.token.livery.shape, self.size, facing_of(self.token), grid, self.alone, self.open_ahead)
+        elbow = elbow_room(self.token) * self.alone
+        return Build(self.token.livery.shape, self.size, facing_of(self.token), grid, elbow, self.open_ahead)
 
     @property
     def box(self) -> Rect:
-        return around(self.centre, self.size + 2 * ELBOW * self.alone, self.size)
+        return around(self.centre, self.size + 2 * elbow_room(self.token) * self.alone, self.size)
 
     def boxes(self, grid: Grid) -> Iterator[Rect]:
         """Its `box`, and that of its nose if it sticks out."""
@@ -53,7 +54,7 @@ class Placed(NamedTuple):
     @property
     def spread(self) -> float:
         """The side of a square that holds all that is drawn of it, with its shadow."""
-        return self.size * 2.4 + 24
+        return self.size * 2.4 + 32
 
 
 def place(

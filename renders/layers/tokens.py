@@ -41,14 +41,14 @@ def draw_shadow(sheet: Image.Image, token: Token, centre: XY, size: int, cell: i
 class Build(NamedTuple):
     """All that a token's outline depends on. A craft is seen from above, unless it is `side_on`.
 
-    One that is `alone` has no neighbours, and one that is `open_ahead` has none for a long nose to touch.
+    With no neighbours it has some pixels of `elbow` room for its badges. If it is `open_ahead`, its nose is long.
     """
 
     shape: Shape
     size: int
     facing: int | None = None
     grid: Grid = "square"
-    alone: bool = False
+    elbow: int = 0
     open_ahead: bool = False
     side_on: bool = False
 
@@ -77,11 +77,11 @@ def overhang(size: int) -> float:
 @lru_cache(maxsize=1024)
 def seat(build: Build) -> Seat:
     """A body draws back to make way for a nose. Towards the corner of a square there is more room for one."""
-    name, size, facing, grid, alone, open_ahead, _ = build
+    name, size, facing, grid, elbow, open_ahead, _ = build
     if facing is None:
         return Seat((0, 0), size, 0)
     unit, diagonal = min(size, _LARGEST_NOSE), grid == "square" and facing % 90 == 45
-    back = unit * (0.06 if alone else 0.1 if diagonal else 0.135)
+    back = unit * (0.06 if elbow else 0.1 if diagonal else 0.135)
     corners = 1.06 if name == "diamond" or (grid == "hex" and name not in ("circle", "cog", "flower")) else 1
     body = 2 * round(min(size * 0.92, (size * 0.485 - back * (0.7 if diagonal else 1)) / _RADIUS) / corners / 2)
     beyond = overhang(size) * (0.55 if facing == 180 else 1)  # a cell's name is at its top

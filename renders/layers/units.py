@@ -74,11 +74,8 @@ def draw_units(sheet: Image.Image, layout: Layout, placed: Sequence[Placed]) -> 
         build = each.build(layout.grid)
         tab, health = tab_of(token, build), token.health and max(1, round(token.health * _BAR_STEPS)) / _BAR_STEPS
         label = "" if token.icon and not token.art else token.label
-        stamp(
-            sheet,
-            _finished(token.art, _look(token), label, health, bool(token.riders), build, tab and tab[0].size),
-            (x, y),
-        )
+        image = _finished(token.art, _look(token), label, health, bool(token.riders), build, tab and tab[0].size)
+        stamp(sheet, image, (x, y))
         if tab:
             stamp(sheet, tab[0], (round(x) + tab[1][0], round(y) + tab[1][1]))
 
@@ -89,7 +86,7 @@ def _finished(
 ) -> Image.Image:
     """The token whose `_LOOK` that is. Its centre is the sprite's."""
     token = Token(label, "", point=(0, 0), art=art, health=health, **dict(zip(_LOOK, look, strict=True)))
-    side = 2 * ceil(max(seat(build).tip + 2, build.size / 2 + ELBOW + 1))
+    side = 2 * ceil(max(seat(build).tip + 2, build.size / 2 + 2 * ELBOW + 1))
     image, centre = Image.new("RGBA", (side, side)), (side // 2, side // 2)
     draw_body(image, token, centre, build)
     draw_badges(image, token, centre, build, tab, ridden=ridden)
