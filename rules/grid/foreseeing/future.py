@@ -80,7 +80,7 @@ class GridFuture:
     @cached_property
     def _batches(self) -> list[_Batch]:
         """An ending belongs to the plainest pace that gives it. Where there are too many, each batch is thinned."""
-        batches, given, count = [], dict[Carry, int](), 0
+        batches, given, count = list[_Batch](), dict[Carry, int](), 0
         every = 1 + sum(bits.bit_count() for move in self._moves for bits in move.ends.values()) // _MOST_ENDINGS
         for pace, move in enumerate(self._moves):
             for carry, bits in move.ends.items():
