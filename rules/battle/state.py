@@ -266,7 +266,7 @@ class Battle:
     @cached_property
     def board_now(self) -> Board:
         """The board that is played on. The stored one has no place for its auras, and keeps areas that have run out."""
-        if not self.board.areas:
+        if all(area.follows is None and area.lasts(self.turns.moment) for area in self.board.areas):
             return self.board
         bare = Field(self.board, self.wind, self.house, tuple(unit.piece for unit in self.units))
         return with_areas_laid(SYSTEMS[self.system], bare, self.units, self.turns.moment)
@@ -324,6 +324,11 @@ class Battle:
         stand_ins = (away.stand_in for away in self.absences if away.stand_in)
         others = [*(away.person for away in self.absences), *(request.person for request in self.requests)]
         return {each.id for each in (*self.gms, *(unit.owner for unit in self.units), *stand_ins, *others)} - {HOUSE.id}
+
+    def changed_since(self, earlier: "Battle") -> list[Unit]:
+        """The units that are new, or that an event has touched."""
+        were = earlier._by_id
+        return [unit for unit in self.units if unit is not were.get(unit.id)]
 
     def with_same_units(self, **changes: Any) -> "Battle":
         return self._indexed(self._by_id, **changes)

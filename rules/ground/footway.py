@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
-from rules.board.bodies import Bulk, gaps
+from rules.board.bodies import Bulk, gap, gaps
 from rules.field import Board, Cell, Piece, ThinWall
 from rules.geometry.cells import cell_name, on_board
 from rules.ground.company import Company
@@ -104,7 +104,8 @@ class Footway(Ground):
         for start, end in pairwise(path) if company.threats else ():
             here, there = self.bulk(start), self.bulk(end)
             for threat in company.threats:
-                if not threat.reaches(*gaps(self.lattice, threat.bulk, here)):
+                columns = gap(here.cell[0], here.space, threat.bulk.cell[0], threat.bulk.space)  # rules out most
+                if not (threat.reaches(columns, 0, 0) and threat.reaches(*gaps(self.lattice, threat.bulk, here))):
                     continue
                 stays = company.on_leaving and threat.reaches(*gaps(self.lattice, threat.bulk, there))
                 if not stays and threat.sees(here):

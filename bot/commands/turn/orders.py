@@ -252,13 +252,14 @@ def _takeback(table: Table, before: Battle, flights: Sequence[Flight]) -> Takeba
 async def _seal(table: Table, judged: Judged, typed: str | None, say: str, facts: dict[str, Any]) -> Reply:
     """Only who has ordered is public, so a player's change of order posts nothing."""
     table.post.with_map, lines, overruled = False, [], []
-    dropped = wording.dropped(table.view.unit(course.piece.id) for course in judged.courses)
+    view = table.view  # serves them all, since a seal moves nothing
+    dropped = wording.dropped(view.unit(course.piece.id) for course in judged.courses)
     speaker = _speaker(table, judged)
     for course in judged.courses:
         unit = table.battle.unit(course.piece.id)
         words = say if unit.id == speaker else ""
         order = None if typed is None else course.order
-        if sealed_by_another(table.view, unit):
+        if sealed_by_another(view, unit):
             overruled.append(unit)
         purpose = judged.purposes.get(unit.id)
         order = order or "hold" if purpose else order
@@ -268,7 +269,7 @@ async def _seal(table: Table, judged: Judged, typed: str | None, say: str, facts
             table.tell(f"🔒 {bold(unit.name)} has sealed an order.", unit)
         if not unit.hidden:
             flow.human_acted(table)
-        ending = plain(wording.place(table.view, wording.at_end(table.view, course)))
+        ending = plain(wording.place(view, wording.at_end(view, course)))
         lines.append(f"🔒 {bold(unit.name)}: {code(order or 'hold')}, to end {ending}.")
         await table.breathe()
     table.emit(TakebackSet(table.person.id, None))

@@ -8,6 +8,7 @@ from bot.referee.words.text import bold
 from rules.answers import Flight
 from rules.battle.knowledge import Secret, Viewer, secret_of
 from rules.battle.sight.areas import catches, caught, known
+from rules.battle.state import Battle
 from rules.battle.units import Unit
 from rules.battle.view import View, view_of
 from rules.field import Area
@@ -21,14 +22,14 @@ _VERBS = {  # by whether it was in the area before, and is now
 _STAYING = {(False, True): ("is now in", "are now in"), (True, False): ("is no longer in", "are no longer in")}
 
 
-def as_they_stand(sitting: Sitting) -> View | None:
+def as_they_stand(sitting: Sitting) -> Battle | None:
     """The whole battle before some units move, if it has any areas."""
-    return sitting.view_for(_REFEREE) if sitting.battle.board.areas else None
+    return sitting.battle if sitting.battle.board.areas else None
 
 
 def tell_crossings(
     sitting: Sitting,
-    before: View | None,
+    before: Battle | None,
     flights: Sequence[Flight] = (),
     unseen: Mapping[str, Secret | None] | None = None,
 ) -> None:
@@ -38,18 +39,20 @@ def tell_crossings(
     """
     if before is None:
         return
-    after, paths = sitting.view_for(_REFEREE), {flight.piece: flight.path for flight in flights}
-    earlier = {unit.id: unit for unit in before.units}
-    for area in after.board.areas:
-        old, alike = known(before, area), dict[tuple[tuple[str, str], Secret | None], list[Unit]]()
+    after, paths = sitting.battle, {flight.piece: flight.path for flight in flights}
+    then, now = (sitting.system.aimer(each.field_of(each.units)) for each in (before, after))
+    earlier = {area.id: area for area in before.board_now.areas}
+    changed = after.changed_since(before)
+    for area in after.board_now.areas:
+        old, alike = earlier.get(area.id), dict[tuple[tuple[str, str], Secret | None], list[Unit]]()
         unchanged = old == area
-        for unit in after.units:
-            was, mover = earlier[unit.id], unit.riding or unit.id
+        for unit in changed if unchanged else after.units:
+            was, mover = before.unit(unit.id), unit.riding or unit.id
             moved = (was.pose, was.exited) != (unit.pose, unit.exited) or mover in paths
             if not moved and unchanged:
                 continue
-            change = bool(old and catches(before, old, was)), catches(after, area, unit)
-            passed = not any(change) and unchanged and catches(before, area, was, paths.get(mover, ()))
+            change = bool(old and catches(then, old, was)), catches(now, area, unit)
+            passed = not any(change) and unchanged and catches(then, area, was, paths.get(mover, ()))
             if change[0] != change[1] or passed:
                 secret = None if change[1] or unit.hidden else (unseen or {}).get(mover)
                 alike.setdefault(((_VERBS if moved else _STAYING)[change], secret), []).append(unit)

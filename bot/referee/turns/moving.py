@@ -11,6 +11,7 @@ from bot.referee.words.no_gm import without_gm
 from bot.referee.words.text import bold, named
 from rules.answers import Course, Flight
 from rules.battle.events import AttendanceSet
+from rules.battle.knowledge import Knowledge
 from rules.battle.moves import field_after, fly_together, require_allowed, require_no_giveaway, turns_spent
 from rules.battle.sight.scouting import Witnesses, journey_of, may_stop_on_sight, stopped_on_sight
 from rules.battle.undoing import takeback
@@ -192,9 +193,10 @@ def _hearers_view(sitting: Sitting, unit: Unit) -> View:
 
 def _in_public(sitting: Sitting, purpose: Purpose) -> str:
     """One that names what the channel does not know becomes what `auto` says when it has no reason to give."""
-    battle, view = sitting.battle, sitting.public_view
-    places = {each.name for each in battle.markers} - {each.name for each in view.markers}
-    places |= {each.name for each in battle.board.zones} - {each.name for each in view.board.zones}
+    battle, known = sitting.battle, Knowledge(sitting.battle)
+    places = {each.name for each in battle.markers} - {each.name for each in known.markers}
+    if battle.board.zones:
+        places |= {each.name for each in battle.board.zones} - {each.name for each in known.board.zones}
     units = (each for each in battle.units if each.id in purpose.named)
     secret = any(name in purpose.words for name in places) or not all(map(sitting.is_public, units))
     return "keeps watch" if secret else purpose.words

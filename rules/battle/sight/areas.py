@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from rules.answers import Waypoint
+from rules.answers import Aimer, Waypoint
 from rules.battle.units import Unit
 from rules.battle.view import View
 from rules.field import Area
@@ -16,14 +16,13 @@ PATTERNS = ("stripes", "dots", "lattice", "bars", "rings", "grid")
 
 def caught(view: View, area: Area) -> list[Unit]:
     """The units in an area, stored or only aimed, down or not. An aura never catches those that it moves with."""
-    return [unit for unit in view.units if catches(view, area, unit)]
+    aimer = view.system.aimer(view.field)
+    return [unit for unit in view.units if catches(aimer, area, unit)]
 
 
-def catches(view: View, area: Area, unit: Unit, path: Sequence[Waypoint] = ()) -> bool:
+def catches(aimer: Aimer, area: Area, unit: Unit, path: Sequence[Waypoint] = ()) -> bool:
     """Whether the unit is in the area, or was at some point of the path."""
-    if unit.exited or unit.id in area.party:
-        return False
-    return view.system.aimer(view.field).catches(area, unit.piece, path)
+    return not unit.exited and unit.id not in area.party and aimer.catches(area, unit.piece, path)
 
 
 def known(view: View, area: Area) -> Area | None:

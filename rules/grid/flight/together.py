@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+import numpy as np
+
 from rules.answers import Body
 from rules.board.bodies import Bulk, overlap
 from rules.grid.flight import riders
@@ -81,11 +83,13 @@ class _Runner:
 
 def untangled(tracks: Sequence[Track]) -> list[Track]:
     """Each track, cut short where it would meet an enemy or end on an ally. `tracks` are in the order of their ids."""
-    if len(tracks) == 1 and not tracks[0].riding:
+    if not tracks or (len(tracks) == 1 and not tracks[0].riding):
         return list(tracks)
     movers = [_Runner(track) for track in tracks]
-    for mover in movers:
-        mover.near = [other for other in movers if other is not mover and _may_meet(mover, other)]
+    low, high = np.array([mover.bounds for mover in movers]).transpose(2, 0, 1)
+    crossing = ((low[:, None] < high) & (low < high[:, None])).all(axis=2)
+    for mover, row in zip(movers, crossing, strict=True):
+        mover.near = [movers[index] for index in np.flatnonzero(row) if movers[index] is not mover]
     close = [mover for mover in movers if mover.near]
     while _stop_at_enemies(close) or _stop_at_allies(close) or _miss_mounts(movers):
         pass
@@ -103,10 +107,6 @@ def _miss_mounts(movers: Sequence[_Runner]) -> bool:
     for mover in missing:
         mover.stay_off()
     return bool(missing)
-
-
-def _may_meet(one: _Runner, other: _Runner) -> bool:
-    return all(low < top and bottom < high for (low, high), (bottom, top) in zip(one.bounds, other.bounds, strict=True))
 
 
 def _stop_at_enemies(movers: Sequence[_Runner]) -> bool:

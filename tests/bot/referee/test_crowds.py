@@ -9,20 +9,23 @@ from tests.bot.skirmish import HOVER, battle_of, replayed
 
 
 @pytest.mark.parametrize(
-    "line",
+    ("line", "turns"),
     [
-        "/move unit:{} order:n 2",
-        "/hold unit:{}",
-        "/hit unit:{} damage:1 push:1 by:Ada",
-        "@ann /queue unit:{} order:n 2",
+        ("/move unit:{} order:n 2", "sides"),
+        ("/move unit:{} order:n 2", "simultaneous"),
+        ("/move unit:{} order:auto", "sides"),
+        ("/hold unit:{}", "sides"),
+        ("/hit unit:{} damage:1 push:1 by:Ada", "sides"),
+        ("@ann /queue unit:{} order:n 2", "sides"),
     ],
 )
-async def test_a_larger_group_takes_no_more_views(game, monkeypatch, line):
+async def test_a_larger_group_takes_no_more_views(game, monkeypatch, line, turns):
     side, owner = ("blue", "ann") if "queue" in line else ("red", "gm")
     made, view_of, counts = [], sitting.view_of, []
     monkeypatch.setattr(sitting, "view_of", lambda *given: made.append(given) or view_of(*given))
     for size in 3, 6:
-        await game(f"!channel of-{size}\n/battle new system:cubes size:40x20")
+        await game(f"!channel of-{size}\n/battle new system:cubes size:40x20 turns:{turns}")
+        await game("/area add shape:burst 1 at:AM2 name:Cloud")
         await game("/unit add name:Imp at:A1 side:red stats:speed=6 maneuver=hover")
         await game("/unit add name:Ada at:T19 side:green owner:bob stats:speed=6 maneuver=hover")
         for column in "DGJMPS"[:size]:

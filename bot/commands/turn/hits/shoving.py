@@ -14,6 +14,7 @@ from rules.battle.knowledge import Secret, Viewer
 from rules.battle.parts import hits
 from rules.battle.parts.hits import Hit
 from rules.battle.sight.scouting import Journey, Witnesses
+from rules.battle.state import Battle
 from rules.battle.units import Unit
 from rules.battle.view import View
 from rules.names import listed
@@ -105,7 +106,7 @@ def carry_out(table: Table, shove: Shove, id: str, way: Sequence[Any] | Refusal)
     return shoved
 
 
-def tell_crossings(table: Table, stood: View | None, shoved: Mapping[str, Shoved | None]) -> None:
+def tell_crossings(table: Table, stood: Battle | None, shoved: Mapping[str, Shoved | None]) -> None:
     """The areas that they were forced into, through or out of since they `stood` so. Under fog, only a GM sees all."""
     ways = {id: each.stages for id, each in shoved.items() if each and each.stages[1:]}
     flights = [Flight(id, "", "", tuple(at.waypoint for at in way), way[-1].piece.pose) for id, way in ways.items()]
