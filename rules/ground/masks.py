@@ -53,6 +53,7 @@ class Masks:
         self.ground, self.box = ground, box
         self._z = np.arange(box.zs.start, box.zs.stop, dtype=np.int32)[:, None, None]
         self._windows: dict[tuple[str, int], NDArray[Any]] = {}
+        self._heights: dict[tuple[str, shape.Offsets], Heights] = {}
         self._thin: dict[tuple[int, int, bool], Mask] = {}
         self._split: dict[tuple[frozenset[int], bool], Mask] = {}
         self._gaps: dict[tuple[int, int], list[Mask]] = {}
@@ -258,8 +259,10 @@ class Masks:
         return _moved(new, leg, done), _moved(corners, leg, done)
 
     def _highest(self, layer: str, offsets: Iterable[tuple[int, int]]) -> Heights:
-        lowest = np.full(self.box.shape[1:], -SKY, np.int32)
-        return reduce(np.maximum, (self._window(layer, *offset) for offset in offsets), lowest)
+        if (key := (layer, tuple(offsets))) not in self._heights:
+            lowest = np.full(self.box.shape[1:], -SKY, np.int32)
+            self._heights[key] = reduce(np.maximum, (self._window(layer, *offset) for offset in key[1]), lowest)
+        return self._heights[key]
 
     def _any(self, layer: str, offsets: Iterable[tuple[int, int]]) -> Mask:
         nowhere = np.zeros(self.box.shape[1:], bool)
@@ -312,9 +315,15 @@ def _any_in(mask: Mask, rows: int, columns: int) -> Mask:
 
 def pulled(mask: Mask, *offset: int) -> Mask:
     """At each place, the mask's value at that offset from it; false where that is outside."""
-    pulled = np.zeros(mask.shape, bool)
-    if all(abs(by) < size for by, size in zip(offset, mask.shape, strict=True)):
-        here = tuple(slice(max(-by, 0), size - max(by, 0)) for by, size in zip(offset, mask.shape, strict=True))
-        there = tuple(slice(max(by, 0), size - max(-by, 0)) for by, size in zip(offset, mask.shape, strict=True))
-        pulled[here] = mask[there]
+    pulled, along = np.empty(mask.shape, bool), 0
+    for by, size in zip(offset, mask.shape, strict=True):
+        if abs(by) >= size:
+            return np.zeros(mask.shape, bool)
+        along = along * size + by
+    # Copied as one row, which is quicker than many short ones. What has then come round an edge is cleared.
+    back, on = max(-along, 0), max(along, 0)
+    pulled.ravel()[back : mask.size - on] = mask.ravel()[on : mask.size - back]
+    for axis, by in enumerate(offset):
+        if by:
+            pulled.swapaxes(0, axis)[slice(-by, None) if by > 0 else slice(-by)] = False
     return pulled

@@ -44,9 +44,10 @@ class _Countdown:
 
     def _index(self, steps: OpenSteps) -> None:
         """A helm's free steps are filed under the helm, and the others under their fan."""
-        for taker in self._left.items():
-            for source in (taker[0], *steps[taker[0]][1]):
-                self._takers[source].append(taker)
+        for node, budgets in self._left.items():
+            self._takers[node].append((node, budgets))
+            for fan in steps[node][1]:
+                self._takers[fan].append((node, budgets))
         alike: dict[tuple[Node, int, int], list[_Source]] = defaultdict(list)
         for source, takers in self._takers.items():
             if some := steps.fans[source] if isinstance(source, StepFan) else steps[source][0]:
@@ -74,8 +75,8 @@ class _Countdown:
 
     def _before(self, ends: Carried) -> Carried:
         safe, found = self._arena.safe, {}
-        last = {node: bits for node in self._endings if (bits := safe(node, (0, ends.get(node.carry, 0)))[1])}
-        layers = self._sweep_back(last)
+        last = ((node, safe(node, (0, ends.get(node.carry, 0)))[1]) for node in self._endings)
+        layers = self._sweep_back({node: bits for node, bits in last if bits})
         for carry, launches in self._launches.items():
             begun = 0
             for (_, node, budget), where in launches:
@@ -86,10 +87,10 @@ class _Countdown:
                 self._known[carry] |= new
         return found
 
-    def _sweep_back(self, last: dict[Node, int]) -> dict[Node, dict[float, int]]:
+    def _sweep_back(self, last: dict[Node | StepFan, int]) -> dict[Node, dict[float, int]]:
         """For each helm that a move begins with, and each cost, the positions from which that is enough."""
         layers: dict[Node, dict[float, int]] = {each.node: {} for some in self._launches.values() for each, _ in some}
-        steps: dict[float, dict[Node | StepFan, int]] = defaultdict(dict, {0: {**last}})
+        steps: dict[float, dict[Node | StepFan, int]] = defaultdict(dict, {0: last})
         waiting: dict[float, dict[Node, int]] = defaultdict(dict)
         seen, into = dict.fromkeys(self._left, 0), self._into
         while steps or waiting:

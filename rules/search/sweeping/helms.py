@@ -32,6 +32,11 @@ class Stride:
         self.vertical = any(leg.dz for leg in legs)
         self.kind = any(leg.dx or leg.dy for leg in legs), any(leg.dz > 0 for leg in legs)
 
+    @property
+    def across(self) -> int:
+        """It goes no more cells than this along x or y."""
+        return sum(max(abs(leg.dx), abs(leg.dy)) * (leg.over + 1) for leg in self.legs)
+
 
 class Edge(NamedTuple):
     cost: float

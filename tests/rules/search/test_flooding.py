@@ -15,6 +15,7 @@ from rules.search.sweeping.bitboards import whole
 from rules.search.sweeping.bounds import move_box
 from rules.search.sweeping.flooding import flood as flooding
 from rules.search.sweeping.flooding.dominance import dominated
+from rules.search.sweeping.flooding.gates import Aligned
 from rules.search.sweeping.flooding.network import network_of
 from rules.search.sweeping.moves import MoveSearch
 from rules.search.sweeping.sweep import Sweep
@@ -91,6 +92,20 @@ def test_a_long_flight_among_obstacles_is_flooded_to_the_same_positions(monkeypa
     monkeypatch.setattr(flooding, "_LEAST_WORK", 0)
     monkeypatch.setattr("rules.search.sweeping.flooding.sparse._BATCH", 1_000)
     assert ways_that_agree(move_of(*cluttered(case))) == [way]
+
+
+@pytest.mark.parametrize("cell", [(20, 20), (1, 38), (37, 2)])
+@pytest.mark.parametrize("case", [flier(80, "good"), Case("cubes", "speed=14 maneuver=hover")], ids=["feet", "cubes"])
+def test_a_flood_that_begins_in_a_narrower_box_meets_the_same_positions(monkeypatch, case, cell):
+    monkeypatch.setattr(flooding, "_LEAST_WORK", 0)
+    monkeypatch.setattr("rules.search.sweeping.flooding.stages._LEAST_SIZE", 0)
+    system, field, piece = case._replace(side=40).build()
+    open_ground = tuple(wall for wall in field.board.terrain if wall != Patch("wall", cell, cell))
+    field = replace(field, board=replace(field.board, terrain=open_ground))
+    move = move_of(system, field, replace(piece, pose=replace(piece.pose, cell=cell)))
+    with patch.object(Aligned, "widen", autospec=True, side_effect=Aligned.widen) as widen:
+        assert ways_that_agree(move) == ["dense"]
+    assert widen.called
 
 
 @pytest.mark.parametrize(("most_bytes", "ways"), [(10**8, ["dense"]), (1, [])])

@@ -1,9 +1,10 @@
 """The board as a flood needs it: rows of whole bytes, and a mask only for the strides that cannot do without."""
 
 from collections.abc import Iterable
+from copy import copy
 from functools import reduce
 from operator import or_
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,18 +30,44 @@ class Aligned(Bitboard):
         self.outer = outer
         self._padded = box.shape[outer], box.shape[1 - outer] + 2, len(box.xs) // 8 * 8 + 8
         self.size = self._padded[0] * self._padded[1] * self._padded[2]
+        self._packing = np.zeros(self._padded, bool)
 
     def delta(self, dx: int, dy: int, dz: int) -> int:
         outer, middle = (dy, dz) if self.outer == ROWS else (dz, dy)
         return (outer * self._padded[1] + middle) * self._padded[2] + dx
 
     def pack(self, mask: Mask) -> int:
-        padded = np.zeros(self._padded, bool)
-        self._inside(padded)[:] = mask
-        return int.from_bytes(np.packbits(padded, bitorder="little").tobytes(), "little")
+        self._inside(self._packing)[:] = mask
+        return int.from_bytes(np.packbits(self._packing, bitorder="little").tobytes(), "little")
 
     def mask(self, octets: Octets) -> Mask:
         return self._inside(np.unpackbits(octets, bitorder="little").view(bool).reshape(self._padded))
+
+    def octets(self, bits: int) -> Octets:
+        return np.frombuffer(bits.to_bytes(self.size // 8, "little"), np.uint8)
+
+    def cropped(self, bits: int, part: "Aligned") -> int:
+        """Those in a part of the box, and some in its gutter. It has every level, and begins at a whole byte."""
+        octets = np.zeros(part.size // 8, np.uint8)
+        part._rows(octets, part)[...] = self._rows(self.octets(bits), part)
+        return int.from_bytes(octets.tobytes(), "little")
+
+    def widen(self, sets: Iterable[Octets], used: range, wider: "Aligned") -> None:
+        """Lay sets out again, in place, for a box of which this is such a part. They have only the `used` bytes."""
+        plane = self.delta(0, 0, 1) // 8
+        levels = slice(used.start // plane, min(used.stop // plane + 1, len(self.box.zs)))
+        span, old = slice(levels.start * plane, levels.stop * plane), np.zeros(wider.size // 8, np.uint8)
+        rows = self._rows(old, self)[levels]
+        for octets in sets:
+            old[span], octets[span] = octets[span], 0
+            wider._rows(octets, self)[levels] = rows
+
+    def _rows(self, octets: Octets, part: "Aligned") -> NDArray[Any]:
+        """A view of the rows of a part, each as one item, since NumPy is slow to copy short rows."""
+        (xs, ys, _), (depth, height, width) = part.box, self._padded
+        x, y, length = (xs.start - self.box.xs.start) // 8, ys.start - self.box.ys.start, -(-len(xs) // 8)
+        cubes = octets[: self.size // 8].reshape(depth, height, width // 8)
+        return cubes[:, y : y + len(ys), x : x + length].view(f"V{length}")
 
     def _inside(self, padded: Mask) -> Mask:
         return padded[:, :-2, : len(self.box.xs)].swapaxes(0, self.outer)
@@ -78,6 +105,16 @@ class Gates(dict[Stride, Gate]):
             fits = self.room & shifted(self.room, delta)
             shut = fits ^ (fits & passed)
             self[stride] = Gate(delta, self._screen(delta % 8, shut, fits & passed) if shut else None)
+
+    def cropped(self, part: Aligned) -> Self:
+        """The same, for a part of the box that nothing leaves except over the box's own edge."""
+        gates, frame = copy(self), self.frame
+        gates.frame, gates.screens = part, [frame.cropped(screen, part) for screen in self.screens]
+        gates.room = frame.cropped(self.room, part) & part.pack(np.broadcast_to(True, part.box.shape))
+        for stride, gate in self.items():
+            if gate.delta:
+                gates[stride] = gate._replace(delta=sum(part.delta(*leg[:3]) for leg in stride.legs))
+        return gates
 
     def _screen(self, shift: int, shut: int, passed: int) -> int:
         for number, (its_shift, its_passed) in enumerate(self._served):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from graphlib import TopologicalSorter
 from math import gcd, inf
 from typing import NamedTuple
@@ -51,6 +51,19 @@ class Wiring:
         self.taps = {wire: self.taps[wire] for wire in _in_order(self.taps)}
         self.schedule = self._schedule(self._first_ticks())
         self.most_kept = self._most_kept()
+
+    @cached_property
+    def spread(self) -> list[int]:
+        """For each tick, the most cells that anything has gone by then along x or y."""
+        across = {tap: tap.stride.across if tap.stride else 0 for taps in self.taps.values() for tap in taps}
+        gone: dict[tuple[int, int], int] = {}
+        spread = [0]
+        for tick, turns in enumerate(self.schedule):
+            for wire, _ in turns:
+                taps = (tap for tap in self.taps[wire] if (tap.wire, tick - tap.delay) in gone)
+                gone[wire, tick] = max((gone[tap.wire, tick - tap.delay] + across[tap] for tap in taps), default=0)
+            spread.append(max([spread[-1], *(gone[wire, tick] for wire, _ in turns)]))
+        return spread[1:]
 
     def _taps(self, feeds: list[Feed]) -> dict[int, list[Tap]]:
         fed: dict[Tap, set[int]] = defaultdict(set)
