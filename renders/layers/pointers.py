@@ -58,7 +58,7 @@ def _signpost(pointer: Pointer, angle: int, layout: Layout, *, worded: bool) -> 
     else:
         icon, fill = sign(to, height), WHITE
     ink = WHITE if fill == palette.PANEL else INK
-    words = [(fonts.brief(to.name, _LONGEST_NAME), ink), (pointer.words, mix(ink, fill, 0.2))] * worded
+    words = [(fonts.brief(to.name, _LONGEST_NAME), ink), (f"· {pointer.words}", mix(ink, fill, 0.2))] * worded
     parts = [icon, *(lettering.text(f" {line}", size, colour) for line, colour in words)]
     width = sum(part.width for part in parts) + height + 2
     image = plate(4 * -(-width // 4), height, fill, WHITE if ink == WHITE else INK).copy()

@@ -174,7 +174,7 @@ def _draw_stack(band: Image.Image, plot: _Axes, stack: list[Token], centre: XY, 
         if tab := tab_of(token, build):
             stamp(band, tab[0], (at[0] + tab[1][0], at[1] + tab[1][1]))
     if more := len(stack) - len(shown):
-        count = pill(f"+{more}", layout.px(16), INK, WHITE, INK)
+        count = pill(f"{more} more", layout.px(16), INK, WHITE, INK)
         stamp(band, count, (centre[0], centre[1] - (size + count.height) / 2))
 
 

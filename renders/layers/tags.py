@@ -58,7 +58,8 @@ def _name(
     sizes = (24, 19) if token.active and leading else (18,)  # size tells whose turn it is where colour cannot
     for lines, told, size in _forms(name, notes, [*map(layout.px, sizes)], layout.legible):
         image = _tag_image(lines, told, size, active=token.active)
-        places = _places(unit, others, image.size, _GAPS[:2] if size > layout.px(sizes[-1]) else _GAPS)
+        last = not told and size <= layout.px(sizes[-1])  # a fuller form is worth only the nearest places
+        places = _places(unit, others, image.size, _GAPS if last else _GAPS[: 2 if leading else 1])
         if centre := room.put(sheet, Label(image, places, most=most)):
             _tie(sheet, layout, unit, around(centre, image.width - 4, image.height - 4), room)
             return told == notes
@@ -104,7 +105,8 @@ def _tie(sheet: Image.Image, layout: Layout, unit: Placed, tag: Rect, room: Room
     root = _nearest(tag, middle)
     ends = [(round(x), round(y)) for x, y in (root, toward(bearing(middle, root), place.radius + 2, middle))]
     stroke(sheet, ends, palette.PANEL, layout.px(4 if unit.token.active else 3))
-    room.take_line(ends)
+    if dist(*ends) > _GAPS[-1]:
+        room.take_line(ends)
 
 
 @wording

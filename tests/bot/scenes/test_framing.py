@@ -1,5 +1,7 @@
 """A turn's map is of the action, large enough for a phone, and points at what it leaves out."""
 
+import re
+
 import pytest
 
 from bot.scenarios import scenarios
@@ -96,3 +98,14 @@ async def test_each_pointer_stands_on_the_edge_towards_its_unit(game, monkeypatc
         gaps = {"North": y - top, "South": bottom - y, "West": x - left, "East": right - x}
         assert gaps[pointer.to.name] - (width if pointer.to.name in ("East", "West") else height) / 2 < layout.cell / 2
     assert len(signs) == 4
+
+
+@pytest.mark.parametrize("name", [each.name for each in scenarios()])
+async def test_in_every_system_a_close_view_of_a_unit_tells_how_far_off_the_rest_are(game, name):
+    await game(f"/battle new scenario:{name}\n/battle begin")
+    view = view_of(await battle_of(game), Viewer(is_gm=True))
+    unit = view.units[0]
+    scene, _ = stage(view, Shot(unit=unit.id, focus=unit.name), {})
+    assert scene.pointers
+    for each in scene.pointers:
+        assert re.fullmatch(r"\d+ (ft|squares|hexes|cubes|moves) [NESW]{1,3}", each.words), each.to.name
