@@ -28,7 +28,7 @@ def stages_of(wiring: Wiring, gates: Gates, seeds: Sequence[int]) -> list[Stage]
     """The last has the whole box. It is the only one if a stride could leap the gutter of another."""
     frame, stages, start = gates.frame, [], 0
     if frame.size >= _LEAST_SIZE and all(stride.across <= 1 for stride in gates):
-        cells = frame.mask(frame.octets(joined(seeds))).any(axis=0)
+        cells = np.asarray(frame.mask(frame.octets(joined(seeds))).any(axis=0))
         for last in dict.fromkeys(int(share * wiring.last) for share in _ENDS):
             part = Aligned(_around(frame.box, cells, wiring.spread[last]), LEVELS)
             if part.size <= _MOST_SHARE * frame.size:
