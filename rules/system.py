@@ -10,13 +10,11 @@ from types import MappingProxyType
 from typing import Literal
 
 from rules.answers import (
-    Aimer,
     Body,
     CheckRequest,
     CheckResult,
     Course,
     Flight,
-    Gunnery,
     Initiative,
     Key,
     Range,
@@ -26,8 +24,6 @@ from rules.answers import (
     RuleTable,
     Stage,
     Standing,
-    Surveyor,
-    Vision,
     Weather,
     ZoneOutline,
 )
@@ -37,6 +33,7 @@ from rules.dice.pools import Dice
 from rules.field import Attack, Board, Cell, Field, Grid, Piece, Pose, Surface
 from rules.foresight import Foresight, Work
 from rules.house import HouseRule
+from rules.instruments import Aimer, Gunnery, Surveyor, Vision
 from rules.refusal import Refusal
 from rules.shoves import Shover
 

@@ -15,7 +15,6 @@ from bot.referee.documents import Document
 from bot.referee.messages import Button, Suggestion
 from bot.referee.table import Table
 from bot.referee.turns.buttons import MOVED_ON
-from rules.answers import Aiming
 from rules.battle.moves import party
 from rules.battle.sight.areas import caught
 from rules.battle.units import Unit
@@ -23,6 +22,7 @@ from rules.battle.view import View
 from rules.field import Area, Piece
 from rules.geometry.cells import cell_name, is_cell
 from rules.geometry.lattice import SQUARE
+from rules.instruments import Aiming
 from rules.markers import carrier_of, marker_called
 from rules.names import fold, listed, quoted
 from rules.refusal import Refusal

@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from rules import limits
-from rules.answers import Template
 from rules.field import Grid
+from rules.instruments import Template
 from rules.names import fold, quoted
 from rules.refusal import Code, Refusal
 from rules.system import System

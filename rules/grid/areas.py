@@ -7,7 +7,7 @@ from math import dist
 from typing import Any, Protocol
 
 from rules import limits
-from rules.answers import Aiming, Waypoint
+from rules.answers import Waypoint
 from rules.board.areas.effects import holds
 from rules.board.areas.shapes import ShapeRules, Stencils
 from rules.board.areas.shelter import exposed, in_the_open
@@ -19,6 +19,7 @@ from rules.geometry.cells import cell_name, is_cell, read_cell, read_cells
 from rules.geometry.lattice import SQUARE, Lattice, lattice_of
 from rules.grid.notation.compass import level_facing, read_altitude, read_facing
 from rules.grid.notation.dialect import Dialect
+from rules.instruments import Aiming
 from rules.refusal import Refusal
 
 

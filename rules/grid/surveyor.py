@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Protocol
 
 from rules import limits
-from rules.answers import Body, Vision
+from rules.answers import Body
 from rules.board.bodies import bulk_of, gaps
 from rules.field import Cell, Field, Marker, Piece
 from rules.geometry.cells import cell_name, cells_in_words, on_board, parse_cell
@@ -16,6 +16,7 @@ from rules.grid.notation.compass import read_altitude
 from rules.grid.notation.dialect import Dialect
 from rules.grid.notation.edges import EDGE, WHOLE_EDGES, read_cells_or_edge
 from rules.ground.passages import Ground, Position
+from rules.instruments import Vision
 from rules.names import fold, quoted
 from rules.refusal import Refusal
 

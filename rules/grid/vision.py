@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import Any, Protocol
 
-from rules.answers import Body, Sighting, ZoneInSight
+from rules.answers import Body
 from rules.board.bodies import gaps, overlap
 from rules.board.fog.cells import unpacked
 from rules.board.sight.cover import CoverRules, Screen, are_between, board_cover, on_opposite_sides, with_screens
@@ -17,6 +17,7 @@ from rules.field import Field, Piece
 from rules.geometry.lattice import lattice_of
 from rules.ground.nearness import wall_between
 from rules.ground.passages import Ground, Position
+from rules.instruments import Sighting, ZoneInSight
 
 
 class SightRules(Protocol):

@@ -3,12 +3,12 @@
 from typing import Any
 
 from bot.referee.words.text import bold, plain
-from rules.answers import Sighting, ZoneInSight
 from rules.battle.sight.looking import Look, Sighted
 from rules.battle.units import Unit
 from rules.battle.view import View
 from rules.geometry.cells import cell_name
 from rules.geometry.lattice import lattice_of
+from rules.instruments import Sighting, ZoneInSight
 from rules.names import capitalised, counted, listed
 
 _MOST_NAMED = 5

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from rules.answers import Surveyor
 from rules.battle.parts.goals import Catching, SideGoal
 from rules.field import Marker, Piece
+from rules.instruments import Surveyor
 
 
 def counts_for(goal: SideGoal, piece: Piece, markers: Iterable[Marker]) -> bool:

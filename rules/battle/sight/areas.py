@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from rules.answers import Aimer, Waypoint
+from rules.answers import Waypoint
 from rules.battle.units import Unit
 from rules.battle.view import View
 from rules.field import Area
+from rules.instruments import Aimer
 from rules.names import fold, pick
 from rules.refusal import Refusal
 

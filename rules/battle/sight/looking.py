@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rules.answers import Range, Sighting, ZoneInSight
+from rules.answers import Range
 from rules.battle.sight.bearing import Exchange, exchange
 from rules.board.sight.seeing import cells_in
 from rules.field import Cell, Field, Piece
+from rules.instruments import Sighting, ZoneInSight
 from rules.system import System
 
 

@@ -6,7 +6,7 @@ from functools import cache, reduce
 from itertools import groupby
 from operator import or_
 
-from rules.answers import Course, Flight, Stage, Vision, Waypoint
+from rules.answers import Course, Flight, Stage, Waypoint
 from rules.battle import turns
 from rules.battle.events import Event, FogSet, TurnsSet, UnitsSet, fold
 from rules.battle.knowledge import Knowledge, Secret, players_sides, seen_by
@@ -19,6 +19,7 @@ from rules.board.doors import at_stage
 from rules.board.fog.cells import packed, unpacked
 from rules.board.fog.terrain import walls_round
 from rules.field import Field, Piece
+from rules.instruments import Vision
 from rules.system import Effort, System
 from rules.systems import SYSTEMS
 

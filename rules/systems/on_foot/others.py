@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rules.answers import Body, Vision
+from rules.answers import Body
 from rules.board.bodies import Bulk, bulk_of, gaps
 from rules.conditions import word_of
 from rules.field import Field, Piece, Pose
@@ -15,6 +15,7 @@ from rules.geometry.lattice import lattice_of
 from rules.ground.company import Company, Threat
 from rules.ground.nearness import wall_between
 from rules.ground.passages import Ground, Position
+from rules.instruments import Vision
 from rules.systems.on_foot.games import MEDIUM, SENSELESS, SIZES, TINY, Game
 
 _GRAPPLED = ("grappled", "grabbed", "restrained")

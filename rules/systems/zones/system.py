@@ -6,7 +6,6 @@ from types import MappingProxyType
 
 from rules import limits
 from rules.answers import (
-    Aimer,
     Body,
     Border,
     Course,
@@ -18,7 +17,6 @@ from rules.answers import (
     RuleTable,
     Stage,
     Standing,
-    Surveyor,
     ZoneOutline,
 )
 from rules.attacks import read_attacks
@@ -28,6 +26,7 @@ from rules.dice.pools import Dice
 from rules.field import Attack, Board, Cell, Field, Piece, Pose
 from rules.foresight import Foresight, Work
 from rules.house import HouseRule
+from rules.instruments import Aimer, Surveyor
 from rules.names import fold, quoted
 from rules.refusal import Refusal
 from rules.stats import INIT, SPEED_MOD, StatRule, number_stat, read_pairs, without_none

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 import shapely
 
-from rules.answers import Aiming, Waypoint
+from rules.answers import Waypoint
 from rules.field import Area, Field, Piece
+from rules.instruments import Aiming
 from rules.names import fold, quoted
 from rules.refusal import Refusal
 from rules.systems.zones.map import places

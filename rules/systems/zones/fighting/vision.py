@@ -9,10 +9,10 @@ from functools import cached_property
 
 import shapely
 
-from rules.answers import Sighting, ZoneInSight
 from rules.board.sight.cover import PLAIN_COVER
 from rules.board.sight.eyesight import IN_MOVES
 from rules.field import Cover, Field, Piece, Point
+from rules.instruments import Sighting, ZoneInSight
 from rules.systems.zones import telling
 from rules.systems.zones.house import ZONES_SEEN
 from rules.systems.zones.map import outline, places
