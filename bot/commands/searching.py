@@ -18,10 +18,18 @@ def effort_to_read(view: View, units: Iterable[Unit], *, double: bool = False) -
 
 
 async def reach_of(
-    table: Table, view: View, unit: Unit, *, double: bool = False, after: str = "", risky: bool = True
+    table: Table,
+    view: View,
+    unit: Unit,
+    *,
+    double: bool = False,
+    after: str = "",
+    risky: bool = True,
+    light: bool = False,
 ) -> Reach:
+    """One that is known to be `light` is not weighed again."""
     system, field = view.system, view.field_ahead
-    effort = system.effort(field, unit.piece, double=double, after=after)
+    effort: Effort = "light" if light else system.effort(field, unit.piece, double=double, after=after)
     if effort == "too big":
         raise Refusal(
             "limit",

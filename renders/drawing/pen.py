@@ -108,6 +108,7 @@ def write(sheet: Image.Image, image: Image.Image, left: float, middle: float) ->
 def stroke(sheet: Image.Image, points: Sequence[XY], paint: Paint, width: float, dash: float = 0) -> None:
     """A line with round ends and joints, in opaque paint. Parts off the sheet are skipped."""
     right, bottom = sheet.width + _PIECE, sheet.height + _PIECE
+    mode = "RGBa" if sheet.mode == "RGB" else "RGBA"  # premultiplied pixels are laid more than twice as fast
     for start, end in pairwise(points):
         length = dist(start, end)
         count = max(1, round(length / (2 * dash))) if dash else ceil(length / _PIECE)
@@ -117,14 +118,14 @@ def stroke(sheet: Image.Image, points: Sequence[XY], paint: Paint, width: float,
                 across, down = between((0, 0), (end[0] - start[0], end[1] - start[1]), (0.4 if dash else 1) / count)
                 # Quarter pixels keep a slanting line straight, and still let the sprites be used again.
                 nudge = (round(4 * (x - round(x))) / 4, round(4 * (y - round(y))) / 4)
-                stamp(sheet, _segment(round(2 * across) / 4, round(2 * down) / 4, nudge, paint, width), (x, y))
+                stamp(sheet, _segment(round(2 * across) / 4, round(2 * down) / 4, nudge, paint, width, mode), (x, y))
 
 
 @sprite
-def _segment(across: float, down: float, centre: XY, paint: Paint, width: float) -> Image.Image:
+def _segment(across: float, down: float, centre: XY, paint: Paint, width: float, mode: str) -> Image.Image:
     pen = Pen(2 * abs(across) + width + 3, 2 * abs(down) + width + 3)
     pen.line([(centre[0] - across, centre[1] - down), (centre[0] + across, centre[1] + down)], paint, width)
-    return pen.done()
+    return pen.done().convert(mode)
 
 
 @sprite

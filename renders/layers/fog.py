@@ -69,9 +69,14 @@ def _mist(width: int, wisp: Colour) -> Image.Image:
     return strip
 
 
+def is_remembered(haze: Haze, frame: Frame) -> np.ndarray:
+    """Whether each cell of the frame has been seen and is out of sight, as [row, column]."""
+    return np.asarray(cells_of(haze.explored, frame) & ~cells_of(haze.visible, frame))
+
+
 def memory_labels(layout: Layout, haze: Haze) -> Iterator[Label]:
     """Words on what is only remembered, where they cover no name and no token."""
-    dimmed = np.argwhere(cells_of(haze.explored, layout.frame) & ~cells_of(haze.visible, layout.frame))
+    dimmed = np.argwhere(is_remembered(haze, layout.frame))
     image = pill("out of sight", layout.legible, palette.WHITE, _VEIL, _WISP)
     span = ceil(image.width / layout.pitch / 2 - 0.5)
     cells = {(x + layout.frame.left, y + layout.frame.top) for y, x in dimmed.tolist()}

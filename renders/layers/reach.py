@@ -19,7 +19,7 @@ ARROWS_FROM = 26  # pixels to a cell
 ALTITUDES_FROM = 38
 _PALE = (palette.FARTHER, mix(palette.FARTHER, palette.PAPER, 0.6))
 _RIMMED_FROM = 2.4  # lines of lettering to a cell: in a smaller one a rim would crowd the name
-_RIMLESS = 0.52  # how opaque a tile is without one
+_RIMLESS = 0.52  # how opaque a tile is without one, or if it is pale
 _NONE = ShadedCell()
 
 
@@ -69,6 +69,7 @@ def colour_of(reach: Shading, cell: Cell) -> Colour:
 
 
 def arrows_of(reach: Shading, cell: Cell, size: int) -> Image.Image:
+    """Premultiplied, for an opaque sheet."""
     return _arrows(
         size, reach.safe.get(cell, _NONE).facings, reach.risky.get(cell, _NONE).facings, reach.tails.get(cell)
     )
@@ -107,7 +108,7 @@ def _tile(grid: Grid, width: float, height: int, colour: Colour, *, rimmed: bool
     else:
         pen.polygon(corners := inset(1.5 * thin), mix(colour, palette.INK, 0.3 if colour in _PALE else 0.5))
         pen.polygon(inset(2.5 * thin), colour)
-        pen.polygon(inset(4 * thin), faded(colour, palette.WASH))
+        pen.polygon(inset(4 * thin), faded(colour, _RIMLESS if colour in _PALE else palette.WASH))
     if colour == palette.PROVOKING:
         tip = min(corners, key=lambda corner: corner[1] - corner[0])
         at = corners.index(tip)
@@ -146,4 +147,4 @@ def _arrows(size: int, safe: tuple[int, ...], risky: tuple[int, ...], tail: int 
         else:
             head = barb(angle, size * 0.44 + out - length * 0.85, size * 0.42 + out, length * 0.95)
             pen.polygon(head, WHITE, palette.RISKY_INK, max(1, size / 48))
-    return pen.done()
+    return pen.done().convert("RGBa")

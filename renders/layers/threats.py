@@ -45,7 +45,7 @@ def is_outlined(layout: Layout) -> bool:
 
 def draw_threats(sheet: Image.Image, layout: Layout, scene: Scene, room: Room) -> None:
     """The marks lie low in a cell, clear of its name."""
-    hexes, size, every = layout.grid == "hex", max(6, round(layout.cell * 0.24)), set[Cell]()
+    hexes, size, every = layout.grid == "hex", max(6, min(layout.legible, round(layout.cell * 0.24))), set[Cell]()
     for row, points in rows_of(scene.threats).items():
         every |= (cells := {(int(x), int(y)) for x, y in points})
         image = _marks(row, size, round(layout.cell * (0.7 if hexes else 0.86)))

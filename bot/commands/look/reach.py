@@ -30,14 +30,19 @@ from rules.geometry.cells import cell_name
 from rules.names import counted, fold
 from rules.reaches import Combined, Layered, together
 from rules.refusal import Refusal
+from rules.system import Effort
 
 _UNPROVEN = "That is not proven fastest, as I could not try every way."
 
 
-async def _reach_of_all(table: Table, view: View, units: Sequence[Unit], *, double: bool = False) -> Reach:
+async def _reach_of_all(
+    table: Table, view: View, units: Sequence[Unit], *, double: bool = False
+) -> tuple[Reach, Effort]:
+    """With the effort of reading it."""
     _require_few(units)
-    found = [await reach_of(table, view, unit, double=double) for unit in units]
-    return together(found)
+    effort = effort_to_read(view, units, double=double)
+    found = [await reach_of(table, view, unit, double=double, light=effort == "light") for unit in units]
+    return together(found), effort
 
 
 def _require_few(units: Sequence[Unit]) -> None:
@@ -61,8 +66,7 @@ async def reach(
     view, units = choosing.shown(table, unit, public=public)
     level = None if altitude is None else read_height(view.system, altitude, "altitude", -limits.LEVELS)
     quarry = _target(view, units, target) if target else None
-    found = await _reach_of_all(table, view, units, double=double)
-    effort = effort_to_read(view, units, double=double)
+    found, effort = await _reach_of_all(table, view, units, double=double)
     text = await table.search(effort, reach_words.describe, view, units, found, level)
     ends = await table.search(effort, destinations, view.board.grid, view.system.has_facing, found, level)
     if details and not units[1:]:
@@ -159,7 +163,7 @@ async def threats(table: Table, unit: AnyUnit = None, focus: Focus = None) -> Re
     view, units = table.view, choosing.looked_at(table.view, unit)
     _require_few(units)
     searchable = [each for each in units if view.system.effort(view.field_ahead, each.piece) != "too big"]
-    own = await _reach_of_all(table, view, searchable) if searchable else None
+    own = (await _reach_of_all(table, view, searchable))[0] if searchable else None
     enemies = sorted(
         (each for each in view.enemies(units[0]) if not each.riding), key=lambda e: _apart(view, units[0], e)
     )

@@ -166,7 +166,7 @@ def reach(track: Track, *, double: bool, risky: bool) -> Reach:
     skipped = double and len(tracks) > 1
     outsets = [seeking.outset(each) for each in tracks[skipped:]]
     arena = _shared_arena(outsets)
-    plain = reaching.reach(outsets[0], arena=arena)
+    plain = Layered((reaching.reach(outsets[0], arena=arena),))  # which keeps its cells once they are read
     safe, unsafe = plain.cells(), plain.cells(risky=True)
     provoking = unsafe.keys() - safe.keys()
     if provoking and not track.provoked:

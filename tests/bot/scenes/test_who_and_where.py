@@ -2,14 +2,18 @@
 
 import random
 
+import numpy as np
 import pytest
 
 from bot.scenes.shot import Shot
 from bot.scenes.staging import stage
 from renders import picture
 from renders.drawing.layout import lay_out
+from renders.drawing.palette import PAPER
+from renders.drawing.pen import pill
 from renders.drawing.room import Room
-from renders.layers import legend, spots, threats
+from renders.layers import fog, legend, spots, threats
+from renders.layers.walls import wall_sign
 from renders.textures.floors import floor_in
 from rules.battle.knowledge import Viewer
 from rules.battle.view import view_of
@@ -154,3 +158,21 @@ async def test_a_unit_on_a_border_says_which_zone_it_is_in(game):
 )
 def test_a_zones_name_chooses_its_floor(name, floor):
     assert floor_in(name) == floor
+
+
+async def test_remembered_ground_is_labelled_and_explained_only_where_it_is_shown(game, monkeypatch):
+    wall = "/wall add line:G1 G8"
+    await game(hall("/battle set option:fog value:sight", wall) + "\n/gm place unit:Vex at:B2")
+    view, put = view_of(await battle_of(game), Viewer()), []
+    monkeypatch.setattr(fog, "pill", lambda words, *more: pill(put.append(words) or words, *more))
+    near, whole = (stage(view, Shot(focus=focus), {})[0] for focus in ("A1:E4", "all"))
+    assert "seen before, out of sight now" in {*key_of(whole, monkeypatch)} - {*key_of(near, monkeypatch)}
+    monkeypatch.setattr(Room, "_stamp", lambda room, _, image, at: put.append(at))
+    picture.draw_map(whole, layout := lay_out(whole.ground, whole.frame))
+    assert put[-2] == "out of sight"
+    assert put[-1][0] > layout.at((6, 0))[0]
+
+
+def test_a_closed_door_and_an_open_one_are_far_apart_in_the_key():
+    closed, opened = (np.asarray(wall_sign(24, PAPER, f"{each} door").convert("L"), int) for each in ("closed", "open"))
+    assert (abs(closed - opened) > 50).sum() > 100
