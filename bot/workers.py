@@ -1,6 +1,7 @@
 """Heavy searches and drawing run in other processes, because they hold the GIL and would stall every table."""
 
 import asyncio
+import gc
 import logging
 import multiprocessing
 import os
@@ -24,7 +25,8 @@ InWorker = Callable[..., Awaitable[Any]]
 log = logging.getLogger(__name__)
 
 _LENGTH = struct.Struct("Q")  # goes before each message
-_LARGE_JOB = 0.06  # seconds of processor time; a job that takes less cannot have used much memory
+# In seconds of processor time. A job that takes less cannot have used much memory, or left much in cycles.
+_LARGE_JOB, _LONG_JOB = 0.06, 0.4
 
 
 class WorkerDied(Exception):
@@ -137,8 +139,9 @@ class _Search:
     channel: int
     person: int | None
     slow: bool
-    alone: bool
+    alone: bool = False
     admitted: asyncio.Event = field(default_factory=asyncio.Event)
+    ended: asyncio.Event = field(default_factory=asyncio.Event)
 
     def shares_with(self, other: "_Search") -> bool:
         return self.channel == other.channel or (self.person is not None and self.person == other.person)
@@ -148,7 +151,6 @@ class Rota:
     """Who gets the next worker. No channel or person has two, and whoever has just had one goes to the back.
 
     Slow searches leave a worker for the others, if there are several. That also bounds the memory that they take.
-    A job that needs the memory of all the workers runs `alone`.
     """
 
     def __init__(self, workers: int) -> None:
@@ -157,11 +159,9 @@ class Rota:
         self._running: list[_Search] = []
 
     @asynccontextmanager
-    async def turn(
-        self, channel: int, person: int | None, *, slow: bool = False, alone: bool = False
-    ) -> AsyncIterator[None]:
+    async def turn(self, channel: int, person: int | None, *, slow: bool = False) -> AsyncIterator[None]:
         """Wait until a worker is free for this search, and keep it for the block."""
-        search = _Search(channel, person, slow, alone)
+        search = _Search(channel, person, slow)
         self._waiting.append(search)
         try:
             self._admit()
@@ -169,8 +169,15 @@ class Rota:
             yield
         finally:
             (self._running if search.admitted.is_set() else self._waiting).remove(search)
+            search.ended.set()
             self._waiting.sort(key=search.shares_with)
             self._admit()
+
+    async def clear_for(self, channel: int) -> None:
+        """During that channel's turn: wait for the other searches to end, and start no more until the turn is over."""
+        next(each for each in self._running if each.channel == channel).alone = True
+        for other in [each for each in self._running if not each.alone]:
+            await other.ended.wait()
 
     def _admit(self) -> None:
         for search in list(self._waiting):
@@ -178,14 +185,10 @@ class Rota:
                 self._waiting.remove(search)
                 self._running.append(search)
                 search.admitted.set()
-            elif search.alone and not any(each.slow for each in self._running):
-                return  # it has only quick ones to wait for, so long as no more start
 
     def _may_join(self, search: _Search) -> bool:
-        if any(each.alone for each in (search, *self._running)):
-            return not self._running
         slow = sum(each.slow for each in (search, *self._running))
-        return slow <= self._most_slow and not any(map(search.shares_with, self._running))
+        return slow <= self._most_slow and not any(each.alone or each.shares_with(search) for each in self._running)
 
 
 def _framed(message: bytes) -> bytes:
@@ -202,7 +205,9 @@ def _work(line: socket.socket) -> None:
         while length := calls.read(_LENGTH.size):
             began = process_time()
             line.sendall(_framed(_answer(calls.read(*_LENGTH.unpack(length)))))
-            if process_time() - began > _LARGE_JOB:
+            if (spent := process_time() - began) > _LONG_JOB:
+                gc.collect()
+            if spent > _LARGE_JOB:
                 give_back()
 
 

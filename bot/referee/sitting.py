@@ -11,11 +11,13 @@ from typing import Any, ParamSpec, TypeVar
 
 from greenback import await_, has_portal
 
+from bot.files import Upload
 from bot.memory import give_back
 from bot.referee.documents import BATTLE, PREFERENCES, Letter, Preferences
 from bot.referee.messages import Button
 from bot.scenes.pictures import Painter
 from bot.workers import InWorker, Rota, Workers
+from renders.files.art import needs_room
 from rules.answers import Course
 from rules.battle.events import Event, Restored, TurnsSet, UnitsSet, fold
 from rules.battle.knowledge import Secret, Viewer, is_public, secret_of
@@ -51,7 +53,6 @@ class Services:
     painter: Painter = asyncio.to_thread
     rota: Rota = field(default_factory=lambda: Rota(1))
     pools: Sequence[Workers] = ()  # whose idle processes stop when a file needs their memory
-    one_upload: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 def _by_unit(lines: Sequence[Line], places: Mapping[str, int], moved: Collection[str]) -> list[Line]:
@@ -257,20 +258,29 @@ class Sitting:
         return result
 
     async def labour(self, work: Callable[[], T], *, large: bool = False) -> T:
-        """Work on a whole file, in a thread. It may take as much memory as a slow search, so it waits as one does.
+        """Work on a whole file, in a thread. It may take as much memory as a slow search, so it waits as one does."""
+        async with self._turn(slow=True):
+            return await self._in_thread(work, large=large)
 
-        One that is `large` has the other processes' memory as well.
-        """
-        async with self._turn(slow=True, alone=large):
-            for pool in self.services.pools if large else ():
+    async def read_file(self, upload: Upload, read: Callable[[bytes], T]) -> T:
+        """As `labour`. It is fetched only when its turn has come, so files that wait take no memory."""
+        async with self._turn(slow=True):
+            data = await upload.read()
+            return await self._in_thread(partial(read, data), large=await asyncio.to_thread(needs_room, data))
+
+    async def _in_thread(self, work: Callable[[], T], *, large: bool) -> T:
+        """What is `large` has the other processes' memory as well."""
+        if large:
+            await self.services.rota.clear_for(self.channel)
+            for pool in self.services.pools:
                 pool.make_room()
-            try:
-                return await asyncio.to_thread(work)
-            finally:
-                give_back()
+        try:
+            return await asyncio.to_thread(work)
+        finally:
+            give_back()
 
-    def _turn(self, **kind: bool) -> AbstractAsyncContextManager[None]:
-        return self.services.rota.turn(self.channel, self.asker.id if self.asker else None, **kind)
+    def _turn(self, *, slow: bool) -> AbstractAsyncContextManager[None]:
+        return self.services.rota.turn(self.channel, self.asker.id if self.asker else None, slow=slow)
 
     async def breathe(self) -> None:
         """Let other tables in. An order to 200 units would otherwise hold the event loop for seconds."""

@@ -1,11 +1,10 @@
 """What a command's handler works with: a sitting, and the person who asked for it."""
 
-import asyncio
 import base64
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from bot.files import File, Upload
 from bot.referee.documents import Letter
@@ -14,7 +13,7 @@ from bot.referee.sitting import Services, Sitting
 from bot.referee.words.text import named, pages, with_names
 from bot.scenes import pictures
 from bot.scenes.shot import Shot
-from renders.files.art import check_upload_size, needs_room, read_token
+from renders.files.art import check_upload_size, read_token
 from rules.battle.events import Restored
 from rules.battle.knowledge import Secret, Viewer, secret_of_change
 from rules.battle.state import Battle
@@ -24,8 +23,6 @@ from rules.refusal import Refusal
 from storage.commit import image_id
 from storage.packed import PackedLog
 from storage.records import NewEntry, StoredBattle
-
-T = TypeVar("T")
 
 SHUT_OUT = "I cannot post in this private thread until I am added. To add me, @mention me in a message here."
 
@@ -113,12 +110,6 @@ class Table(Sitting):
             raise Refusal(
                 "forbidden", f"I could not post {what} here. Give me these permissions first: {', '.join(lacking)}."
             )
-
-    async def read_file(self, upload: Upload, read: Callable[[bytes], T]) -> T:
-        """Check its size first. Files are fetched one at a time, so that those that wait take no memory."""
-        async with self.services.one_upload:
-            data = await upload.read()
-            return await self.labour(partial(read, data), large=await asyncio.to_thread(needs_room, data))
 
     async def keep_token_art(self, upload: Upload) -> str:
         check_upload_size(upload.size)

@@ -21,7 +21,7 @@ _FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "GIF")
 _BACKGROUND_PIXELS = 8_000_000
 _BACKGROUND_SIDE = 4096
 _TOKEN_SIDE = 256
-_MODEST = 30 * 2**20  # bytes, decoded whole
+_MODEST = 30 * 2**20  # bytes. Even a picture that shrinks as it is read takes about one for each pixel
 _SMALL_FILE = 1_000_000
 _PNG_DEPTH = 24  # where its header gives the bits in a sample
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError)  # what Pillow's decoders raise
@@ -128,7 +128,7 @@ def needs_room(upload: bytes) -> bool:
         image = _opened(upload)
     except Refusal:
         return len(upload) > _SMALL_FILE
-    return image.width * image.height * _held_whole(image, upload)[1] > _MODEST
+    return len(upload) + image.width * image.height * (_held_whole(image, upload)[1] or 1) > _MODEST
 
 
 def _require_room(image: Image.Image, data: bytes) -> None:

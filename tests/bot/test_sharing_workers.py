@@ -28,14 +28,14 @@ class Searches:
     def __init__(self, workers):
         self.rota, self.running, self.tasks = Rota(workers), [], {}
 
-    async def start(self, *names, **kind):
+    async def start(self, *names, slow=False):
         for name in names:
-            self.tasks[name] = asyncio.create_task(self._search(name, kind))
+            self.tasks[name] = asyncio.create_task(self._search(name, slow))
         await settle()
 
-    async def _search(self, name, kind):
+    async def _search(self, name, slow):
         channel, person = name.split()[:2]
-        async with self.rota.turn(channel, person, **kind):
+        async with self.rota.turn(channel, person, slow=slow):
             self.running.append(name)
             await asyncio.Event().wait()
 
@@ -70,16 +70,18 @@ async def test_whoever_has_just_had_the_worker_goes_to_the_back():
     assert served == ["a ann 1", "c cat", "d dan", "a ann 2", "b ann 3"]
 
 
-async def test_a_job_that_runs_alone_lets_others_pass_only_while_a_slow_search_is_ahead_of_it():
-    searches = Searches(2)
-    await searches.start("a ann", slow=True)
-    await searches.start("b bob", slow=True, alone=True)
-    await searches.start("c cat", "d dan")
-    served = [list(searches.running)]
-    for name in "a ann", "c cat", "b bob":
-        await searches.end(name)
-        served.append(list(searches.running))
-    assert served == [["a ann", "c cat"], ["c cat"], ["b bob"], ["d dan"]]
+async def test_a_job_that_needs_all_the_memory_waits_for_those_under_way_and_lets_no_more_start():
+    searches = Searches(3)
+    await searches.start("a ann", "b bob", "c cat")
+    first, second = (asyncio.create_task(searches.rota.clear_for(channel)) for channel in "ab")
+    await searches.start("d dan")
+    assert (first.done(), second.done()) == (False, False)
+    await searches.end("c cat")
+    assert (first.done(), second.done(), searches.running) == (False, True, ["a ann", "b bob"])
+    await searches.end("b bob")
+    assert (first.done(), searches.running) == (True, ["a ann"])
+    await searches.end("a ann")
+    assert searches.running == ["d dan"]
 
 
 async def test_slow_searches_leave_a_worker_free_unless_there_is_only_one():

@@ -26,6 +26,7 @@ from rules.house import whole_number
 from rules.names import fold, pick
 from rules.refusal import Refusal
 from rules.stats import INIT, SPEED_MOD, Pairs, choice_stat, mode_stat, number_stat
+from rules.system import Effort
 from rules.systems.vehicles import tables
 from rules.systems.vehicles.mover import FRESH, PRONE, Vehicle, VehicleHelm
 from rules.systems.vehicles.tables import MANEUVERS, MODES
@@ -115,6 +116,11 @@ class Vehicles(GridSystem):
 
     def merged_stats(self, base: Mapping[str, str], typed: Mapping[str, str]) -> Mapping[str, str]:
         return merge_modes(base, typed, MODES)
+
+    def effort(self, field: Field, piece: Piece, *, double: bool = False, after: str = "") -> Effort:
+        """Turning by the square multiplies the helms, which the size of the search's box does not show."""
+        needed = super().effort(field, piece, double=double, after=after)
+        return "slow" if needed == "heavy" and tables.MAX_TURN.value(field.house) == "square" else needed
 
     def helm(self, field: Field, piece: Piece) -> tuple[Vehicle, VehicleHelm]:
         stats, carry = piece.stats, piece.pose.carry
