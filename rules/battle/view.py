@@ -1,6 +1,6 @@
 """A battle as someone knows it. Whatever is shown or suggested comes from a `View`, never a `Battle`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
@@ -136,8 +136,14 @@ class View:
         """In its turn, to get off its mount, or on what it has readied."""
         return unit.id in self.due or unit.id in self.passengers or unit.ready is not None
 
-    def enemies(self, unit: Unit) -> list[Unit]:
-        return [other for other in self.units if other.side != unit.side and other.active]
+    def enemies(self, unit: Unit) -> Sequence[Unit]:
+        if unit.side not in self._enemies:
+            self._enemies[unit.side] = [other for other in self.units if other.side != unit.side and other.active]
+        return self._enemies[unit.side]
+
+    @cached_property
+    def _enemies(self) -> dict[str, Sequence[Unit]]:
+        return {}
 
     def riders(self, mount: Unit) -> list[Unit]:
         return [unit for unit in self.units if unit.riding == mount.id]

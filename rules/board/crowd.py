@@ -28,8 +28,8 @@ class Crowd(tuple[Body, ...]):
     def covering(self, cell: Cell, space: int) -> list[Body]:
         """Those that are on or over any cell of a square with that top left corner, in their order."""
         (x, y), places = cell, self._places
-        if space == 1 and cell not in places:
-            return []
+        if space == 1:
+            return [self[index] for index in sorted(places[cell])] if cell in places else []
         indices = {index for dx, dy in shape.footprint(space) for index in places.get((x + dx, y + dy), ())}
         return [self[index] for index in sorted(indices)]
 

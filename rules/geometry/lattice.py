@@ -30,6 +30,8 @@ class Lattice:
         return (x, y + x // 2) if self.grid == "hex" else (x, y)
 
     def shifted(self, cell: Cell, dx: int, dy: int) -> Cell:
+        if self.grid == "square":
+            return cell[0] + dx, cell[1] + dy
         x, y = self.coordinates(cell)
         return self.cell(x + dx, y + dy)
 

@@ -96,7 +96,7 @@ class Ground:
 
     def cells(self, cell: Cell) -> list[Cell]:
         """The cells that the unit covers."""
-        return self._around(cell, shape.footprint(self.space))
+        return [cell] if self.space == 1 else self._around(cell, shape.footprint(self.space))
 
     def floor(self, cell: Cell) -> int:
         """The altitude of the highest ground or water under the unit; far above any ceiling if it cannot be there."""
@@ -109,9 +109,12 @@ class Ground:
 
     def footing(self, position: Position) -> Footing:
         """The surface of water counts as ground and its bank as wet, or nothing amphibious could get in or out."""
-        steps = ((0, 0), *self.lattice.offsets) if self.terrain.has_water and position.altitude <= 0 else ()
+        grounded = position.altitude == self.floor(position.cell)
+        if position.altitude > 0 or not self.terrain.has_water:
+            return Footing(grounded, False)
+        steps = (0, 0), *self.lattice.offsets
         near = (cell for step in steps for cell in self.cells(self.lattice.shifted(position.cell, *step)))
-        return Footing(position.altitude == self.floor(position.cell), any(map(self._water, near)))
+        return Footing(grounded, any(map(self._water, near)))
 
     def overlapping(self, position: Position) -> list[Piece]:
         """The other pieces, of any side, that share a cube with the unit."""

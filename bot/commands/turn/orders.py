@@ -150,11 +150,12 @@ def _nobody(refused: list[tuple[Unit, Refusal]]) -> Refusal:
 
 
 def facts_of(view: View, judged: Judged, *, planned: bool = True) -> dict[str, Any]:
-    """A group's `units` are as `planned`, or else left for the caller to fill in."""
+    """The `unit`, or a group's `units`, are as `planned`, or else left for the caller to fill in."""
+    ends = [wording.unit_facts(view, wording.at_end(view, course)) if planned else {} for course in judged.courses]
     if len(judged.courses) == 1 and not judged.refused:
-        return wording.course_facts(view, judged.courses[0])
+        return {"unit": ends[0], **wording.course_facts(judged.courses[0])}
     return {
-        "units": [wording.unit_facts(view, wording.at_end(view, course)) for course in judged.courses if planned],
+        "units": ends,
         "safe": all(course.safe for course in judged.courses),
         "complete": all(course.complete for course in judged.courses),
         "refused": [unit.name for unit, _ in judged.refused],

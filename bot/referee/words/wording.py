@@ -1,7 +1,6 @@
 """The battle in words and in `--json` facts. Everything here is made from a view."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from datetime import datetime
 from fractions import Fraction
 from typing import Any
@@ -14,6 +13,7 @@ from rules.battle.groups import in_short
 from rules.battle.state import Absence
 from rules.battle.units import Person, Unit
 from rules.battle.view import View
+from rules.board.copies import altered
 from rules.conditions import without_level
 from rules.field import Patch
 from rules.geometry.cells import cell_name
@@ -111,9 +111,8 @@ def facts_of(view: View, units: Iterable[Unit]) -> dict[str, Any]:
     return {"unit": facts[0]} if len(facts) == 1 else {"units": facts}
 
 
-def course_facts(view: View, course: Course) -> dict[str, Any]:
+def course_facts(course: Course) -> dict[str, Any]:
     return {
-        "unit": unit_facts(view, at_end(view, course)),
         "order": course.order,
         "left": whole(max(course.left, 0)),
         "complete": course.complete,
@@ -127,7 +126,7 @@ def whole(value: float) -> float:
 
 
 def at_end(view: View, course: Course) -> Unit:
-    return replace(view.unit(course.piece.id), pose=course.end, riding=course.boards, exited=course.exits)
+    return altered(view.unit(course.piece.id), pose=course.end, riding=course.boards, exited=course.exits)
 
 
 def budget(view: View, left: float) -> str:
