@@ -68,14 +68,14 @@ def art(name: str, side: int, **saved: object) -> Case:
 
 
 def export(path: Path, log_bytes: int = 0, pictures: int = 0) -> None:
-    """A short battle's export, with its last move logged again and again, and with more art of 24 MB a piece."""
+    """A short battle's export, with its last move logged again and again, and with more pictures of 4 MB each."""
     script = f"{sky('cubes', 'speed=6 maneuver=hover', 5, 'C9')}\n/move order:n 1\n/battle export"
     command = [sys.executable, "-c", _TERMINAL, "play", "--json", "--out", path.parent, "-"]
     played = subprocess.run(command, input=script.encode(), capture_output=True, check=True)
     with ZipFile(json.loads(played.stdout.splitlines()[-1])["file"]) as short:
         manifest, log = json.loads(short.read("battle.json")), short.read("log.jsonl").splitlines(keepends=True)
     log += log[-1:] * (log_bytes // len(log[-1]))
-    art = {image_id(data): data for data in map(os.urandom, [24 * 2**20] * pictures)}
+    art = {image_id(data): data for data in map(os.urandom, [4 * 2**20] * pictures)}
     with ZipFile(path, "w", ZIP_DEFLATED) as long:
         long.writestr("battle.json", json.dumps(manifest | {"entries": len(log), "art": list(art)}))
         long.writestr("log.jsonl", b"".join(log))
@@ -102,7 +102,7 @@ CASES = {
     "fog": Case(f"{_PARTY}\n@ann /move unit:Ants order:n 3\n@ann /map focus:all"),
     "many ways to turn": Case(f"{_WHEELING}\n/battle set option:max_turn value:square\n/reach unit:Roc"),
     "import and export": Case("/battle import file:long.zip\n/battle export\n/map round:0", {"long.zip": _LONG_LOG}),
-    "import of art": Case("/battle import file:art.zip", {"art.zip": partial(export, pictures=4)}),
+    "import of art": Case("/battle import file:art.zip", {"art.zip": partial(export, pictures=24)}),
     "JPEG": art("map.jpg", 10_000),
     "PNG": art("map.png", 10_000, compression=1),
     "WebP": art("map.webp", 10_000, effort=0),

@@ -22,6 +22,7 @@ _BACKGROUND_PIXELS = 8_000_000
 _BACKGROUND_SIDE = 4096
 _TOKEN_SIDE = 256
 _MODEST = 30 * 2**20  # bytes. Even a picture that shrinks as it is read takes about one for each pixel
+_NEARLY = 0.87  # of the size wanted will do, if art can then be decoded in a quarter of the time and memory
 _SMALL_FILE = 1_000_000
 _PNG_DEPTH = 24  # where its header gives the bits in a sample
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError)  # what Pillow's decoders raise
@@ -74,7 +75,7 @@ def decoded(art: Art, mode: str, wanted: tuple[int, int]) -> Image.Image | None:
         image = _opened(art.data)
         if max(image.size) > _BACKGROUND_SIDE:
             return None
-        image.draft("RGB", (max(1, wanted[0]), max(1, wanted[1])))
+        image.draft("RGB", (max(1, int(wanted[0] * _NEARLY)), max(1, int(wanted[1] * _NEARLY))))
         image.load()
         return image if image.mode == mode else image.convert(mode)
     except (Refusal, *_DAMAGE):
