@@ -16,7 +16,8 @@ _USUAL = (1120, 780)  # twice Discord's preview
 _LARGEST = 1620
 _LARGEST_OVER_ART = 1320  # each pixel of it costs twice as much to encode
 _READABLE_CELL = 34
-_READABLE_CLOSE = (40, 56)  # as the width allows: lettering grows with a picture, so a wider one is only slower
+_READABLE_CLOSE = (38, 56)  # as the width allows: lettering grows with a picture, so a wider one is only slower
+_WIDE_ENOUGH = 1000
 _NARROWEST = 760  # the header needs this much
 _PHONE, _LEGIBLE = 550, 9  # the width at which a phone shows a picture, and the least size of bold letters there
 _RULER, _RULER_OF_TWO_LINES = 28, 43
@@ -78,7 +79,7 @@ def lay_out(ground: Scenery, frame: Frame) -> Layout:
     down = frame.rows + 0.5 * hexes
     usual = min((_USUAL[0] - 2 * _RULER) / across, (_USUAL[1] - 2 * _RULER) / down)
     least, most = _READABLE_CLOSE if ground.close else (_READABLE_CELL, _READABLE_CELL)
-    readable = max(least, min(most, (_USUAL[0] - 2 * _RULER) / across))
+    readable = max(least, min(most, _WIDE_ENOUGH / across))
     largest = _LARGEST_OVER_ART if ground.backdrop and not ground.close else _LARGEST
     room = max(usual, min(readable, (largest - 3 * _RULER) / max(across, down)))
     cell = next((each for each in _CELL_SIZES if each <= room), _CELL_SIZES[-1])

@@ -1,7 +1,7 @@
 """A map of zones: their ground, and their names, which move aside for the counters."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from math import cos, dist, radians
 from statistics import mean, median
 
@@ -112,7 +112,7 @@ def _draw_ways(sheet: Image.Image, layout: Layout, area: ZoneOutline, room: Base
     centre, stone = layout.at(area.centre), stepping_stone(layout.px(6))
     for edge in map(layout.at, area.edges):
         if room.covers(shapely.LineString([centre, edge])):
-            stroke(sheet, [centre, edge], _PATH, layout.px(2.5), dash=layout.px(5))
+            stroke(sheet, [centre, edge], _PATH, layout.px(2.5), dash=layout.px(8))
         apart = dist(centre, edge) / area.size >= stone.width
         for place in (between(centre, edge, depth / area.size) for depth in range(area.size + 1)):
             if (apart or place == centre) and shapely.contains_xy(room, *place):
@@ -177,7 +177,7 @@ def _title(name: str, names: Sequence[str], size: int, width: int, halo: palette
 
 
 def _zone_label(layout: Layout, area: ZoneOutline, names: Sequence[str]) -> Label:
-    corners = [layout.at(border.start) for border in area.borders]
+    corners = tuple(layout.at(border.start) for border in area.borders)
     across, down = (max(axis) - min(axis) for axis in zip(*corners, strict=True))
     size, width = max(13, min(layout.px(25), round(across / 7.5))), round(across * 0.86)
     halo = faded(mix(palette.PAPER, WHITE, 0.4), 0.85)
@@ -195,7 +195,8 @@ def _zone_label(layout: Layout, area: ZoneOutline, names: Sequence[str]) -> Labe
     return Label(block, _places(layout, corners, centre, block.size), shorter=alone)
 
 
-def _places(layout: Layout, corners: Sequence[XY], centre: XY, size: XY) -> list[XY]:
+@lru_cache(maxsize=128)
+def _places(layout: Layout, corners: tuple[XY, ...], centre: XY, size: XY) -> list[XY]:
     """Wholly inside the zone, and nearest first to just above its centre."""
     steps = np.linspace(0, 1, 9)
     margin = np.array(size) / 2 + layout.px(10)
