@@ -9,9 +9,9 @@ from renders.drawing.room import NAMED, Room
 from renders.files.encoding import Picture, encode
 from renders.layers import reach, threats
 from renders.layers.arcs import draw_arcs
-from renders.layers.coordinates import name_box, name_over_wash
+from renders.layers.coordinates import name_box, name_on_top, name_over_wash
 from renders.layers.endings import ending_labels
-from renders.layers.fog import dim, memory_labels
+from renders.layers.fog import dim, memory_labels, remembered
 from renders.layers.ground import base, finish
 from renders.layers.header import header_band
 from renders.layers.inset import inset_of
@@ -63,6 +63,8 @@ def draw_board(scene: Scene, layout: Layout) -> tuple[Image.Image, Sequence[Plac
         shade_unseen(sheet, layout, scene.lit)
     elif scene.haze:
         dim(sheet, layout, scene.haze, for_gm=not ground.explored, over_art=over_art)
+        if ground.explored:  # a GM's veil is thin enough to read through
+            name_on_top(sheet, layout, ground, remembered(scene.haze, scene.frame))
     if scene.reach:
         reach.shade_reach(sheet, layout, scene.reach, room)
         reach.outline_reach(sheet, layout, scene.reach)

@@ -14,7 +14,7 @@ from renders.drawing.layout import STEPS, Layout, column_name, every_so_many
 from renders.drawing.palette import INK, WHITE, contrast, faded, mix
 from renders.drawing.pen import Rect, around
 from renders.layers.fog import cells_of
-from renders.layers.terrain import Geology, Whole
+from renders.layers.terrain import Geology, Whole, lies
 from renders.scene import Colour, Frame, Scenery
 from renders.textures.props import has_props
 from renders.textures.surfaces import LANDS
@@ -87,6 +87,9 @@ def name_on_top(sheet: Image.Image, layout: Layout, ground: Scenery, marked: Col
         box = around((0, -_rise(layout)), _name_width(layout) * 0.9 + wall, layout.legible * 0.72 + wall)
         hidden = crossed(layout, ground.thin_walls, box, named_every(layout))
         cells = [cell for cell in _named_cells(layout)[0] if cell in hidden or cell in marked]
+        if cells and ground.terrain:
+            terrain = lies(ground.terrain, frame)
+            cells = [cell for cell in cells if terrain.get(cell, ("",))[0] != "wall"]  # which has no name
         if cells and ground.explored:
             known = cells_of(ground.explored, frame)
             cells = [(x, y) for x, y in cells if known[y - frame.top, x - frame.left]]

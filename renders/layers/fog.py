@@ -14,6 +14,7 @@ from renders.drawing.layout import Layout, outline
 from renders.drawing.pen import XY, Pen, pill, stamp
 from renders.drawing.room import FAINT, Label
 from renders.scene import Colour, Expanse, Frame, Haze
+from rules.field import Cell
 
 DARK = palette.INK
 
@@ -69,17 +70,17 @@ def _mist(width: int, wisp: Colour) -> Image.Image:
     return strip
 
 
-def is_remembered(haze: Haze, frame: Frame) -> np.ndarray:
-    """Whether each cell of the frame has been seen and is out of sight, as [row, column]."""
-    return np.asarray(cells_of(haze.explored, frame) & ~cells_of(haze.visible, frame))
+def remembered(haze: Haze, frame: Frame) -> set[Cell]:
+    """The cells of the frame that have been seen and are out of sight."""
+    dimmed = np.argwhere(cells_of(haze.explored, frame) & ~cells_of(haze.visible, frame))
+    return {(x + frame.left, y + frame.top) for y, x in dimmed.tolist()}
 
 
 def memory_labels(layout: Layout, haze: Haze) -> Iterator[Label]:
     """Words on what is only remembered, where they cover no name and no token."""
-    dimmed = np.argwhere(is_remembered(haze, layout.frame))
     image = pill("out of sight", layout.legible, palette.WHITE, _VEIL, _WISP)
     span = ceil(image.width / layout.pitch / 2 - 0.5)
-    cells = {(x + layout.frame.left, y + layout.frame.top) for y, x in dimmed.tolist()}
+    cells = remembered(haze, layout.frame)
     roomy = [(x, y) for x, y in sorted(cells) if (x - span, y) in cells and (x + span, y) in cells]
     if roomy:
         middle = np.mean(roomy, axis=0).tolist()

@@ -15,7 +15,7 @@ from renders.drawing.palette import WHITE, mix
 from renders.drawing.pen import Pen, pill, stamp, write
 from renders.layers import badges, landmarks, tokens
 from renders.layers.arcs import arc_sign
-from renders.layers.fog import cells_of, fog_sign, is_remembered
+from renders.layers.fog import cells_of, fog_sign, remembered
 from renders.layers.ground import paper
 from renders.layers.legend_entry import LegendEntry
 from renders.layers.markings import shown as shown_markings
@@ -155,7 +155,7 @@ def _fog(scene: Scene, size: int) -> Iterator[LegendEntry]:
         in_zones = bool(scene.ground.areas)
         if not (for_gm and scene.lit) and (in_zones or not cells_of(haze.explored, scene.frame).all()):
             yield LegendEntry(sign(explored=False), "unexplored by the players" if for_gm else "unexplored")
-        if not scene.lit and (haze.explored != haze.visible if in_zones else is_remembered(haze, scene.frame).any()):
+        if not scene.lit and (haze.explored != haze.visible if in_zones else remembered(haze, scene.frame)):
             yield LegendEntry(sign(explored=True), "out of their sight" if for_gm else "seen before, out of sight now")
 
 

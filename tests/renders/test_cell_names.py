@@ -13,7 +13,7 @@ from renders.drawing.room import Room
 from renders.layers import endings, reach_legend, reach_names, rulers
 from renders.layers.coordinates import name_box
 from renders.picture import draw_map
-from renders.scene import Frame, Marking, Scene, Scenery, ShadedCell, Shading, Token
+from renders.scene import Expanse, Frame, Haze, Marking, Scene, Scenery, ShadedCell, Shading, Token
 from rules.field import ThinWall
 from rules.geometry.cells import cell_name
 
@@ -122,14 +122,17 @@ def test_each_round_of_a_route_has_its_cell_named_beside_it(grid, side, monkeypa
 
 
 @pytest.mark.parametrize("size", [(13, 8), (17, 11), (26, 14)])
-@pytest.mark.parametrize("over", ["walls", "an area"])
-def test_no_wall_or_area_lies_on_a_letter_of_a_name(size, over):
+@pytest.mark.parametrize("over", ["walls", "an area", "mist"])
+def test_no_wall_area_or_mist_lies_on_a_letter_of_a_name(size, over):
     bare = Scene(ground := Scenery("square", *size, surface="snow"), ground.extent)
     layout = lay_out(ground, bare.frame)
     ends = [((2.5, 2.5), (9.5, 2.5)), ((3.5, 0.5), (3.5, 6.5)), ((4.5, 4.5), (8.5, 6.5)), ((4.5, 3), (9.5, 2.6))]
     area = Marking("Web", "", palette.SIDES["orange"], "lattice", frozenset(product(range(3, 8), range(3, 6))))
     walled = replace(ground, thin_walls=tuple(ThinWall(*each) for each in ends))
     scene = replace(bare, ground=walled) if over == "walls" else replace(bare, markings=(area,))
+    if over == "mist":
+        seen = Expanse((1 << size[0] * size[1]) - 1, size[0])
+        scene = replace(bare, ground=replace(ground, explored=seen), haze=Haze(seen, Expanse(0, size[0])))
     plain, covered = (draw_map(each, layout, tags=False)[0].convert("L") for each in (bare, scene))
     (left, top, right, bottom), every = name_box(ground, layout)
     for x, y in map(layout.at, product(range(every - 1, 11, every), range(every - 1, 8, every))):
