@@ -25,6 +25,10 @@ RELEASE = "c4767f3"
 TODAY = Path(__file__).parents[2]
 _PROBE = Path(__file__).with_name("probe.py")
 
+# The targets for waiting were set where 25 moves a second, at 67 ms each, kept two cores 84% busy. On a machine that
+# takes 37 ms for one, this rate does the same.
+_BUSIER = 45
+
 # How many times faster, by the first pattern that a row's name has.
 TARGETS = {
     "memory": 1,
@@ -40,14 +44,14 @@ TARGETS = {
 }
 _LOAD_ROWS = {
     "Processor time for a move": "Processor time for a move",
-    "From command to post: median": "25 moves a second: median",
-    "99th percentile": "25 moves a second: 99th percentile",
+    "From command to post: median": "{rate} moves a second: median",
+    "99th percentile": "{rate} moves a second: 99th percentile",
 }
 
 
-def _python(tree: Path, *arguments: str | Path) -> subprocess.Popen[str]:
-    environment = os.environ | {"PYTHONPATH": str(tree)}
-    return subprocess.Popen([sys.executable, *arguments], cwd=tree, env=environment, stdout=subprocess.PIPE, text=True)
+def _python(tree: Path, *arguments: str | Path, errors: int | None = None) -> subprocess.Popen[str]:
+    command, environment = [sys.executable, *arguments], os.environ | {"PYTHONPATH": str(tree)}
+    return subprocess.Popen(command, cwd=tree, env=environment, stdout=subprocess.PIPE, stderr=errors, text=True)
 
 
 def probe(*arguments: str, tree: Path) -> Figures:
@@ -55,14 +59,17 @@ def probe(*arguments: str, tree: Path) -> Figures:
     return figures
 
 
-def load(*, tree: Path) -> Figures:
+def load(rate: int, *, tree: Path) -> Figures:
     """From the table of the tree's own load benchmark, which is stopped once those rows are out."""
-    with _python(tree, "-m", "benchmarks.load") as run:
+    with _python(tree, "-m", "benchmarks.load", f"--rate={rate}", errors=subprocess.STDOUT) as run:
         table = "".join(takewhile(lambda line: "Most moves" not in line, run.stdout or ()))
         run.send_signal(signal.SIGINT)
+        run.communicate()
     rows = dict(re.findall(r"^\| (.+?) \| ([\d,.]+) ms \|", table, re.MULTILINE))
-    figures = {name: float(rows[row].replace(",", "")) for row, name in _LOAD_ROWS.items()}
-    waits = {name: wait for name, wait in figures.items() if name.startswith("25")}
+    if not rows.keys() >= _LOAD_ROWS.keys():
+        raise SystemExit(table)
+    figures = {name.format(rate=rate): float(rows[row].replace(",", "")) for row, name in _LOAD_ROWS.items()}
+    waits = {name: wait for name, wait in figures.items() if "moves a second" in name}
     return figures | {f"{name}, less Discord's time": wait - 1000 * DISCORD_TAKES for name, wait in waits.items()}
 
 
@@ -72,7 +79,8 @@ GROUPS: dict[str, list[Callable[..., Figures]]] = {
     "chasers": [partial(probe, "chasers", system) for system in CHASERS],
     "crowd": [partial(probe, "crowd")],
     "maps": [partial(probe, "maps")],
-    "load": [load],
+    "load": [partial(load, 25)],
+    "busier": [partial(load, _BUSIER)],
 }
 
 
