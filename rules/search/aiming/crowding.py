@@ -10,11 +10,11 @@ from rules.search.sweeping.bounds import farthest, top_level, walks
 
 
 def lead_past_allies(lead: Lead) -> Lead | None:
-    """None unless they hold it up, or if only a look ahead can find a way past them."""
+    """None unless they crowd its way or stand on any of its soonest endings; and if only a look ahead can pass them."""
     scent = lead.scent
     if not (lead.rounds and farthest(scent.outset.starts) and (alone := lead.if_alone())):
         return None
-    taken = scent.farthest_along(joined(alone.endings.values()))[1] & ~scent.arena.vacant[0]
+    taken = joined(alone.endings.values()) & ~scent.arena.vacant[0]
     if not (taken or lead.is_crowded):
         return None
     wider = _with_another_level(scent) if lead.rounds > alone.rounds or lead.is_crowded else None

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rules.search.aiming.scent import Scent
-from rules.search.sweeping.arena import Arena
 from rules.search.sweeping.bitboards import Places, Stencil, common, joined, whole
 from rules.search.sweeping.bounds import farthest
 from rules.search.sweeping.countdown import Carried, fewest_moves
@@ -18,14 +17,19 @@ from rules.steps import Word
 
 _CELLS = 20  # in a move: one that is longer has too many helms to be worth trying
 _ROUNDS = 24
+_ANYWHERE = -1
 
 
 @dataclass(frozen=True)
 class Lead:
-    """From the `endings`, and from no others within the scent's levels, so many more `rounds` are enough."""
+    """From the `endings`, and from no others within the scent's levels, so many more `rounds` are enough.
+
+    They are some of those that the move has `reached`, which are safe unless an ally is there.
+    """
 
     scent: Scent
     move: MoveSearch
+    reached: Carried
     rounds: int
     endings: Carried
 
@@ -51,7 +55,7 @@ class Lead:
 
     def if_alone(self) -> "Lead | None":
         """Its lead if it could end this move where allies are."""
-        return _lead(self.scent, self.move, self.move.open_steps.arena)
+        return _lead(self.scent, self.move, self.reached, _ANYWHERE)
 
     def passes(self, second: Outset) -> bool:
         """Whether that second move follows one of its endings."""
@@ -88,18 +92,20 @@ def lead_of(scent: Scent) -> Lead | None:
     too_long = farthest(outset.starts) > _CELLS or scent.length > _ROUNDS * _utmost(outset)
     if not isinstance(arena, SharedArena) or scent.miss or too_long:
         return None
-    return _lead(scent, MoveSearch.within(arena, outset, lasting=True), arena)
-
-
-def _lead(scent: Scent, move: MoveSearch, room: Arena) -> Lead | None:
-    """`room` says where this move may end."""
-    endings: dict[Carry, int] = defaultdict(int)
+    move = MoveSearch.within(arena, outset, lasting=True)
+    reached: dict[Carry, int] = defaultdict(int)
     for node, places in move.survey(None).reached.items():
-        if bits := whole(room.safe(node, places)):
-            endings[node.carry] |= bits
+        if bits := whole(arena.steps.arena.safe(node, places)):
+            reached[node.carry] |= bits
+    return _lead(scent, move, reached, arena.vacant[0])
+
+
+def _lead(scent: Scent, move: MoveSearch, reached: Carried, room: int) -> Lead | None:
+    """`room` is where this move may end."""
+    endings = {carry: some for carry, bits in reached.items() if (some := bits & room)}
     goal = scent.wanted & scent.arena.vacant[0]
     soonest = fewest_moves(endings, goal, move.open_steps) if goal else None
-    return Lead(scent, move, *soonest) if soonest else None
+    return Lead(scent, move, reached, *soonest) if soonest else None
 
 
 def _utmost(outset: Outset) -> int:
