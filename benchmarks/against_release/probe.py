@@ -9,7 +9,7 @@ import random
 import resource
 import sys
 import time
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, redirect_stdout, suppress
 from dataclasses import replace
 from io import StringIO
@@ -139,6 +139,20 @@ def maps() -> Figures:
     return {row[1].strip(): float(row[3]) for row in rows}
 
 
+def as_the_bot(playing: Awaitable[Figures]) -> None:
+    """With the tree's own event loop and settings for the garbage collector."""
+    import tests.harness  # noqa: F401 - as in the bot, its objects are made before the collector is told to skip them
+    from bot.loop import run_bot
+
+    async def report() -> None:
+        print(json.dumps(await playing))
+
+    run_bot(report())
+
+
 if __name__ == "__main__":
     figures = globals()[sys.argv[1]](*sys.argv[2:])
-    print(json.dumps(asyncio.run(figures) if asyncio.iscoroutine(figures) else figures))
+    if asyncio.iscoroutine(figures):
+        as_the_bot(figures)
+    else:
+        print(json.dumps(figures))

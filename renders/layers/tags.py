@@ -16,6 +16,7 @@ from renders.drawing.room import MARKED, Label, Room
 from renders.layers.placing import Placed
 from renders.layers.reach import ALTITUDES_FROM
 from renders.layers.tokens import seat
+from renders.layers.units import first_touch
 from renders.scene import Token
 
 _MOST_TAGS = 12  # with more, a series goes by its numbers; with more still, all but those that lead go in the legend
@@ -99,11 +100,12 @@ def _nearest(box: Rect, point: XY) -> XY:
 
 
 def _tie(sheet: Image.Image, layout: Layout, unit: Placed, tag: Rect, room: Room) -> None:
-    """A stalk from the tag to the token's rim. It is blunt, so that it is not taken for a nose."""
+    """A stalk from the tag to the token's rim, or to a badge there. It is blunt, so that it is not taken for a nose."""
     place = seat(unit.build(layout.grid))
     middle = (unit.centre[0] + place.middle[0], unit.centre[1] + place.middle[1])
     root = _nearest(tag, middle)
-    ends = [(round(x), round(y)) for x, y in (root, toward(bearing(middle, root), place.radius + 2, middle))]
+    rim = first_touch(layout, unit, root, toward(bearing(middle, root), place.radius + 2, middle))
+    ends = [(round(x), round(y)) for x, y in (root, rim)]
     stroke(sheet, ends, palette.PANEL, layout.px(4 if unit.token.active else 3))
     if dist(*ends) > _GAPS[-1]:
         room.take_line(ends)

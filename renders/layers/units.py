@@ -1,6 +1,6 @@
 """Tokens on the map, over their shadows, the mark of whose turn it is, and the lines that lead to them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import ceil, dist
 from operator import attrgetter
@@ -20,6 +20,7 @@ from renders.scene import Art, Token
 
 _ICON_AND_TAB_FROM = 32  # pixels
 _BAR_STEPS = 16
+_SOLID = 200  # of 255 opaque
 # What a token's sprite shows, besides its art, label, bar and outline.
 _LOOK = (
     "livery",
@@ -66,18 +67,32 @@ def _draw_spotlight(sheet: Image.Image, layout: Layout, placed: Placed) -> None:
 
 
 def draw_units(sheet: Image.Image, layout: Layout, placed: Sequence[Placed]) -> None:
-    """Each is one cached sprite, but for its tab: every battle has its own, and would share no sprite with another."""
     for each in placed:
-        token, (x, y) = _as_it_fits(each), each.centre
-        if token.active and each.riding:
+        if each.token.active and each.riding:
             _draw_spotlight(sheet, layout, each)
-        build = each.build(layout.grid)
-        tab, health = tab_of(token, build), token.health and max(1, round(token.health * _BAR_STEPS)) / _BAR_STEPS
-        label = "" if token.icon and not token.art else token.label
-        image = _finished(token.art, _look(token), label, health, bool(token.riders), build, tab and tab[0].size)
-        stamp(sheet, image, (x, y))
-        if tab:
-            stamp(sheet, tab[0], (round(x) + tab[1][0], round(y) + tab[1][1]))
+        for image, centre in _sprites(layout, each):
+            stamp(sheet, image, centre)
+
+
+def first_touch(layout: Layout, placed: Placed, start: XY, end: XY) -> XY:
+    """Where that line first meets the token or one of its badges, or else its end."""
+    sprites, steps = [*_sprites(layout, placed)], max(1, round(dist(start, end) / 2))
+    for point in (between(start, end, step / steps) for step in range(steps)):
+        for image, centre in sprites:
+            x, y = (round(at - middle) + side // 2 for at, middle, side in zip(point, centre, image.size, strict=True))
+            if 0 <= x < image.width and 0 <= y < image.height and image.im.getpixel((x, y))[3] > _SOLID:
+                return point
+    return end
+
+
+def _sprites(layout: Layout, placed: Placed) -> Iterator[tuple[Image.Image, XY]]:
+    """A token is one cached sprite, but for its tab: every battle has its own, and would share none with another."""
+    token, (x, y), build = _as_it_fits(placed), placed.centre, placed.build(layout.grid)
+    tab, health = tab_of(token, build), token.health and max(1, round(token.health * _BAR_STEPS)) / _BAR_STEPS
+    label = "" if token.icon and not token.art else token.label
+    yield _finished(token.art, _look(token), label, health, bool(token.riders), build, tab and tab[0].size), (x, y)
+    if tab:
+        yield tab[0], (round(x) + tab[1][0], round(y) + tab[1][1])
 
 
 @sprite

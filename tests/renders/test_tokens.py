@@ -15,7 +15,7 @@ from renders.drawing.layout import lay_out, outline
 from renders.drawing.pen import bearing, toward
 from renders.layers.placing import Placed, place
 from renders.layers.tokens import draw_shadow
-from renders.layers.units import draw_units
+from renders.layers.units import draw_units, first_touch
 from renders.scene import Frame, Scenery, Token
 
 LIVERIES = list(palette.liveries([f"side {n}" for n in range(7)]).values())
@@ -138,3 +138,14 @@ def test_a_shadow_falls_farther_off_the_higher_a_unit_is():
     low, middling, high = map(offset, (1, 4, 12))
     assert offset(0) is None
     assert 8 < low < middling - 5 < high - 10
+
+
+@pytest.mark.parametrize("angle", range(0, 360, 15))
+def test_the_stalk_of_a_name_stops_short_of_any_badge(angle):
+    token = replace(WOLF, altitude=12, conditions=2, tab="3", facing=45)
+    layout, start = lay_out(Scenery("square", 9, 9), Frame(0, 0, 8, 8)), toward(angle, 70, MIDDLE)
+    end = first_touch(layout, Placed(token, MIDDLE, 56, alone=True, open_ahead=True), start, MIDDLE)
+    solid = np.asarray(drawn(token, 56, roomy=True).getchannel("A")) == 255
+    xs, ys = np.rint(np.linspace(start, end, 100)).astype(int).T
+    assert not solid[ys[:85], xs[:85]].any()
+    assert solid[ys[-1] - 2 : ys[-1] + 3, xs[-1] - 2 : xs[-1] + 3].any()
