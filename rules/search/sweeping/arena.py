@@ -68,14 +68,14 @@ class Arena(dict[Stride, Shifts]):
             if bits := places[1] & stencil[places[0]]:
                 yield places[0] + delta, bits
 
-    def before(self, stride: Stride, places: Places, among: Places) -> Iterator[Places]:
-        """Those of some paged places from which the stride leads to `places`, at the offset of `among`."""
-        offset, bits = among
+    def before(self, stride: Stride, places: Places, offset: int) -> int:
+        """From where the stride leads to `places`, as the bits from the start of a page."""
         if not stride.legs:
-            yield offset, bits & shifted(places[1], places[0] - offset)
-            return
+            return shifted(places[1], places[0] - offset)
+        bits = 0
         for stencil, delta in self[stride]:
-            yield offset, bits & shifted(places[1], places[0] - delta - offset) & stencil[offset]
+            bits |= shifted(places[1], places[0] - delta - offset) & stencil[offset]
+        return bits
 
     def safe(self, node: Node, places: Places) -> Places:
         """Those of some paged places at which the move can safely end with that helm."""

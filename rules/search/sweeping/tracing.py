@@ -6,7 +6,7 @@ layer of a long flight would take gigabytes, so such a sweep is first run again 
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from math import inf
 
@@ -15,6 +15,8 @@ from rules.search.sweeping.bearing import Bearing
 from rules.search.sweeping.bitboards import NOWHERE, Places, Stencil, add, add_new, common, shifted
 from rules.search.sweeping.helms import Edge, Node, Stride
 from rules.search.sweeping.sweep import Layer, Seeds
+
+_Pending = dict[tuple[int, float], Layer]  # by the fuss still to come, and the negative of the cost so far
 
 
 class Corridor:
@@ -67,39 +69,48 @@ class Tracer:
         self._hit = hit
         self._layers = layers
         self._met = set[Node]().union(*layers.values())
-        self._into: dict[Node, list[tuple[Node, Edge]]] = {}
+        self._into: dict[Node, dict[tuple[float, Stride], list[tuple[Node, int]]]] = {}
+        self._done: dict[tuple[float, Node], Places] = {}  # by the cost so far and the helm
         # By the fuss still to come, the cost so far and the helm.
         self._on_course: dict[tuple[int, float, Node], Places] = {}
 
     def sweep_back(self) -> tuple[int, Layer]:
         """The least fuss, and the seeds from which it is enough."""
-        pending: dict[tuple[int, float], dict[Node, Places]] = defaultdict(dict)
+        pending: _Pending = defaultdict(dict)
         pending[0, -self._seeds.budget] = dict(self._hit)
-        done: dict[tuple[float, Node], Places] = {}
         while True:
             fuss, negative = key = min(pending)
             cost, arrived = -negative, pending[key]
             while arrived:
                 node, places = arrived.popitem()
-                new = add_new(done, (cost, node), places)
+                new = add_new(self._done, (cost, node), places)
                 if new[1]:
                     add(self._on_course, (fuss, cost, node), *new)
-                    for source, edge, earlier in self._sources(cost, node, new):
-                        add(pending[fuss + edge.fuss, edge.cost - cost], source, *earlier)
+                    self._back_a_step(fuss, cost, node, new, pending)
             del pending[key]
             if not cost and (beginnings := self._beginnings(fuss)):
                 return fuss, beginnings
 
-    def _sources(self, cost: float, node: Node, places: Places) -> Iterator[tuple[Node, Edge, Places]]:
+    def _back_a_step(self, fuss: int, cost: float, node: Node, places: Places, pending: _Pending) -> None:
+        for (price, stride), sources in self._steps_into(node).items():
+            layer, start, before = self._layers.get(cost - price, {}), -1, 0
+            for source, more in sources:
+                if source in layer:
+                    offset, bits = layer[source]
+                    if offset != start:
+                        start, before = offset, self._arena.before(stride, places, offset)
+                    if bits := bits & before:
+                        add(pending[fuss + more, price - cost], source, offset, bits)
+
+    def _steps_into(self, node: Node) -> dict[tuple[float, Stride], list[tuple[Node, int]]]:
+        """By their price and stride: the helms that take them, each with the fuss."""
         if node not in self._into:
-            sources = [source for source in node.sources if source in self._met]
-            self._into[node] = [(source, edge) for source in sources for edge in source.all_edges() if edge.to is node]
-        for source, edge in self._into[node]:
-            layer = self._layers.get(cost - edge.cost)
-            if layer and source in layer:
-                for earlier in self._arena.before(edge.stride, places, layer[source]):
-                    if earlier[1]:
-                        yield source, edge, earlier
+            steps = self._into[node] = {}
+            for source in filter(self._met.__contains__, node.sources):
+                for edge in source.all_edges():
+                    if edge.to is node:
+                        steps.setdefault((edge.cost, edge.stride), []).append((source, edge.fuss))
+        return self._into[node]
 
     def _beginnings(self, fuss: int) -> Layer:
         return {
@@ -122,7 +133,8 @@ class Tracer:
             onward = {
                 edge: [(*key, to, [*path, edge]) for to in self._after(edge, place, self._on_course[key])]
                 for edge in node.all_edges()
-                if (key := (fuss - edge.fuss, cost + edge.cost, edge.to)) in self._on_course
+                if (cost + edge.cost, edge.to) in self._done
+                and (key := (fuss - edge.fuss, cost + edge.cost, edge.to)) in self._on_course
             }
             edges = [edge for edge, tries in onward.items() if tries]
             if len(edges) > 1:
