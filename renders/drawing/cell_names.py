@@ -19,7 +19,7 @@ NARROWEST = 8  # tenths of a letter's proper width
 Ink = tuple[Paint, Paint | None]  # and its halo
 
 
-class Setting(NamedTuple):
+class Typesetting(NamedTuple):
     """A name is `rise` above its cell's centre, and condensed towards `width`. A `stacked` one has two lines."""
 
     size: int
@@ -35,7 +35,7 @@ class _Part(NamedTuple):
     half_height: int
 
 
-def write_names(sheet: Image.Image, layout: Layout, cells: Iterable[Cell], setting: Setting) -> None:
+def write_names(sheet: Image.Image, layout: Layout, cells: Iterable[Cell], setting: Typesetting) -> None:
     size, ink, width, rise, stacked = setting
     paste, drop, beside = sheet.im.paste, round(size * LINE / 2) * stacked, not stacked
     figures, edge = width_of(str(layout.frame.bottom + 1), size), _halo_width(size, ink)

@@ -16,69 +16,69 @@ from renders.scene import Colour
 Finish = Literal["plain", "livery", "dark", "wood"]
 
 
-class Part(NamedTuple):
+class Bodywork(NamedTuple):
     """Points are (to starboard, ahead)."""
 
     finish: Finish
     points: tuple[XY, ...]
 
 
-def _shape(finish: Finish, *half: XY) -> Part:
+def _shape(finish: Finish, *half: XY) -> Bodywork:
     """From its starboard half, bow first."""
-    return Part(finish, (*half, *((-x, y) for x, y in reversed(half))))
+    return Bodywork(finish, (*half, *((-x, y) for x, y in reversed(half))))
 
 
-def _box(finish: Finish, beam: float, front: float, back: float) -> Part:
+def _box(finish: Finish, beam: float, front: float, back: float) -> Bodywork:
     return _shape(finish, (beam, front), (beam, back))
 
 
-def _disc(finish: Finish, ahead: float, radius: float) -> Part:
+def _disc(finish: Finish, ahead: float, radius: float) -> Bodywork:
     return _shape(finish, *((radius * sin(step * pi / 8), ahead + radius * cos(step * pi / 8)) for step in range(9)))
 
 
-def _pair(finish: Finish, *points: XY) -> Iterator[Part]:
+def _pair(finish: Finish, *points: XY) -> Iterator[Bodywork]:
     """To starboard, and the same to port."""
-    return (Part(finish, tuple((side * x, y) for x, y in points)) for side in (1, -1))
+    return (Bodywork(finish, tuple((side * x, y) for x, y in points)) for side in (1, -1))
 
 
-def _hull(finish: Finish, beam: float, length: float = 1) -> Part:
+def _hull(finish: Finish, beam: float, length: float = 1) -> Bodywork:
     widths = ((0, 50), (0.42, 39), (0.75, 26), (0.94, 12), (1, -4), (0.96, -24), (0.7, -46), (0.42, -49))
     return _shape(finish, *((beam * share, y * length - 8 * (1 - length)) for share, y in widths))
 
 
-def _decked(deck: Finish, beam: float) -> tuple[Part, Part]:
+def _decked(deck: Finish, beam: float) -> tuple[Bodywork, Bodywork]:
     return _hull("livery", beam), _hull(deck, beam - 10, 0.76)
 
 
-def _sail(ahead: float, span: float) -> Part:
+def _sail(ahead: float, span: float) -> Bodywork:
     """On its yard, and bellied towards the bow."""
     belly = ((0, 13), (0.5, 11.5), (0.85, 7), (1, -2), (0.5, 1), (0, 2))
     return _shape("plain", *((span * share, ahead + y) for share, y in belly))
 
 
-def _oars(reach: float) -> Iterator[Part]:
+def _oars(reach: float) -> Iterator[Bodywork]:
     for y in (14, 0, -14, -28):
         yield from _pair("plain", (8, y + 2), (reach, y - 7), (reach, y - 11), (8, y - 2))
 
 
-def _wheels(beam: float, *axles: float, length: float = 9) -> Iterator[Part]:
+def _wheels(beam: float, *axles: float, length: float = 9) -> Iterator[Bodywork]:
     return (_box("dark", beam, y + length, y - length) for y in axles)
 
 
-def _body(beam: float, front: float = 40) -> Part:
+def _body(beam: float, front: float = 40) -> Bodywork:
     return _shape("plain", (beam * 0.45, front), (beam, front - 12), (beam, -42), (beam * 0.75, -47))
 
 
-def _windscreen(beam: float, ahead: float) -> Part:
+def _windscreen(beam: float, ahead: float) -> Bodywork:
     return _shape("dark", (0, ahead + 3), (beam, ahead), (beam * 0.8, ahead - 10))
 
 
-def _wings(span: float, root: float, chord: float, sweep: float) -> Part:
+def _wings(span: float, root: float, chord: float, sweep: float) -> Bodywork:
     tip = root - sweep
     return _shape("plain", (0, root), (span, tip), (span, tip - chord * 0.55), (0, root - chord))
 
 
-def _cigar(beam: float) -> Part:
+def _cigar(beam: float) -> Bodywork:
     widths = ((0, 47), (0.45, 42), (0.8, 31), (1, 12), (0.96, -6), (0.7, -26), (0.15, -47))
     return _shape("plain", *((beam * share, y) for share, y in widths))
 
@@ -92,7 +92,7 @@ _CHASSIS = _shape("plain", (0, 46), (7, 36), (10, 8), (17, -4), (15, -40))
 _HORSES = tuple(_pair("wood", (9, 42), (16, 26), (16, -8), (3, -8), (3, 26)))
 _DELTA = _shape("plain", (0, 50), (12, 14), (32, -24), (32, -42), (14, -34))
 
-SHIPS: dict[str, tuple[Part, ...]] = {  # whose bow is as plain a sign as any arrow
+SHIPS: dict[str, tuple[Bodywork, ...]] = {  # whose bow is as plain a sign as any arrow
     "ship": (*_decked("wood", 24), _sail(-29, 34), _sail(-3, 38)),
     "clipper": (*_decked("wood", 21), _sail(-27, 37), _sail(-2, 31)),
     "sloop": (*_decked("wood", 22), _sail(-12, 36)),
@@ -102,7 +102,7 @@ SHIPS: dict[str, tuple[Part, ...]] = {  # whose bow is as plain a sign as any ar
     "freighter": (*_decked("plain", 24), _box("wood", 9, 12, -18), _box("dark", 11, -27, -37)),
     "speedboat": (*_decked("plain", 24), _windscreen(13, 4), _box("wood", 9, -14, -34)),
 }
-PLANS: dict[str, tuple[Part, ...]] = {
+PLANS: dict[str, tuple[Bodywork, ...]] = {
     **SHIPS,
     "airship": (_FINS, _cigar(23), *(_box("livery", 21, y, y - 6) for y in (20, 4)), _box("dark", 1.5, -22, -49)),
     "submarine": (_FINS, _cigar(13), _shape("dark", (0, 22), (5, 15), (5, -2), (0, -10))),

@@ -9,7 +9,7 @@ import shapely
 from PIL import Image
 
 from renders.drawing import palette
-from renders.drawing.cell_names import Ink, Setting, write_names
+from renders.drawing.cell_names import Ink, Typesetting, write_names
 from renders.drawing.layout import STEPS, Layout, column_name, every_so_many
 from renders.drawing.palette import INK, WHITE, contrast, faded, mix
 from renders.drawing.pen import Rect, around
@@ -46,8 +46,8 @@ def _rise(layout: Layout) -> float:
     return max(0, layout.cell * 0.35 - layout.legible * 0.42)
 
 
-def _usual(layout: Layout, ink: Ink) -> Setting:
-    return Setting(layout.legible, ink, rise=_rise(layout))
+def _usual(layout: Layout, ink: Ink) -> Typesetting:
+    return Typesetting(layout.legible, ink, rise=_rise(layout))
 
 
 def name_box(ground: Scenery, layout: Layout) -> tuple[Rect, int] | None:

@@ -6,7 +6,7 @@ from typing import Literal
 from PIL import Image
 
 from renders.drawing import lettering, palette
-from renders.drawing.cell_names import LINE, NARROWEST, Setting, width_of, write_names
+from renders.drawing.cell_names import LINE, NARROWEST, Typesetting, width_of, write_names
 from renders.drawing.layout import Layout, column_name
 from renders.drawing.palette import WHITE, faded
 from renders.drawing.pen import around, stamp
@@ -59,7 +59,7 @@ def name_cells(sheet: Image.Image, layout: Layout, scene: Scene) -> None:
     width = _width(layout) * (_OVERRUN if form == "chequered" else 1)
     bare = _on_bare_ground(layout, scene, cells)
     for ink, these in ((palette.NAME_INK, None), bare), (_INK, cells - bare):
-        write_names(sheet, layout, these, Setting(size, ink, width, stacked=form == "stacked"))
+        write_names(sheet, layout, these, Typesetting(size, ink, width, stacked=form == "stacked"))
 
 
 def _on_bare_ground(layout: Layout, scene: Scene, cells: set[Cell]) -> set[Cell]:
@@ -93,4 +93,4 @@ def _write_altitudes(sheet: Image.Image, layout: Layout, cell: Cell, safe: Shade
     for index, (words, halo) in enumerate(figures):
         stamp(sheet, lettering.shrunk(words, size, palette.INK, width, halo), (x, top + (index + 0.5) * size * LINE))
     if named:
-        write_names(sheet, layout, [cell], Setting(legible, _INK, _width(layout), block / 2 + 1))
+        write_names(sheet, layout, [cell], Typesetting(legible, _INK, _width(layout), block / 2 + 1))
