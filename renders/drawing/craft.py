@@ -41,19 +41,15 @@ def _pair(finish: Finish, *points: XY) -> Iterator[Bodywork]:
     return (Bodywork(finish, tuple((side * x, y) for x, y in points)) for side in (1, -1))
 
 
-def _hull(finish: Finish, beam: float, length: float = 1) -> Bodywork:
+def _hull(finish: Finish, beam: float) -> Bodywork:
     widths = ((0, 50), (0.42, 39), (0.75, 26), (0.94, 12), (1, -4), (0.96, -24), (0.7, -46), (0.42, -49))
-    return _shape(finish, *((beam * share, y * length - 8 * (1 - length)) for share, y in widths))
-
-
-def _decked(deck: Finish, beam: float) -> tuple[Bodywork, Bodywork]:
-    return _hull("livery", beam), _hull(deck, beam - 10, 0.76)
+    return _shape(finish, *((beam * share, y) for share, y in widths))
 
 
 def _sail(ahead: float, span: float) -> Bodywork:
-    """On its yard, and bellied towards the bow."""
-    belly = ((0, 13), (0.5, 11.5), (0.85, 7), (1, -2), (0.5, 1), (0, 2))
-    return _shape("plain", *((span * share, ahead + y) for share, y in belly))
+    """On its yard, and bellied towards the bow. It is thin and dark, to leave the hull its shape."""
+    belly = ((0, 8), (0.5, 7), (0.85, 4), (1, -2), (0.5, 0), (0, 1))
+    return _shape("dark", *((span * share, ahead + y) for share, y in belly))
 
 
 def _oars(reach: float) -> Iterator[Bodywork]:
@@ -92,18 +88,15 @@ _CHASSIS = _shape("plain", (0, 46), (7, 36), (10, 8), (17, -4), (15, -40))
 _HORSES = tuple(_pair("wood", (9, 42), (16, 26), (16, -8), (3, -8), (3, 26)))
 _DELTA = _shape("plain", (0, 50), (12, 14), (32, -24), (32, -42), (14, -34))
 
-SHIPS: dict[str, tuple[Bodywork, ...]] = {  # whose bow is as plain a sign as any arrow
-    "ship": (*_decked("wood", 24), _sail(-29, 34), _sail(-3, 38)),
-    "clipper": (*_decked("wood", 21), _sail(-27, 37), _sail(-2, 31)),
-    "sloop": (*_decked("wood", 22), _sail(-12, 36)),
-    "galley": (*_oars(36), *_decked("wood", 20), _box("plain", 7, -22, -38)),
-    "longship": (*_oars(31), *_decked("wood", 20), _sail(-4, 36)),
-    "ironclad": (*_decked("plain", 24), _box("dark", 2, 28, 10), *(_disc("dark", y, 7) for y in (8, -12, -31))),
-    "freighter": (*_decked("plain", 24), _box("wood", 9, 12, -18), _box("dark", 11, -27, -37)),
-    "speedboat": (*_decked("plain", 24), _windscreen(13, 4), _box("wood", 9, -14, -34)),
-}
 PLANS: dict[str, tuple[Bodywork, ...]] = {
-    **SHIPS,
+    "ship": (_hull("plain", 23), _sail(-33, 27), _sail(-10, 33)),
+    "clipper": (_hull("plain", 20), _sail(-31, 31), _sail(-9, 25)),
+    "sloop": (_hull("plain", 21), _sail(-18, 31)),
+    "galley": (*_oars(34), _hull("plain", 19), _box("wood", 8, -18, -38)),
+    "longship": (*_oars(29), _hull("plain", 18), _sail(-10, 31)),
+    "ironclad": (_hull("plain", 21), _box("dark", 2, 28, 10), *(_disc("dark", y, 7) for y in (8, -12, -31))),
+    "freighter": (_hull("plain", 21), _box("wood", 10, 12, -18), _box("dark", 11, -27, -37)),
+    "speedboat": (_hull("plain", 21), _windscreen(14, 4), _box("wood", 10, -14, -34)),
     "airship": (_FINS, _cigar(23), *(_box("livery", 21, y, y - 6) for y in (20, 4)), _box("dark", 1.5, -22, -49)),
     "submarine": (_FINS, _cigar(13), _shape("dark", (0, 22), (5, 15), (5, -2), (0, -10))),
     "submersible": (_FINS, _cigar(20), _disc("dark", 18, 11)),

@@ -11,7 +11,7 @@ from PIL import Image
 
 from renders.drawing import lettering, palette
 from renders.drawing.cache import sprite, wording
-from renders.drawing.craft import PLANS, SHIPS, draw_craft
+from renders.drawing.craft import PLANS, draw_craft
 from renders.drawing.palette import INK, WHITE, Paint, mix
 from renders.drawing.pen import XY, Pen, Rect, around, dart, stamp, toward, write
 from renders.layers.tokens import DETAILED_FROM, Build, body, draw_body, seat
@@ -45,7 +45,7 @@ def tab_of(token: Token, build: Build) -> tuple[Image.Image, XY] | None:
     """With its place from the token's centre."""
     if not token.tab or build.size < DETAILED_FROM:
         return None
-    image = tab_badge(token.tab, token.livery.colour, *_lettering(build))
+    image = tab_badge(token.tab, token.livery.colour, *_lettering(build, only=not (token.altitude or token.conditions)))
     return image, _spot(build, _fixtures(build, _has_bar(token), bool(token.riders)), image.size, _NUMBER)
 
 
@@ -53,10 +53,10 @@ def _has_bar(token: Token) -> bool:
     return token.health is not None and not token.down
 
 
-def _lettering(build: Build) -> tuple[int, int]:
-    """The size of a badge's letters, and the width that they are condensed to."""
-    size = build.size
-    return min(24, round(size * 0.25 + (5 if build.elbow else 3))), round(size * (0.5 if build.elbow else 0.3) + 4)
+def _lettering(build: Build, *, only: bool = False) -> tuple[int, int]:
+    """The size of a badge's letters, and the width that they are condensed to. The `only` one has more room."""
+    size, more = build.size, 9 if build.elbow else 8 if only else 3
+    return min(26, round(size * 0.25 + more)), round(size * (0.56 if build.elbow else 0.42 if only else 0.3) + 4)
 
 
 def _badges(token: Token, build: Build) -> Iterator[tuple[Image.Image, int]]:
@@ -64,9 +64,9 @@ def _badges(token: Token, build: Build) -> Iterator[tuple[Image.Image, int]]:
     if token.altitude or token.pitch:
         yield altitude_badge(token.altitude, letters, token.pitch, max(widest, 7 * len(str(token.altitude)))), _ALTITUDE
     if token.last_seen or token.asleep:
-        yield fog_badge(max(11, letters - 2), asleep=token.asleep), _STATE
+        yield fog_badge(max(11, min(letters - 2, 18)), asleep=token.asleep), _STATE
     if token.conditions and not token.down:
-        yield condition_badge(token.conditions, max(11, letters - 2)), _STATE
+        yield condition_badge(token.conditions, max(11, min(letters - 2, 18))), _STATE
 
 
 @wording
@@ -206,8 +206,8 @@ def _sign(
     image = Image.new("RGBA", (size + (badge.width - size // 5 if badge else 0), size))
     token, centre = Token(label, "", livery, (0, 0), art=art, last_seen=last_seen, icon=icon), (size / 2, size / 2)
     if from_above and icon in PLANS:  # as on the map, but with no nose, which would tell of a facing
-        stamp(image, body(Livery(mix(livery.colour, WHITE, 0.7 * (icon in SHIPS)), livery.shape), size), centre)
-        stamp(image, draw_craft(icon, livery.colour, (size * (1.05 if icon in SHIPS else 0.86),) * 2, 45), centre)
+        stamp(image, body(livery, size), centre)
+        stamp(image, draw_craft(icon, livery.colour, (size * 0.86,) * 2, 45), centre)
     else:
         draw_body(image, token, centre, Build(livery.shape, size))
     if badge:

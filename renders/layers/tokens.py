@@ -11,7 +11,7 @@ from PIL import Image, ImageChops, ImageFilter
 
 from renders.drawing import lettering, palette
 from renders.drawing.cache import sprite
-from renders.drawing.craft import PLANS, SHIPS, draw_craft
+from renders.drawing.craft import PLANS, draw_craft
 from renders.drawing.icons import silhouette
 from renders.drawing.layout import outline
 from renders.drawing.palette import INK, WHITE, faded, ink_on, mix
@@ -118,16 +118,6 @@ def figure(colour: Colour, icon: str, build: Build, hollow: bool = False) -> Ima
     image = Image.new("RGBA", (2 * ceil(max(place.tip, build.size / 2)) + 6,) * 2)
     centre = (image.width // 2, image.height // 2)
     middle = (centre[0] + place.middle[0], centre[1] + place.middle[1])
-    if facing is not None and from_above and icon in SHIPS:  # its bow is its nose
-        stamp(
-            image,
-            body(Livery(colour, build.shape), place.size, hollow=True) if hollow else _berth(colour, build),
-            middle,
-        )
-        stern, paint = build.size * 0.47, mix(colour, WHITE, 0.6 * hollow)
-        ship = draw_craft(icon, paint, (place.size * 1.16, stern + place.tip), facing)
-        stamp(image, ship, toward(facing, (place.tip - stern) / 2, centre))
-        return image
     if facing is not None:
         stamp(image, _nose(place, facing, build.size), centre)
     stamp(image, body(Livery(colour, build.shape), place.size, hollow=hollow), middle)
@@ -137,13 +127,6 @@ def figure(colour: Colour, icon: str, build: Build, hollow: bool = False) -> Ima
     elif icon:
         _draw_icon(image, icon, colour, build, middle, hollow=hollow)
     return image
-
-
-def _berth(colour: Colour, build: Build) -> Image.Image:
-    """Its side's shape under a ship, faint enough to leave the ship its outline."""
-    pen, radius = Pen(build.size + 4), seat(build).radius
-    pen.polygon(shape(build.shape, radius - 1.5), faded(WHITE, 0.4), faded(palette.line_colour(colour), 0.75), 1.5)
-    return pen.done()
 
 
 def _draw_icon(image: Image.Image, icon: str, colour: Colour, build: Build, middle: XY, *, hollow: bool) -> None:

@@ -5,11 +5,11 @@ from math import ceil, dist
 
 from PIL import Image
 
-from renders.drawing import palette
+from renders.drawing import lettering, palette
 from renders.drawing.cache import sprite
 from renders.drawing.layout import Layout
 from renders.drawing.palette import INK, WHITE, mix
-from renders.drawing.pen import CLEAR, XY, Pen, bearing, between, pill, stamp, stroke, toward
+from renders.drawing.pen import CLEAR, XY, Pen, bearing, between, plate, stamp, stroke, toward
 from renders.drawing.rims import draw_bar, is_square
 from renders.drawing.room import Label
 from renders.scene import Colour, Scenery
@@ -125,7 +125,7 @@ def _door_colour(door: ThinWall) -> Colour:
 def door_labels(ground: Scenery, layout: Layout) -> Iterator[Label]:
     """Under fog a door has no number, which would tell of other doors."""
     doors = [
-        (door, KEYHOLE if ground.explored else str(door.door), _door_colour(door))
+        (door, KEYHOLE if ground.explored else f"#{door.door}", _door_colour(door))
         for door in ground.thin_walls
         if door.door is not None and (door.locked or not ground.explored)
     ]
@@ -156,8 +156,10 @@ def wall_sign(size: int, paper: Colour, name: str) -> Image.Image:
 
 @sprite
 def door_sign(name: str, size: int, colour: Colour, *, locked: bool) -> Image.Image:
-    """A locked door's number is on a padlock."""
-    sign = pill(name, size, palette.ink_on(colour), colour, WHITE if locked else INK)
+    """A plaque with sharp corners, unlike any token or badge. That of a locked door is a padlock."""
+    line = lettering.text(name, size, palette.ink_on(colour))
+    sign = plate(max(size, line.width + 3), size, colour, WHITE if locked else INK, 0.5).copy()
+    stamp(sign, line, (sign.width / 2, sign.height / 2))
     pen = Pen(sign.width, sign.height + size * 1.3 * locked)
     for paint, radius in ((WHITE, 0.5), (colour, 0.41), (WHITE, 0.22), (CLEAR, 0.14)) if locked else ():
         pen.box(2 * size * radius, size * (0.8 + 2 * radius), size * radius, paint, (0, -size * 0.4))

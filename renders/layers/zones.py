@@ -22,7 +22,7 @@ from renders.layers.walls import draw_masonry
 from renders.scene import Colour
 from renders.textures.floors import FLOORED, floor_in, floor_sheet
 from rules.answers import Border, ZoneOutline
-from rules.names import counted
+from rules.field import Point
 
 _FEWEST_LETTERS = 6
 _SEPIA = (84, 58, 38)
@@ -110,13 +110,18 @@ def _tints(areas: Sequence[ZoneOutline]) -> list[Colour]:
 def _draw_ways(sheet: Image.Image, layout: Layout, area: ZoneOutline, room: BaseGeometry) -> None:
     """A stepping stone for each place to stand, where they can be told apart, on a path out to each side."""
     centre, stone = layout.at(area.centre), stepping_stone(layout.px(6))
-    for edge in map(layout.at, area.edges):
+    for end in area.edges:
+        edge, apart = layout.at(end), _has_stones(layout, area, end)
         if room.covers(shapely.LineString([centre, edge])):
             stroke(sheet, [centre, edge], _PATH, layout.px(2.5), dash=layout.px(8))
-        apart = dist(centre, edge) / area.size >= stone.width
         for place in (between(centre, edge, depth / area.size) for depth in range(area.size + 1)):
             if (apart or place == centre) and shapely.contains_xy(room, *place):
                 stamp(sheet, stone, place)
+
+
+def _has_stones(layout: Layout, area: ZoneOutline, edge: Point) -> bool:
+    """Whether the places on the way out to that edge can be told apart, and so counted."""
+    return dist(layout.at(area.centre), layout.at(edge)) / area.size >= stepping_stone(layout.px(6)).width
 
 
 def stepping_stone(radius: float) -> Image.Image:
@@ -182,7 +187,10 @@ def _zone_label(layout: Layout, area: ZoneOutline, names: Sequence[str]) -> Labe
     size, width = max(13, min(layout.px(25), round(across / 7.5))), round(across * 0.86)
     halo = faded(mix(palette.PAPER, WHITE, 0.4), 0.85)
     lines = [_title(area.name, names, size, width, halo)]
-    details = [*[f"{counted(area.size, 'move')} to edge"] * bool(area.size), *area.aspects]
+    details = [
+        *[f"size {area.size}"] * (not all(_has_stones(layout, area, edge) for edge in area.edges)),
+        *area.aspects,
+    ]
     if details and lettering.text(" · ".join(details), layout.legible, BORDER, halo).width <= width * 0.5:
         details = [" · ".join(details)]
     small, ink = max(12, min(size, layout.legible)), mix(BORDER, INK, 0.5)
