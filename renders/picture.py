@@ -85,11 +85,10 @@ def draw_board(scene: Scene, layout: Layout) -> tuple[Image.Image, Sequence[Plac
         draw_rulers(sheet, layout)
     placed = place(scene.tokens, layout, ground.areas, scene.reach.covered if scene.reach else ())
     draw_beneath(sheet, layout, placed, room)
-    threats.draw_rings(sheet, scene, placed)
     draw_units(sheet, layout, placed)
     draw_carried(sheet, layout, scene.landmarks, placed, room)
     mark_grapples(sheet, layout, scene.paths, room)
-    mark_strikes(sheet, layout, scene.paths, room)
+    mark_strikes(sheet, layout, scene.paths, placed, room)
     return sheet, placed, room
 
 
@@ -105,7 +104,7 @@ def draw_labels(
     for labels in (
         failure_labels(layout, scene.paths),
         spot_labels(layout, shading, counter),
-        threats.threat_labels(layout, scene, placed),
+        threats.threat_labels(layout, scene),
         ending_labels(layout, placed),
         door_labels(ground, layout),
         height_labels(ground.terrain, layout),

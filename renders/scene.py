@@ -120,7 +120,7 @@ class Token:
     It shows its art, or else its `icon`, or else its `label`. A `tab` tells it from others that look the same.
     `lift` is its height in cubes above the ground, for the shadow. `notes` follow its name. A `ghost` is where a
     unit would be, and a `choice` is one that a numbered button leads to. `featured` units are named first. One that is
-    `last_seen` is only a mark.
+    `last_seen` is only a mark. The `subject` is the one whose reach, plan or route is shown.
     """
 
     label: str
@@ -142,6 +142,7 @@ class Token:
     riders: tuple["Token", ...] = ()
     active: bool = False
     featured: bool = False
+    subject: bool = False
     hidden: bool = False
     down: bool = False
     ghost: bool = False
@@ -154,12 +155,16 @@ class Token:
 
 @dataclass(frozen=True)
 class Trail:
-    """A line through centres. `turns` are marked on it. A `strike` is from an enemy to where a plan provokes it."""
+    """A line through centres. `turns` are marked on it.
+
+    A `strike` is from an enemy to where it can get at a unit, and may have `words` for the legend.
+    """
 
     kind: TrailKind
     colour: Colour
     points: tuple[Point, ...]
     turns: tuple[Point, ...] = ()
+    words: str = ""
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,18 @@ from bot.scenes.area_words import describe, extent
 from bot.scenes.cast import Cast, pitch_words
 from bot.scenes.fog import fog_in_words
 from bot.scenes.overlays import ReachLayers, spans
+from bot.scenes.threats import verdicts_of
 from renders.scene import Frame, Header, Rose, Scene
+from rules.battle.units import Unit
 from rules.battle.view import View
 from rules.board.doors import cell_by, door_state, secret_name
 from rules.geometry.cells import cell_name
 from rules.geometry.lattice import lattice_of
-from rules.names import clipped, counted, listed
+from rules.names import capitalised, clipped, counted, listed
 
 ALT_LENGTH = 1024
 
+_PREVIEW = "Only a preview"
 _MARKERS_FIRST = 3  # are told before the units
 _WINDS = ("N", "NNE", "NE", "E", "SE", "SSE", "S", "SSW", "SW", "W", "NW", "NNW")
 
@@ -31,7 +34,12 @@ def header_of(cast: Cast) -> Header:
     about = [cast.shot.subject] if title else view.waiting
     one = about[0] if len(about) == 1 and about[0] in cast.tokens else None
     icon, facing = (cast.tokens[one].icon, cast.standings[one].facing) if one else ("", None)
-    subtitle = " · ".join(filter(None, [_facing(facing), view.system.scale, *lines[1:]]))
+    faces = _facing(facing)
+    if faces and one and turn and list(view.waiting) != [one]:  # beside other names
+        faces = f"{cast.units[one].name}: {faces[0].lower()}{faces[1:]}"
+    previews = cast.shot.courses and not (cast.shot.choices or cast.shot.unstarted)
+    parts = [_PREVIEW if previews else "", faces, *lines[1:-1], view.system.scale, *lines[1:][-1:]]
+    subtitle = " · ".join(filter(None, parts))
     return Header(_stage(view), lines[0], subtitle, cast.liveries[side] if side else None, wind, icon)
 
 
@@ -53,7 +61,17 @@ def _purpose(cast: Cast) -> str:
         return f"{unit.name}: route of {counted(len(shot.route.courses), 'round')}"
     if shot.course:
         return f"{unit.name}: no steps yet" if shot.unstarted else f"Plan for {unit.name}"
-    return f"Threats to {unit.name}" if shot.threats else f"Reach of {unit.name}" if shot.reach else ""
+    if shot.threats:
+        return ": ".join(filter(None, [f"Threats to {unit.name}", _closing(cast, unit)]))
+    return f"Reach of {unit.name}" if shot.reach else ""
+
+
+def _closing(cast: Cast, unit: Unit) -> str:
+    """Who can get at it. With enemies that were too big to search, it never says that none can."""
+    searched = [id for id, _ in cast.shot.threats if id in cast.units]
+    if names := [cast.units[id].name for id in searched if id in cast.shot.closing]:
+        return listed(names, most=2)
+    return "none in one move" * all(each.id in searched or each.riding is not None for each in cast.view.enemies(unit))
 
 
 def _just_moved(cast: Cast) -> str:
@@ -101,8 +119,10 @@ def _sentences(cast: Cast, scene: Scene, reach: ReachLayers | None) -> Iterator[
         yield f"{header.wind.words}, strength {header.wind.strength}."
     if shot.area:
         yield f"Aimed: {clipped(extent(view, shot.area), 200)}."
-    if reach:
+    yield from (f"{each}." for each in verdicts_of(cast))
+    if reach and scene.reach:
         yield from _reach(cast, reach)
+        yield from (f"{capitalised(each)}." for each in reach.example(scene.frame, scene.reach.covered))
     if shot.look:
         yield f"In sight: {listed((each.piece.name for each in shot.look.units), most=8) or 'no other unit'}."
     yield from _threats(cast, scene)

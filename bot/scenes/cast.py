@@ -17,7 +17,9 @@ from rules.battle.parts.fog import Mark
 from rules.battle.units import Unit
 from rules.battle.view import View
 from rules.field import Grid, Point
+from rules.geometry.cells import cell_name
 from rules.geometry.lattice import lattice_of
+from rules.names import clipped
 
 _PITCHES = {"up": 1, "down": -1}
 _MOST_PAST_TRAILS = 24  # beyond this they hide more than they tell
@@ -50,7 +52,8 @@ def _trail(kind: TrailKind, colour: Colour, space: int, waypoints: Sequence[Wayp
     bends = dict.fromkeys([was.point for was, now in pairwise(waypoints) if now.turn or now.facing != was.facing])
     if space == 1:
         return Trail(kind, colour, tuple(points), tuple(bends))
-    return Trail(kind, colour, *(tuple(centre(point, space) for point in each) for each in (points, bends)))
+    through, turns = (tuple(centre(point, space) for point in each) for each in (points, bends))
+    return Trail(kind, colour, through, turns)
 
 
 def icon_of(view: View, unit: Unit | Mark) -> str:
@@ -170,7 +173,8 @@ class Cast:
                 )
                 for each in (each for each in course.provoked if each.enemy in self.tokens):
                     ends = self.tokens[each.enemy].point, centre(each.cell, self.standings[mover.id].space)
-                    yield Trail("strike", self.liveries[mover.side].colour, ends)
+                    words = f"{clipped(self.units[each.enemy].name, 20)} may strike at {cell_name(each.cell)}"
+                    yield Trail("strike", self.liveries[mover.side].colour, ends, words=words)
 
     def path(self, kind: TrailKind, unit: Unit, waypoints: Sequence[Waypoint]) -> Trail:
         space = (self.standings.get(unit.id) or self.view.standing(unit)).space

@@ -68,6 +68,11 @@ def frame_for(cast: Cast, ground: Scenery, action: Sequence[Point]) -> Frame:
     return fitted(view, box, close=close)
 
 
+def fits_close(points: Sequence[Point]) -> bool:
+    box = _box(points)
+    return max(box.columns, box.rows) + 2 <= _CLOSE[0]
+
+
 def corners(token: Token) -> list[Point]:
     (x, y), half = token.point, (token.space - 1) / 2
     return [(x - half, y - half), (x + half, y + half)]

@@ -1,13 +1,13 @@
 """Reaches, as the shading and side view of a scene."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import groupby, product
 
 from bot.scenes.cast import Cast, angle_of
-from renders.scene import VERTICAL, Profile, ShadedCell, Shading
+from renders.scene import VERTICAL, Frame, Profile, ShadedCell, Shading
 from rules.answers import Reach, Spot, Standing
 from rules.battle.units import Unit
 from rules.battle.view import View
@@ -207,6 +207,25 @@ class ReachLayers:
         for tail in self.tails[:_MOST_TAILS_TOLD]:
             height = f", altitude {spans(tail.altitudes, self.step)}{feet}" if self.altitudes != {0} else ""
             yield f"behind {tail.enemy}: {cell_name(tail.cell)} facing {tail.facing}{height}"
+
+    def example(self, frame: Frame, covered: Collection[Cell]) -> Iterator[str]:
+        """A whole command that ends in a safe, free cell of the picture."""
+        cast, mover = self.cast, self.cast.standings.get(self.cast.shot.subject or "")
+        if not (cast.shot.command and mover):
+            return
+        taken, layer = {*covered, mover.point}, self.safe
+        cells = [cell for cell in layer if frame.holds(cell) and cell not in taken]
+        if not (cells := sorted([cell for cell in cells if cell in self._vantage] or cells)):
+            return
+        cell = cells[len(cells) // 2]
+        facing = min(layer[cell], key=lambda each: ("+" in each, each != mover.facing, each))
+        altitude = min(layer[cell][facing], key=lambda each: abs(each - mover.altitude))
+        words = [
+            f"to {cell_name(cell)}",
+            *[f"facing {mover.facing if facing == 'any' else facing}"] * bool(mover.facing),
+            *[f"altitude {altitude}"] * (self._aloft or bool(cast.shot.altitude)),
+        ]
+        yield f"to move, for example: {cast.shot.command}{' '.join(words)}"
 
     def _on_marks(self, feet: str) -> Iterator[str]:
         marked = {*self._safe_levels.values(), *self._risky_levels.values()} - {self._usual}

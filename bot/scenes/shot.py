@@ -14,7 +14,8 @@ class Shot:
 
     `focus` is as typed: a unit, a side, a zone, cells or `all`. `unit` is whom the picture is about, and `moved` are
     those whose last move the post tells. `altitude` shows one level of `reach` and `threats`. `threats` pairs each
-    enemy with its reach. `look` is what `unit` sees. `target` pairs a unit with the endings of `reach` from which an
+    enemy with its reach, and those `closing` can get at `unit`. `command` starts an order for `unit`, as in
+    `/move order:`. `look` is what `unit` sees. `target` pairs a unit with the endings of `reach` from which an
     attack bears on it. `group` are the plans of several units, and `choices` are one unit's, which go by number.
     A busy reach shows only where it ends, unless `details` are asked for.
     """
@@ -28,6 +29,8 @@ class Shot:
     course: Course | None = None
     route: Route | None = None
     threats: tuple[tuple[str, Reach], ...] = ()
+    closing: frozenset[str] = frozenset()
+    command: str = ""
     area: Area | None = None  # one that is being aimed
     effort: Effort = "light"  # of reading its reaches
     title: str = ""

@@ -1,6 +1,6 @@
 """A view, as a scene."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import chain
 from math import dist, inf
@@ -10,14 +10,14 @@ from bot.scenes.areas import bounds, markings
 from bot.scenes.captions import alt_text, header_of
 from bot.scenes.cast import Cast
 from bot.scenes.fog import explored_by, haze_of, known_extent
-from bot.scenes.framing import corners, frame_for, shows_everything
+from bot.scenes.framing import corners, fits_close, frame_for, shows_everything
 from bot.scenes.landmarks import landmarks, without_named_sides
 from bot.scenes.overlays import ReachLayers, profile_of
 from bot.scenes.pointers import pointers
 from bot.scenes.shot import Shot
 from bot.scenes.sight import lit_by, worth_a_look
-from bot.scenes.threats import Threatened, menaces, threatened
-from renders.scene import Art, Backdrop, Scene, Scenery
+from bot.scenes.threats import Threatened, lunges, menaces, threatened, verdicts_of
+from renders.scene import Art, Backdrop, Scene, Scenery, Shading, Token
 from rules.battle.view import View
 from rules.field import Cell, Point
 
@@ -36,7 +36,7 @@ def stage(view: View, shot: Shot, art: Mapping[str, Art]) -> tuple[Scene, str]:
     action += [point for id in about if id in cast.tokens for point in corners(cast.tokens[id])]
     if shading:
         action += [*_worth_framing(shot, [*shading.safe, *shading.risky]), *(spot.point for spot in shading.spots)]
-        action += [] if threats else _worth_framing(shot, [cell for _, cells in shading.farther for cell in cells])
+        action += [] if threats else _bands_that_fit(shading, action)
     if shot.target and shot.target[0] in cast.tokens:
         action += corners(cast.tokens[shot.target[0]])
     if threats:
@@ -46,11 +46,14 @@ def stage(view: View, shot: Shot, art: Mapping[str, Art]) -> tuple[Scene, str]:
     marked = tuple(markings(view, shot))
     action += bounds(marked[-1]) if shot.area else []
     frame, markers = frame_for(cast, ground, action), tuple(landmarks(view))
+    remarks = [*reach.example(frame, shading.covered), *reach.remarks()] if reach and shading else []
+    verdicts = verdicts_of(cast)
+    paths += tuple(lunges(cast, verdicts.pop(0))) if shot.closing and verdicts else ()
     scene = Scene(
         ground=ground,
         frame=frame,
         header=header_of(cast),
-        tokens=(*cast.standing_alone().values(), *cast.ghosts(), *cast.marks.values()),
+        tokens=(*_units(cast), *cast.ghosts(), *cast.marks.values()),
         paths=paths,
         reach=shading,
         arcs=arcs_of(cast),
@@ -59,11 +62,32 @@ def stage(view: View, shot: Shot, art: Mapping[str, Art]) -> tuple[Scene, str]:
         markings=marked,
         landmarks=markers,
         pointers=tuple(pointers(cast, frame, markers)),
-        remarks=tuple(reach.remarks()) if reach else (),
+        remarks=(*verdicts, *remarks),
         lit=lit_by(shot.look) if shot.look else None,
         haze=haze_of(view),
     )
     return scene, alt_text(cast, scene, reach)
+
+
+def _units(cast: Cast) -> Iterable[Token]:
+    """In a picture about some of them, the others do not show that it is their turn."""
+    shot, tokens = cast.shot, cast.standing_alone()
+    if shot.choices or not (shot.reach or shot.threats or shot.courses):
+        return tokens.values()
+    about = {shot.subject, *(course.piece.id for course in shot.courses)}
+    return [
+        replace(token, active=token.active and id in about, subject=id == shot.subject) for id, token in tokens.items()
+    ]
+
+
+def _bands_that_fit(shading: Shading, action: list[Point]) -> list[Point]:
+    """Longer moves run off the picture rather than shrink the plain one."""
+    framed: list[Point] = []
+    for _, cells in shading.farther:
+        if not fits_close([*action, *framed, *cells]):
+            break
+        framed += cells
+    return framed
 
 
 def _worth_framing(shot: Shot, cells: list[Cell]) -> list[Cell]:

@@ -1,12 +1,14 @@
 """Where enemies can end their next move, under a mark for each."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from bot.scenes.cast import Cast
 from renders.drawing.labels import series
-from renders.scene import MOST_MENACES, Frame, Menace
-from rules.field import Point
+from renders.scene import MOST_MENACES, Frame, Menace, Trail
+from rules.battle.units import Unit
+from rules.battle.view import View
+from rules.field import Attack, Point
 from rules.names import clipped, listed
 
 Threatened = Mapping[str, set[Point]]
@@ -37,6 +39,35 @@ def menaces(cast: Cast, places: Threatened, frame: Frame) -> tuple[Menace, ...]:
         Menace(_who(names), tuple(names), Counter(place for id in group for place in places[id]))
         for group, names in zip(groups, named, strict=True)
     )
+
+
+def attacks_from(view: View, enemy: Unit) -> tuple[Attack, ...]:
+    """Its own, and its riders'."""
+    aboard = (each for each in view.units if each.active and enemy.id in (each.id, each.riding))
+    return tuple(attack for each in aboard for attack in each.piece.attacks)
+
+
+def verdicts(view: View, unit: Unit, enemies: Sequence[Unit], closing: Collection[str], most: int = 3) -> Iterator[str]:
+    """Which of the enemies can get at the unit, and then which cannot."""
+    for can, word in (True, "can"), (False, "cannot"):
+        for armed, deed in (True, "attack"), (False, "be alongside"):
+            names = [it.name for it in enemies if (it.id in closing, bool(attacks_from(view, it))) == (can, armed)]
+            if names:
+                who = listed((clipped(name, 20) for name in names), most=most)
+                yield f"{who} {word} {deed} {clipped(unit.name, 20)} within one move"
+
+
+def verdicts_of(cast: Cast) -> list[str]:
+    shot = cast.shot
+    enemies = [cast.units[id] for id, _ in shot.threats if id in cast.units]
+    return [*verdicts(cast.view, cast.units[shot.unit], enemies, shot.closing)] if shot.unit in cast.units else []
+
+
+def lunges(cast: Cast, words: str) -> Iterator[Trail]:
+    """From each enemy that can get at the unit."""
+    if target := cast.tokens.get(cast.shot.unit or ""):
+        for id in sorted(cast.shot.closing & cast.tokens.keys()):
+            yield Trail("strike", target.livery.colour, (cast.tokens[id].point, target.point), words=words)
 
 
 def _who(names: list[str]) -> str:

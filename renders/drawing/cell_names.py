@@ -20,13 +20,12 @@ Ink = tuple[Paint, Paint | None]  # and its halo
 
 
 class Typesetting(NamedTuple):
-    """A name is `rise` above its cell's centre, and condensed towards `width`. A `stacked` one has two lines."""
+    """A name is `rise` above its cell's centre, and condensed towards `width`."""
 
     size: int
     ink: Ink
     width: float = inf
     rise: float = 0
-    stacked: bool = False
 
 
 class _Part(NamedTuple):
@@ -36,20 +35,18 @@ class _Part(NamedTuple):
 
 
 def write_names(sheet: Image.Image, layout: Layout, cells: Iterable[Cell], setting: Typesetting) -> None:
-    size, ink, width, rise, stacked = setting
-    paste, drop, beside = sheet.im.paste, round(size * LINE / 2) * stacked, not stacked
-    figures, edge = width_of(str(layout.frame.bottom + 1), size), _halo_width(size, ink)
+    size, ink, width, rise = setting
+    paste, figures, edge = sheet.im.paste, width_of(str(layout.frame.bottom + 1), size), _halo_width(size, ink)
     for column, rows in by_column(layout, cells):
         (x, y), letters = layout.at((column, 0)), column_name(column)
-        whole = max(width_of(letters, size), figures) if stacked else width_of(letters, size) + figures
-        tenths = max(NARROWEST, int(min(10, 10 * width / whole)))
+        tenths = max(NARROWEST, int(min(10, 10 * width / (width_of(letters, size) + figures))))
         first, lead, up = _part(letters, size, ink, tenths)
         for row in rows:
-            second, length, its_up = _part(str(row + 1), size, ink, tenths, beside)
-            left, middle = int(x) - (lead + (length - edge) * beside) // 2, int(y - rise) + row * layout.cell
-            paste(first, (left, middle - drop - up, left + lead, middle - drop + up), first)
-            left = left + lead - edge if beside else int(x) - length // 2
-            paste(second, (left, middle + drop - its_up, left + length, middle + drop + its_up), second)
+            second, length, its_up = _part(str(row + 1), size, ink, tenths, True)
+            left, middle = int(x) - (lead + length - edge) // 2, int(y - rise) + row * layout.cell
+            paste(first, (left, middle - up, left + lead, middle + up), first)
+            left += lead - edge
+            paste(second, (left, middle - its_up, left + length, middle + its_up), second)
 
 
 def width_of(words: str, size: int) -> int:

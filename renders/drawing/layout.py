@@ -20,8 +20,8 @@ _READABLE_CLOSE = (38, 56)  # as the width allows: lettering grows with a pictur
 _WIDE_ENOUGH = 1000
 _NARROWEST = 760  # the header needs this much
 _PHONE, _LEGIBLE = 550, 9  # the width at which a phone shows a picture, and the least size of bold letters there
-_RULER, _RULER_OF_TWO_LINES = 28, 43
-_ONE_LINE = 34  # columns, beyond which their letters may need two
+_TINY = 1.8  # lines of lettering to a cell
+_RULER = 28
 STEPS = (1, 2, 3, 5, 10, 20, 25, 50)  # of the columns and rows, where only some can be named
 HEX_PITCH = sqrt(3) / 2
 
@@ -54,6 +54,11 @@ class Layout:
     def legible(self) -> int:
         """The smallest lettering that can be read on a phone."""
         return ceil(_LEGIBLE * self.size[0] / _PHONE)
+
+    @property
+    def is_tiny(self) -> bool:
+        """Whether a token that filled a cell would be lost on a phone."""
+        return self.cell < _TINY * self.legible
 
     def at(self, point: Point) -> XY:
         column, row = point
@@ -90,7 +95,6 @@ def lay_out(ground: Scenery, frame: Frame) -> Layout:
     zoom = min(1.75, max(1, round(4 * shrinks) / 4))
     ruler = round(_RULER * zoom) if ground.ruled else 0
     beside = max(ruler + 8 * (frame.bottom >= 99 and ground.ruled), (round(_NARROWEST * zoom) - width) // 2)
-    ruler = round(_RULER_OF_TWO_LINES * zoom) if ruler and frame.columns > _ONE_LINE else ruler
     inner = (beside, ruler, beside + width, ruler + height)
     return Layout(ground.grid, frame, cell, pitch, zoom, (width + 2 * beside, height + 2 * ruler), inner)
 

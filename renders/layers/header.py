@@ -26,8 +26,15 @@ def header_band(header: Header, layout: Layout) -> Image.Image:
     if header.title:
         write(band, lettering.clipped(header.title, px(25), WHITE, width), left, px(21) if header.subtitle else middle)
     if header.subtitle:
-        write(band, lettering.clipped(header.subtitle, px(18), MUTED, width), left, px(47) if header.title else middle)
+        write(band, _subtitle(header.subtitle, px(18), width), left, px(47) if header.title else middle)
     return band
+
+
+def _subtitle(words: str, size: int, width: int) -> Image.Image:
+    """As many of its parts as fit whole."""
+    while " · " in words and lettering.text(words, size, MUTED).width > width:
+        words = words.rpartition(" · ")[0]
+    return lettering.clipped(words, size, MUTED, width)
 
 
 def _draw_wind(band: Image.Image, layout: Layout, wind: Rose, right: float) -> float:

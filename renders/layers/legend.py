@@ -20,7 +20,7 @@ from renders.layers.ground import paper
 from renders.layers.legend_entry import LegendEntry
 from renders.layers.markings import shown as shown_markings
 from renders.layers.markings import swatch
-from renders.layers.paths import trail_sign, warning
+from renders.layers.paths import mishap, trail_sign, warning
 from renders.layers.reach_legend import covered_entries, reach_entries
 from renders.layers.sight import light_sign
 from renders.layers.terrain import kind_of, layers, stuff_of
@@ -101,10 +101,10 @@ def _overlays(scene: Scene, layout: Layout, size: int) -> Iterator[LegendEntry]:
     for number, arc in enumerate(scene.arcs):
         yield LegendEntry(arc_sign(size, number), arc.words)
     yield from _plans(scene, size)
-    if any(path.kind == "strike" for path in scene.paths):
-        yield LegendEntry(warning(size - 8), "provokes here")
+    for words in dict.fromkeys(path.words for path in scene.paths if path.words):
+        yield LegendEntry(warning(size - 8), words)
     if any(path.kind == "failure" for path in scene.paths):
-        yield LegendEntry(tokens.cross(size - 4, palette.DANGER), "if it goes wrong")
+        yield LegendEntry(mishap(size - 8), "where it ends if the roll fails")
 
 
 def _plans(scene: Scene, size: int) -> Iterator[LegendEntry]:
@@ -117,7 +117,7 @@ def _plans(scene: Scene, size: int) -> Iterator[LegendEntry]:
         number = lettering.text(ghost.label, size // 2, palette.INK)
         yield LegendEntry(tokens.body(ghost.livery, size + 6, hollow=True), "where the first round ends", number)
     elif ghost:
-        yield LegendEntry(tokens.body(Livery(palette.DOWN, "circle"), size, hollow=True), "where the plan would end")
+        yield LegendEntry(tokens.body(ghost.livery, size, hollow=True), "where the plan would end")
     if any(path.kind == "plan" and len(path.points) > 1 for path in scene.paths):
         yield LegendEntry(trail_sign(size, planned=True), "possible move")
 

@@ -11,9 +11,23 @@ from renders.drawing import palette
 from renders.drawing.cache import sprite
 from renders.drawing.layout import Layout
 from renders.drawing.palette import WHITE, faded, line_colour
-from renders.drawing.pen import CLEAR, XY, around, bearing, between, dart, dot, pill, plate, stamp, stamp_each, stroke
+from renders.drawing.pen import (
+    CLEAR,
+    XY,
+    around,
+    bearing,
+    between,
+    dart,
+    dot,
+    pill,
+    plate,
+    stamp,
+    stamp_each,
+    stroke,
+    toward,
+)
 from renders.drawing.room import FAINT, MARKED, Label, Room
-from renders.layers.tokens import cross
+from renders.layers.placing import Placed
 from renders.scene import Colour, Trail
 
 _ORDER = ("past", "moved", "failure", "strike", "plan")
@@ -40,17 +54,30 @@ def draw_paths(sheet: Image.Image, layout: Layout, paths: Sequence[Trail], room:
 
 
 def failure_labels(layout: Layout, paths: Sequence[Trail]) -> Iterator[Label]:
-    """A cross where each ends, or beside the token that stands there."""
-    size = max(layout.px(20), min(36, round(layout.cell * 0.55)))
+    """A die where each ends, or beside the token that stands there."""
+    size = max(layout.px(20), min(36, round(layout.cell * 0.5)))
     for end in (path.points[-1] for path in paths if path.kind == "failure" and layout.frame.holds(path.points[-1])):
-        yield Label(cross(size, palette.DANGER), [layout.at(end)], layout.at(end))
+        yield Label(mishap(size), [layout.at(end)], layout.at(end))
 
 
-def mark_strikes(sheet: Image.Image, layout: Layout, paths: Sequence[Trail], room: Room) -> None:
-    """A warning between each enemy and the cell where it is provoked, which a token may stand on."""
+@sprite
+def mishap(size: int) -> Image.Image:
+    """A die, in the colour of a risk."""
+    image = plate(size, size, palette.RISKY, palette.RISKY_INK, size / 5).copy()
+    pips = [(image.width / 2 + way * size * 0.23, image.height / 2 + way * size * 0.23) for way in (-1, 0, 1)]
+    stamp_each(image, dot(size / 10, palette.INK), pips)
+    return image
+
+
+def mark_strikes(
+    sheet: Image.Image, layout: Layout, paths: Sequence[Trail], placed: Sequence[Placed], room: Room
+) -> None:
+    """A warning on each cell where an enemy may strike. Where a token stands, it is on the rim towards that enemy."""
     size = max(layout.px(16), min(32, round(layout.cell * 0.45)))
-    for path in (path for path in paths if path.kind == "strike"):
-        centre = between(layout.at(path.points[0]), layout.at(path.points[-1]), 0.55)
+    strikes = {path.points[-1]: path.points[0] for path in paths if path.kind == "strike"}
+    for point, enemy in (each for each in strikes.items() if layout.frame.holds(each[0])):
+        rim = max((each.size * 0.48 for each in placed if each.token.point == point), default=0)
+        centre = toward(bearing(layout.at(point), layout.at(enemy)), rim, layout.at(point))
         stamp(sheet, warning(size), centre)
         room.take(around(centre, size, size))
 

@@ -1,6 +1,6 @@
 """Where tokens stand, so that every one shows: stacks fan out."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import compress, islice, repeat
@@ -20,6 +20,7 @@ from rules.answers import ZoneOutline
 from rules.field import Grid
 
 _SMALLEST = 26  # pixels, before zoom
+_ENLARGED = 3.2  # lines of lettering
 _FANNED = 36  # the least that leaves an icon showing between its badges
 _RING = 6  # the most that fan out in a ring
 
@@ -70,11 +71,12 @@ def place(
     for token in tokens:
         if layout.frame.holds(token.point):
             stacks.setdefault((token.point, token.choice), []).append(token)
-    centres, least = [area.centre for area in areas], _least_sizes(stacks, layout)
+    enlarged = not areas and is_lost(layout, tokens)
+    centres, least = [area.centre for area in areas], _least_sizes(stacks, layout, enlarged=enlarged)
     placed = [each for stack in stacks.values() for each in _fan(stack, layout, counter, centres, next(least))]
     inside = max(layout.px(_SMALLEST), 2 * round(layout.cell * 0.37))
     for index, each in enumerate(placed):
-        if each.token.point in marked and each.token.space == 1 and not each.token.featured:
+        if each.token.point in marked and each.token.space == 1 and not (each.token.featured or enlarged):
             placed[index] = each._replace(size=min(each.size, inside))
     placed.sort(key=lambda each: (each.token.choice, each.home is not None, not each.token.featured))
     placed = _settled(placed, layout, zones)
@@ -85,17 +87,23 @@ def place(
     return placed
 
 
-def _least_sizes(stacks: Mapping[tuple[XY, bool], Sequence[Token]], layout: Layout) -> Iterator[int]:
+def is_lost(layout: Layout, tokens: Iterable[Token]) -> bool:
+    """Whether the picture is about a unit, and its cells are too small to find that one and its enemies by."""
+    return layout.is_tiny and any(token.subject for token in tokens)
+
+
+def _least_sizes(stacks: Mapping[tuple[XY, bool], Sequence[Token]], layout: Layout, *, enlarged: bool) -> Iterator[int]:
     """On tiny cells a token is larger than its own, as far as its neighbours leave it room."""
-    if layout.cell >= _SMALLEST or not stacks:
+    if not stacks or (layout.cell >= _SMALLEST and not enlarged):
         return repeat(_SMALLEST)
-    centres, largest = np.array([complex(*layout.at(point)) for point, _ in stacks]), layout.px(_SMALLEST)
+    centres = np.array([complex(*layout.at(point)) for point, _ in stacks])
+    largest = round(layout.legible * _ENLARGED) if enlarged else layout.px(_SMALLEST)
     apart = _apart(centres[:, None] - centres, layout)
     np.fill_diagonal(apart, largest + 4)  # so that none is its own neighbour
     sizes = np.clip(apart.min(axis=1) // 4 * 4, layout.cell, largest // 2 * 2)
     for index, stack in enumerate(stacks.values()):
         if any(token.featured for token in stack):
-            sizes[index] = largest // 2 * 2
+            sizes[index] = max(sizes[index], layout.px(_SMALLEST) // 2 * 2)
     return map(int, sizes)
 
 

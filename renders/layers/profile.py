@@ -61,10 +61,10 @@ def side_view(scene: Scene, profile: Profile, layout: Layout) -> Image.Image:
     terrain = lies(scene.ground.terrain, frame).items()
     bars = {(cell[profile.axis], kind, height) for cell, (kind, height) in terrain}
     _draw_depths(band, plot, bars)
-    _draw_reach(band, plot, profile)
     if _draw_skyline(band, plot, bars):
-        key = lettering.text(f"hatched: solid somewhere in that {('column', 'row')[profile.axis]}", px(17), MUTED)
+        key = lettering.text(f"grey: the highest ground in each {('column', 'row')[profile.axis]}", px(17), MUTED)
         write(band, key, box[2] - key.width, px(17))
+    _draw_reach(band, plot, profile)
     _draw_axes(band, plot, profile.axis, layout)
     _draw_units(band, plot, profile, units, layout)
     title = "Side view, north on the left" if profile.axis else "Side view, looking north"
@@ -95,25 +95,15 @@ def _draw_depths(band: Image.Image, plot: _Axes, bars: Collection[_Bar]) -> None
 
 
 def _draw_skyline(band: Image.Image, plot: _Axes, bars: Collection[_Bar]) -> bool:
-    """Hatched over the reach, since both are true of some part of a column. False if nothing rises."""
+    """Behind the reach, which may pass beside it. False if nothing rises."""
     tops: dict[int, int] = {}
     for place, kind, height in bars:
         if kind in _RISING and (top := round(plot.floor(10**6 if kind == "wall" else height or 0))) < plot.floor(0):
             tops[place] = min(top, tops.get(place, top))
     for place, top in tops.items():
         left, right = (round(plot.cell(each, 0)[0]) for each in (place, place + 1))
-        rock = _hatching(right - left, round(plot.floor(0)) - top)
-        band.paste(rock, (left, top), rock)
+        band.paste(palette.DOWN, (left, top, right, round(plot.floor(0))))
     return bool(tops)
-
-
-def _hatching(width: int, height: int) -> Image.Image:
-    image = Image.new("RGBA", (width, height), palette.faded(palette.WALL, 0.3))
-    draw = ImageDraw.Draw(image)
-    for x in range(-height, width, 12):
-        draw.line((x, height, x + height, 0), palette.faded(palette.WALL, 0.8), 2)
-    draw.line((0, 1, width, 1), palette.WALL, 3)
-    return image
 
 
 def _draw_reach(band: Image.Image, plot: _Axes, profile: Profile) -> None:

@@ -32,8 +32,10 @@ def shade_reach(sheet: Image.Image, layout: Layout, reach: Shading, room: Room) 
     for cell in sorted(near):
         alike.setdefault(colour_of(reach, cell), []).append(cell)
     for colour, members in alike.items():
-        stamp_cells(sheet, layout, tinted(colour), members)
-    take_cells(room, layout, near.union(*(cells for _, cells in reach.farther)), MARKED)
+        scarce = colour == palette.SAFE and len(members) < len(reach.provoking)
+        stamp_cells(sheet, layout, tinted(colour, solid=scarce), members)
+    if not layout.is_tiny:
+        take_cells(room, layout, near.union(*(cells for _, cells in reach.farther)), MARKED)
     take_cells(room, layout, reach.tails, SOLID)
 
 
@@ -93,10 +95,12 @@ def mark_reach(sheet: Image.Image, layout: Layout, reach: Shading) -> None:
 
 
 @sprite
-def _tile(grid: Grid, width: float, height: int, colour: Colour, *, rimmed: bool = True) -> Image.Image:
+def _tile(
+    grid: Grid, width: float, height: int, colour: Colour, *, rimmed: bool = True, solid: bool = False
+) -> Image.Image:
     """A pane of tinted glass, whose rim is light within and dark without, to show on any ground.
 
-    A risky one has a broken rim, and a provoking one a dark corner.
+    A risky one has a broken rim, and a provoking one a red corner. A `solid` one stands out from those.
     """
     pen, thin = Pen(width + 2, height + 2), max(1, height / 48)
 
@@ -104,11 +108,11 @@ def _tile(grid: Grid, width: float, height: int, colour: Colour, *, rimmed: bool
         return outline(grid, width - 2 * by * width / height, height - 2 * by)
 
     if not rimmed:
-        pen.polygon(corners := inset(0.5 if height < 22 else 1), faded(colour, _RIMLESS))
+        pen.polygon(corners := inset(0.5 if height < 22 else 1), faded(colour, 1 if solid else _RIMLESS))
     else:
         pen.polygon(corners := inset(1.5 * thin), mix(colour, palette.INK, 0.3 if colour in _PALE else 0.5))
         pen.polygon(inset(2.5 * thin), colour)
-        pen.polygon(inset(4 * thin), faded(colour, _RIMLESS if colour in _PALE else palette.WASH))
+        pen.polygon(inset(4 * thin), faded(colour, 1 if solid else _RIMLESS if colour in _PALE else palette.WASH))
     if colour == palette.PROVOKING:
         tip = min(corners, key=lambda corner: corner[1] - corner[0])
         at = corners.index(tip)
@@ -134,7 +138,8 @@ def tile_sign(size: int, paper: Colour, colour: Colour, grid: Grid = "square") -
 @sprite
 def _arrows(size: int, safe: tuple[int, ...], risky: tuple[int, ...], tail: int | None) -> Image.Image:
     """An arrowhead at the cell's rim for each facing: solid if it is safe, hollow if it is only risky."""
-    pen, length = Pen(size * 1.3), max(8.5, size * 0.17)
+    few = len({*safe, *risky}) <= 3
+    pen, length, rim = Pen(size * 1.4), max(8.5, size * (0.27 if few else 0.17)), size * (0.53 if few else 0.44)
     for angle in sorted({*safe, *risky, *([] if tail is None else [tail])}):
         out = size * (0.1 if angle % 90 == 45 else 0)  # a square's corners are farther off
         if angle == VERTICAL:
@@ -142,9 +147,9 @@ def _arrows(size: int, safe: tuple[int, ...], risky: tuple[int, ...], tail: int 
         elif angle == tail:
             pen.polygon(barb(angle, size * 0.25 + out, size * 0.53 + out, size * 0.4), palette.TAIL, WHITE, 1)
         elif angle in safe:
-            head = barb(angle, size * 0.44 + out - length, size * 0.44 + out, length * 1.4)
+            head = barb(angle, rim + out - length, rim + out, length * 1.4)
             pen.polygon(head, palette.SAFE_INK, mix(palette.SAFE, WHITE, 0.6), 1.25)
         else:
-            head = barb(angle, size * 0.44 + out - length * 0.85, size * 0.42 + out, length * 0.95)
+            head = barb(angle, rim + out - length * 0.85, rim + out - size * 0.02, length * 0.95)
             pen.polygon(head, WHITE, palette.RISKY_INK, max(1, size / 48))
     return pen.done().convert("RGBa")

@@ -15,7 +15,7 @@ from renders.layers.ground import paper
 from renders.layers.legend_entry import LegendEntry
 from renders.layers.reach_names import naming
 from renders.layers.spots import shown_spots, spot_name
-from renders.layers.threats import is_outlined, ring, rows_of, threat_sign
+from renders.layers.threats import is_outlined, rows_of, threat_sign
 from renders.scene import Frame, Scene, Shading
 from rules.geometry.cells import cell_name
 from rules.names import listed
@@ -62,9 +62,7 @@ def _tiles(scene: Scene, shading: Shading, size: int) -> Iterator[LegendEntry]:
         yield LegendEntry(reach.reach_sign(size, ground, None), "can go here" if scene.threats else "safe")
     if shading.provoking & shading.risky.keys():
         whom = listed((fonts.brief(name, 20) for name in shading.provoked), "or", most=2)
-        yield LegendEntry(reach.tile_sign(size, ground, palette.PROVOKING), f"provokes {whom}".strip())
-        if not scene.threats and any(each.name in shading.provoked for each in scene.tokens):
-            yield LegendEntry(ring(size // 2, palette.DANGER), "ringed: may strike")
+        yield LegendEntry(reach.tile_sign(size, ground, palette.PROVOKING), f"can go, but provokes {whom}".strip())
     for band, (name, cells) in enumerate(shading.farther):
         if cells:
             yield LegendEntry(reach.reach_sign(size, ground, band), f"with {name}")
@@ -89,7 +87,7 @@ def _endings(shading: Shading, size: int, cell: int) -> Iterator[LegendEntry]:
 
 def _threats(scene: Scene, layout: Layout, size: int) -> Iterator[LegendEntry]:
     for number, each in enumerate(scene.threats):
-        yield LegendEntry(threat_sign(size, (number,)), f"{each.who} can move here")
+        yield LegendEntry(threat_sign(size, (number,)), f"{each.who} can end here")
     rows = rows_of(scene.threats).items() if any(each.names[1:] for each in scene.threats) else ()
     doubled = (n for row, places in rows for n in row if row.count(n) > 1 and any(map(scene.frame.holds, places)))
     if (twice := min(doubled, default=None)) is not None:
@@ -100,7 +98,7 @@ def _threats(scene: Scene, layout: Layout, size: int) -> Iterator[LegendEntry]:
 
 def _closer(scene: Scene, layout: Layout) -> Iterator[LegendEntry]:
     """How to see a part of a reach whose cells are too small to hold their names."""
-    if scene.ground.close and naming(layout) not in ("line", "stacked"):
+    if scene.ground.close and naming(layout) != "line":
         frame, command = scene.frame, "/threats" if scene.threats else "/reach"
         example = cell_name((frame.left + frame.columns // 3, frame.top + frame.rows // 3))
         yield LegendEntry(None, f"to see round any cell up close: {command} focus:{example}")

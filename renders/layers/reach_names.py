@@ -16,50 +16,53 @@ from renders.layers.terrain import lies
 from renders.scene import VERTICAL, Scene, ShadedCell, Shading
 from rules.field import Cell
 
-_OVERRUN = 1.85  # times the width of its cell
+_FILL = 0.8  # of its cell's width, what a name may take without running into the next
+_OVERRUN = 2  # times that, where the next has none
+_CALM = 3  # lines of lettering to a cell: in smaller ones, only some of the farther bands' are named
 _HALO = faded(WHITE, 0.72)  # the ground shows through a reach, and may be dark
 _INK = (palette.NAME_INK, _HALO)
 _NONE = ShadedCell()
 
-Naming = Literal["line", "stacked", "chequered"]
+Naming = Literal["line", "chequered"]
 
 
 @lru_cache(maxsize=32)
 def naming(layout: Layout) -> Naming | None:
     """How this picture's cells can be named at a legible size, if at all.
 
-    In a line, or letters over figures, or else only every other cell, where a name may run over its edges.
+    All of them, or else only every other cell, where a name may run over its edges.
     """
-    frame, size, room = layout.frame, layout.legible, _width(layout) * 10 / NARROWEST
-    letters = max(width_of(column_name(each), size) for each in range(frame.left, frame.right + 1))
-    figures = width_of(str(frame.bottom + 1), size)
-    if letters + figures <= room:
+    size, room = layout.legible, _width(layout) * 10 / NARROWEST
+    if _longest(layout, size) <= room:
         return "line"
-    if max(letters, figures) <= room + size / 4 and 2 * LINE * size <= layout.cell + 1:
-        return "stacked"
-    fits = letters + figures <= room * _OVERRUN and LINE * size <= layout.cell
-    return "chequered" if fits and layout.grid == "square" else None
+    return "chequered" if _longest(layout, size) <= room * _OVERRUN and size * 1.2 <= layout.cell else None
 
 
-def _width(layout: Layout) -> int:
-    return layout.pitch - 3
+def _longest(layout: Layout, size: int) -> int:
+    letters = max(width_of(column_name(each), size) for each in range(layout.frame.left, layout.frame.right + 1))
+    return letters + width_of(str(layout.frame.bottom + 1), size)
+
+
+def _width(layout: Layout) -> float:
+    return layout.pitch * _FILL
 
 
 def name_cells(sheet: Image.Image, layout: Layout, scene: Scene) -> None:
     reach, form, legible = scene.reach, naming(layout), layout.legible
     if reach is None or form is None:
         return
-    cells = {*filter(layout.frame.holds, _named(reach, form) - reach.covered.keys())}
+    cells = {*filter(layout.frame.holds, _named(layout, reach, busy=bool(scene.threats)) - reach.covered.keys())}
     if layout.cell >= ALTITUDES_FROM:
         high = cells & {cell for layer in (reach.safe, reach.risky) for cell, each in layer.items() if each.altitudes}
         for cell in sorted(high):
             _write_altitudes(sheet, layout, cell, reach.safe.get(cell, _NONE), reach.risky.get(cell, _NONE))
         cells -= high
     size = max(legible, min(22, round(layout.cell * 0.28))) if form == "line" else legible
+    size = size if _longest(layout, size) <= _width(layout) else legible
     width = _width(layout) * (_OVERRUN if form == "chequered" else 1)
     bare = _on_bare_ground(layout, scene, cells)
     for ink, these in ((palette.NAME_INK, None), bare), (_INK, cells - bare):
-        write_names(sheet, layout, these, Typesetting(size, ink, width, stacked=form == "stacked"))
+        write_names(sheet, layout, these, Typesetting(size, ink, width))
 
 
 def _on_bare_ground(layout: Layout, scene: Scene, cells: set[Cell]) -> set[Cell]:
@@ -71,12 +74,14 @@ def _on_bare_ground(layout: Layout, scene: Scene, cells: set[Cell]) -> set[Cell]
     return cells.difference(lies(ground.terrain, layout.frame), walled, *(each.cells for each in scene.markings))
 
 
-def _named(reach: Shading, form: Naming) -> set[Cell]:
-    """On a chequerboard, the farther bands have names in every other row only."""
+def _named(layout: Layout, reach: Shading, *, busy: bool) -> set[Cell]:
+    """The farther bands have fewer names than the plain move, unless there is room for them all."""
     near, far = {*reach.safe, *reach.risky}, {cell for _, cells in reach.farther for cell in cells}
-    if form == "chequered":
-        return {(x, y) for x, y in near if x % 2 == y % 2} | {(x, y) for x, y in far if x % 2 and y % 2}
-    return near | far
+    if naming(layout) == "chequered":
+        near = {(x, y) for x, y in near if x % 2 == (1 if layout.grid == "hex" else y % 2)}
+        return near | {(x, y) for x, y in far if x % 4 == y % 4 == 3}
+    calm = layout.cell >= _CALM * layout.legible and not busy
+    return near | {(x, y) for x, y in far if calm or x % 2 == y % 2 == 1}
 
 
 def _write_altitudes(sheet: Image.Image, layout: Layout, cell: Cell, safe: ShadedCell, risky: ShadedCell) -> None:

@@ -27,21 +27,15 @@ def draw_rulers(sheet: Image.Image, layout: Layout) -> None:
 
 @sprite
 def _letters(layout: Layout) -> Image.Image:
-    """Where they are too wide for one line, they take turns on two."""
     frame, (width, height) = layout.frame, (layout.size[0], layout.inner[1])
     strip, letters = Image.new("RGB", (width, height), palette.SLATE), len(column_name(frame.right))
     size = max(layout.legible, min(round(layout.legible * 1.2), round(layout.pitch * 0.6 / letters)))
     needed = size * (_CLOSEST * letters + 0.1)
-    lines = 2 if layout.pitch < needed <= 2 * layout.pitch and height >= 2 * _ROW * size else 1
-    step = next(step for step in STEPS if step * lines * layout.pitch >= needed * (1 if step == 1 else 1.3))
-    narrow = step * lines * layout.pitch < size * (_LETTER * letters + 0.4)
+    step = next(step for step in STEPS if step * layout.pitch >= needed * (1 if step == 1 else 1.3))
+    narrow = step * layout.pitch < size * (_LETTER * letters + 0.4)
     for column in every_so_many(frame.left, frame.right, step):
-        x, line = layout.at((column, 0))[0], column % lines
-        if lines > 1:  # a stalk shows which column each is over
-            top, bottom = (height // 2 + 2, height) if line == 0 else (0, height // 2 - 2)
-            strip.paste(palette.DOWN, (round(x) - 1, top + 3, round(x) + 1, bottom - 3))
-        name = lettering.condensed(column_name(column), size, _INK, 8 if narrow else 10)
-        stamp(strip, name, (x, height * (line + 0.5) / lines - 2 * line))  # room for the tail of a J
+        x = layout.at((column, 0))[0]
+        stamp(strip, lettering.condensed(column_name(column), size, _INK, 8 if narrow else 10), (x, height / 2))
     return strip
 
 

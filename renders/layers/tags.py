@@ -13,7 +13,7 @@ from renders.drawing.layout import Layout
 from renders.drawing.palette import INK, WHITE, mix
 from renders.drawing.pen import XY, Rect, around, bearing, plate, stroke, toward, write
 from renders.drawing.room import MARKED, Label, Room
-from renders.layers.placing import Placed
+from renders.layers.placing import Placed, is_lost
 from renders.layers.reach import ALTITUDES_FROM
 from renders.layers.tokens import seat
 from renders.layers.units import first_touch
@@ -34,6 +34,8 @@ def draw_tags(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], room
     units.sort(key=lambda it: (not (acting and it.token.active), not it.token.featured, it.token.name in numbered))
     unnamed = [rider for each in units for rider in each.token.riders]
     names = names_of(each.token for each in units)
+    if is_lost(layout, (each.token for each in units)):
+        names |= {each.token.name: f"{names[each.token.name]} · {each.token.at}" for each in units if each.token.at}
     for each in units:
         token = each.token
         leading = token.featured or (acting and token.active)
@@ -56,7 +58,8 @@ def _name(
     most = MARKED * 1.4 if leading and layout.cell < ALTITUDES_FROM else _TOLERATED  # easily lost, as in a wide reach
     if room.cheapest(around(unit.centre, *[unit.size + 3 * _GAPS[-1]] * 2)) > 4 * most:
         return False  # as deep in a reach
-    sizes = (24, 19) if token.active and leading else (18,)  # size tells whose turn it is where colour cannot
+    large = token.subject or (token.active and leading)  # size tells whose turn it is where colour cannot
+    sizes = (24, 19) if large else (18,)
     for lines, told, size in _forms(name, notes, [*map(layout.px, sizes)], layout.legible):
         image = _tag_image(lines, told, size, active=token.active)
         last = not told and size <= layout.px(sizes[-1])  # a fuller form is worth only the nearest places

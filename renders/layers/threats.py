@@ -1,4 +1,4 @@
-"""Who threatens a unit. Each enemy is ringed and has a mark, which is in every place where it can end its next move."""
+"""Each enemy has a mark, which is in every place where it can end its next move."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -9,20 +9,20 @@ from renders.drawing import palette
 from renders.drawing.cache import sprite
 from renders.drawing.layout import Layout
 from renders.drawing.palette import INK, WHITE
-from renders.drawing.pen import CLEAR, XY, Pen, stamp, toward
+from renders.drawing.pen import XY, Pen, toward
 from renders.drawing.rims import Rim, draw_rim, sides, weight
 from renders.drawing.room import Label, Room, beside
 from renders.drawing.tiling import stamp_cells, take_cells
-from renders.layers.placing import Placed
-from renders.scene import MOST_MENACES, Colour, Menace, Scene
+from renders.scene import MOST_MENACES, Menace, Scene
 from rules.field import Cell, Point
 
-# A diamond, a triangle, a disc and a square, by their corners.
+_ARM = ((-0.17, -0.17), (-0.17, -0.52), (0.17, -0.52))
+# A diamond, a disc, a square and a plus, by their corners. None has a point that could be taken for a facing.
 _MARKS = (
     (palette.DANGER, [toward(angle, 0.56) for angle in range(0, 360, 90)]),
-    (INK, [toward(angle, 0.58, (0, 0.13)) for angle in range(0, 360, 120)]),
     (palette.TAIL, [toward(angle, 0.44) for angle in range(0, 360, 20)]),
     (palette.RISKY_INK, [toward(angle, 0.54) for angle in range(45, 360, 90)]),
+    (INK, [((it := complex(*corner) * 1j**turn).real, it.imag) for turn in range(4) for corner in _ARM]),
 )
 _OUTLINED_BELOW = 2.4  # lines of lettering to a cell
 
@@ -71,52 +71,16 @@ def _draw_mark(pen: Pen, number: int, size: float, centre: XY = (0, 0)) -> None:
 
 @sprite
 def threat_sign(size: int, row: Row) -> Image.Image:
-    """Beside an enemy, and in the legend."""
+    """For the legend."""
     pen = Pen(size * (0.4 + 0.6 * len(row)), size)
-    pen.box(size * (0.4 + 0.6 * len(row)), size, size / 2, _MARKS[row[0]][0])
-    pen.box(size * (0.24 + 0.6 * len(row)), size * 0.84, size * 0.42, WHITE)
+    pen.box(size * (0.4 + 0.6 * len(row)) - 2, size - 2, 3, WHITE)
     for index, number in enumerate(row):
-        _draw_mark(pen, number, size * 0.54, ((index - (len(row) - 1) / 2) * size * 0.6, -size / 20 * (number == 1)))
+        _draw_mark(pen, number, size * 0.62, ((index - (len(row) - 1) / 2) * size * 0.6, 0))
     return pen.done()
 
 
-def _ringed(scene: Scene) -> dict[str, int]:
-    """The number of each enemy's mark, by its name. With no threats, those that a reach provokes are all red."""
-    if scene.threats:
-        return {name: number for number, each in enumerate(scene.threats) for name in each.names}
-    return dict.fromkeys(scene.reach.provoked if scene.reach else (), 0)
-
-
-def draw_rings(sheet: Image.Image, scene: Scene, placed: Sequence[Placed]) -> None:
-    """Under the tokens."""
-    ringed = _ringed(scene)
-    for each in placed if ringed else ():
-        if each.token.name in ringed and not (each.token.ghost or each.token.last_seen):
-            stamp(sheet, ring(each.size, _MARKS[ringed[each.token.name]][0]), each.centre)
-
-
-@sprite
-def ring(size: int, colour: Colour) -> Image.Image:
-    """Like a gun's sight, about a token of that size."""
-    width = max(2.5, min(5, size / 12))
-    radius = size * 0.5 + width * 1.5
-    pen = Pen(2 * radius + 6 * width)
-    for paint, more in (WHITE, width / 2), (colour, 0):
-        pen.disc((0, 0), radius + width / 2 + more, paint)
-        for angle in range(45, 360, 90):
-            pen.line([toward(angle, radius), toward(angle, radius + 2.6 * width)], paint, width + 2 * more)
-    pen.disc((0, 0), radius - width / 2, WHITE)
-    pen.disc((0, 0), radius - width, CLEAR)
-    return pen.done()
-
-
-def threat_labels(layout: Layout, scene: Scene, placed: Sequence[Placed]) -> Iterator[Label]:
-    """Each enemy's mark, beside its token. In zones, also the marks of each spot."""
-    ringed = _ringed(scene) if scene.threats else {}
-    for each in placed:
-        if each.token.name in ringed and not (each.token.ghost or each.token.last_seen):
-            image = threat_sign(round(layout.legible * 1.6), (ringed[each.token.name],))
-            yield Label(image, list(beside(each.centre, each.size, image.size)), each.centre)
+def threat_labels(layout: Layout, scene: Scene) -> Iterator[Label]:
+    """In zones, the marks of each spot."""
     for row, points in rows_of(scene.threats).items() if scene.threats and scene.ground.areas else ():
         image = _marks(row, size := round(layout.legible * 0.9), 2 * size * MOST_MENACES)
         for centre in map(layout.at, filter(layout.frame.holds, points)):

@@ -101,16 +101,12 @@ def test_a_large_unit_fills_its_columns_and_levels_in_the_side_view():
         assert (filled.min(), filled.max()) == pytest.approx((wanted.min(), wanted.max()), abs=4)
 
 
-def test_rock_shows_through_a_reach_in_the_side_view():
+def test_rock_stands_behind_a_reach_in_the_side_view():
     reach = frozenset(product([7], range(9)))
     over_air, over_rock = (
-        from_the_side(terrain=each, safe=reach) for each in ((), (Patch("wall", (7, 0), (7, 1), 3),))
+        from_the_side(terrain=each, safe=reach) for each in ((), (Patch("wall", (7, 0), (8, 1), 3),))
     )
     rows, columns = where(over_air, palette.SAFE)
-    low = (columns.min(), rows.max() - 40, columns.max(), rows.max())
-    assert (
-        len(where(over_rock.crop(low), palette.WALL, 45)[0]) > 100 > len(where(over_air.crop(low), palette.WALL, 45)[0])
-    )
-    assert (
-        np.asarray(over_rock.crop(low), int)[..., 1].mean() > np.asarray(over_rock.crop(low), int)[..., 0].mean() + 40
-    )
+    assert len(where(over_rock, palette.SAFE)[0]) == len(rows)
+    beside = (int(columns.max()) + 12, int(rows.max()) - 12)
+    assert over_rock.getpixel(beside) == palette.DOWN != over_air.getpixel(beside)

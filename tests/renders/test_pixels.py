@@ -170,7 +170,7 @@ def test_a_door_shows_whether_it_is_closed_or_locked():
     assert max(seen.at((10.53, 0.8))) < 180
 
 
-def test_a_plan_follows_its_points_and_a_failure_is_red():
+def test_a_plan_follows_its_points_and_a_failure_ends_in_a_die():
     paths = (
         Trail("plan", BLUE.colour, ((1, 1), (4, 1), (6, 3)), turns=((4, 1),)),
         Trail("failure", BLUE.colour, ((4, 1), (9, 1))),
@@ -178,7 +178,7 @@ def test_a_plan_follows_its_points_and_a_failure_is_red():
     seen = Seen(scene(paths=paths))
     assert seen.at((2, 1)) == seen.at((5.5, 2.5)) == near(BLUE.colour)
     assert seen.at((4, 1)) != near(BLUE.colour, 60)
-    assert seen.at((9, 1)) == near(palette.DANGER)
+    assert seen.at((9.12, 0.88)) == near(palette.RISKY)
 
 
 def test_a_reach_shows_its_cells_facings_and_risks():

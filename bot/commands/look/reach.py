@@ -18,12 +18,14 @@ from bot.referee.messages import MOST_ROWS, Buttons, Reply
 from bot.referee.table import Table
 from bot.referee.words import reach_words, wording
 from bot.referee.words.text import bold, code, plain
+from bot.scenes.framing import fits_close
 from bot.scenes.shot import Shot
+from bot.scenes.threats import attacks_from
 from rules import limits
 from rules.answers import Reach, Route
 from rules.attacks import chosen
 from rules.battle.groups import read_unit
-from rules.battle.sight.bearing import vantages
+from rules.battle.sight.bearing import can_close, vantages
 from rules.battle.units import Unit
 from rules.battle.view import View
 from rules.geometry.cells import cell_name
@@ -72,6 +74,8 @@ async def reach(
     if details and not units[1:]:
         text = "\n".join([text, *await _changes_of_pace(table, view, units[0], level)])
     shot = Shot(unit=units[0].id, reach=found, altitude=level, side_view=side_view, focus=focus, details=details)
+    if not units[1:] and table.view.commands(units[0]):
+        shot = replace(shot, command=_move_command(table.view, units[0], double=double))
     facts = {**wording.facts_of(view, units), "reach": reach_words.ReachJson(found, level)}
     if isinstance(found, Layered):
         facts["provoking"] = [cell_name(cell) for cell in sorted(found.provoking_at(level))]
@@ -106,6 +110,12 @@ async def reach(
     return Reply(text, picture, buttons=buttons, facts=facts)
 
 
+def _move_command(view: View, unit: Unit, *, double: bool) -> str:
+    """It names the unit, unless that is the player's only one."""
+    only = not view.viewer.is_gm and len(view.mine) == 1
+    return f"/move {'' if only else f'unit:{unit.name} '}order:{'double, ' * double}"
+
+
 async def _changes_of_pace(table: Table, view: View, unit: Unit, altitude: int | None) -> list[str]:
     lines, effort = [], effort_to_read(view, [unit])
     for word in view.system.changes_of_pace:
@@ -138,9 +148,9 @@ async def _reach_buttons(
     if (ends.busy and not shot.target) or (table.view.system.changes_of_pace and not units[1:]):
         label = "Hide details" if shot.details else "Details"
         choices.append(Shortcut(label, "reach", {**same, "details": not shot.details}, in_place=True))
-    near = [cell for cell, band in ends.cells.items() if not band]
-    if ends.is_wide and not shot.focus and 0 < len(near) < len(ends.cells):
-        choices.append(Shortcut("Close up", "reach", {**same, "focus": places.box_of(near)}, in_place=True))
+    if any(ends.cells.values()) and not fits_close([*ends.cells]):
+        turned = {**same, "focus": "" if shot.focus else places.box_of([*ends.cells])}
+        choices.append(Shortcut("Close up" if shot.focus else "Farther", "reach", turned, in_place=True))
     if len(levels) > 1:
         side = {**values, "side_view": shot.side_view}
         at = units[0].pose.altitude if shot.altitude is None else shot.altitude
@@ -175,14 +185,23 @@ async def threats(table: Table, unit: AnyUnit = None, focus: Focus = None) -> Re
         except Refusal:
             unsearched.append(enemy)
     effort = effort_to_read(view, [*searchable, *(enemy for enemy, _ in found)])
-    text = await table.search(effort, reach_words.describe_threats, view, units, own, found)
+    closing = await table.search("slow" if effort == "slow" else "heavy", _closing, view, units[0], found)
+    text = await table.search(effort, reach_words.describe_threats, view, units, own, found, closing)
     if unsearched:
         text += f"\nNot shown, as the search would be too big: {wording.names(unsearched)}."
     shot = Shot(unit=units[0].id, reach=own, threats=tuple((enemy.id, each) for enemy, each in found), focus=focus)
     facts = {"threats": {enemy.name: reach_words.ReachJson(each, None) for enemy, each in found}}
     return Reply(
-        text, await table.picture(replace(shot, effort=effort)), facts={**wording.facts_of(view, units), **facts}
+        text,
+        await table.picture(replace(shot, closing=closing, effort=effort)),
+        facts={**wording.facts_of(view, units), **facts},
     )
+
+
+def _closing(view: View, unit: Unit, found: Sequence[tuple[Unit, Reach]]) -> frozenset[str]:
+    """The ids of the enemies that can get at it."""
+    armed = ((replace(enemy.piece, attacks=attacks_from(view, enemy)), reach) for enemy, reach in found)
+    return frozenset(it.id for it, reach in armed if can_close(view.system, view.field, it, unit.piece, reach))
 
 
 def _apart(view: View, one: Unit, other: Unit) -> float:

@@ -1,6 +1,6 @@
 """A reach in words, so that the game can be played without seeing the map."""
 
-from collections.abc import ItemsView, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, ItemsView, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby, islice
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 from bot.referee.words import wording
 from bot.referee.words.text import bold, code, plain
 from bot.scenes.overlays import provoked_by
+from bot.scenes.threats import verdicts
 from rules.answers import Reach, Spot
 from rules.battle.units import Unit
 from rules.battle.view import View
@@ -196,11 +197,17 @@ def _spans(cells: Iterable[Cell], room: int = _ROOM) -> str:
 
 
 def describe_threats(
-    view: View, units: Sequence[Unit], own: Reach | None, threats: Sequence[tuple[Unit, Reach]]
+    view: View,
+    units: Sequence[Unit],
+    own: Reach | None,
+    threats: Sequence[tuple[Unit, Reach]],
+    closing: Collection[str],
 ) -> str:
     if not threats:
         return f"{wording.names(units)} can see no enemy to search for."
-    unit, lines = units[0], ["After their next safe move:"]
+    unit, enemies = units[0], [enemy for enemy, _ in threats]
+    lines = [f"{plain(each)}." for each in verdicts(view, unit, enemies, closing, len(enemies))]
+    lines.append("After their next safe move:")
     taken: set[Cell | str] = set()
     for enemy, reach in threats:
         cells, spots = reach.cells(), [spot.name for spot in reach.spots()]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain, product
 from typing import NamedTuple
 
 from rules.answers import Course, Reach
@@ -36,6 +37,23 @@ def field_at_end(field: Field, course: Course) -> Field:
     """With the piece where the course ends, and the doors as it leaves them."""
     pieces = tuple(replace(each, pose=course.end) if each.id == course.piece.id else each for each in field.pieces)
     return replace(field, board=after_working(field.board, course.opened, course.closed), pieces=pieces)
+
+
+def can_close(system: System, field: Field, piece: Piece, target: Piece, reach: Reach) -> bool:
+    """Whether an attack bears on the target, now or from a safe ending. With no attacks, whether it is alongside."""
+    if system.hindrance(field, piece).helpless:
+        return False
+    if piece.attacks or reach.spots():
+        gunnery, armed = system.gunnery(field), replace(piece, attacks=piece.attacks or (Attack("", 0),))
+        return bool(gunnery.bearing(armed, target) or gunnery.vantages(armed, target, armed.attacks, reach).count())
+    mine, theirs = (system.standing(field, each).space for each in (piece, target))
+    surveyor, cells, (x, y) = system.surveyor(field), reach.cells(), target.pose.cell
+    ended = (
+        replace(piece, pose=replace(piece.pose, cell=cell, altitude=altitude))
+        for cell in product(range(x - mine, x + theirs + 1), range(y - mine, y + theirs + 1))
+        for altitude in set[int]().union(*cells.get(cell, {}).values())
+    )
+    return any(surveyor.are_close(each, target, system.range_step) for each in chain([piece], ended))
 
 
 def vantages(system: System, field: Field, piece: Piece, target: Piece, reach: Reach) -> dict[str, Reach]:

@@ -53,12 +53,13 @@ async def test_the_details_tell_each_speed_band_that_can_be_had(game):
     assert "faster" not in (await game("/reach details:yes")).reply.text
 
 
-async def test_the_last_band_is_in_the_picture_and_the_plain_move_is_a_tap_away(game, scenes):
+async def test_the_picture_is_of_the_plain_move_and_the_last_band_is_a_tap_away(game, scenes):
     await game("""/battle new system:pf2e size:60x60 turns:free
         /unit add name:Vex at:AD30 stats:speed=30
         /battle begin
         /reach
+        !press Farther
         !press Close up""")
-    whole, close = (scene.frame for scene in scenes[-2:])
+    close, whole, again = (scene.frame for scene in scenes[-3:])
     assert all(whole.holds((29 + x, 29 + y)) for x, y in ((-18, 0), (18, 0), (0, -18), (0, 18)))
-    assert (close.columns, close.rows) == (13, 13)
+    assert (close.columns, close.rows, again) == (15, 15, close)

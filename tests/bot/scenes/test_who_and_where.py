@@ -12,7 +12,7 @@ from renders.drawing.layout import lay_out
 from renders.drawing.palette import PAPER
 from renders.drawing.pen import pill
 from renders.drawing.room import Room
-from renders.layers import fog, legend, spots, threats
+from renders.layers import fog, legend, spots
 from renders.layers.walls import wall_sign
 from renders.textures.floors import floor_in
 from rules.battle.knowledge import Viewer
@@ -55,29 +55,17 @@ def key_of(scene, monkeypatch):
     return words
 
 
-def ringed(scene, monkeypatch):
-    """Each ring's colour, by the name of the token that it is round."""
-    layout, rings = lay_out(scene.ground, scene.frame), {}
-    names = {layout.at(token.point): token.name for token in scene.tokens}
-    with monkeypatch.context() as patched:
-        patched.setattr(threats, "ring", lambda _, colour: colour)
-        patched.setattr(threats, "stamp", lambda _, colour, at: rings.update({names[at]: colour}))
-        picture.draw_map(scene, layout)
-    return rings
-
-
-async def test_a_reach_rings_and_names_whom_it_provokes(game, monkeypatch):
+async def test_a_reach_names_whom_it_provokes(game, monkeypatch):
     await game(hall("/unit add name:Orc at:I4 preset:person", "/unit add name:Imp at:N8 preset:person"))
     scene, alt = await looking(game)
-    assert ringed(scene, monkeypatch).keys() == {"Orc"}
-    assert "provokes Orc" in key_of(scene, monkeypatch)
+    assert "can go, but provokes Orc" in key_of(scene, monkeypatch)
     assert "provoke Orc." in alt
     assert "Only by provoking **Orc**:" in (await game("@ann /reach")).reply.text
 
 
 @pytest.mark.parametrize("system", WALKERS)
 @pytest.mark.parametrize("seed", range(3))
-async def test_the_way_to_each_provoking_cell_provokes_one_who_is_ringed(game, system, seed):
+async def test_the_way_to_each_provoking_cell_provokes_one_who_is_named(game, system, seed):
     dice = random.Random(seed)
     near = dice.sample([f"{column}{row}" for column in "FGIJ" for row in range(2, 7)], 9)
     stats = f"stats:{WALKERS[system]}" + " reactive=yes" * (system == "pf2e")
@@ -105,10 +93,8 @@ async def test_the_way_to_each_provoking_cell_provokes_one_who_is_ringed(game, s
 async def test_each_enemy_has_its_own_mark_until_there_are_too_many(game, monkeypatch, enemies, who):
     await game(hall(*(f"/unit add name:{name} at:M{row} preset:person" for row, name in enumerate(enemies, 2))))
     scene, alt = await looking(game, at_threats=True)
-    told = (words.partition(" can move here") for words in key_of(scene, monkeypatch))
+    told = (words.partition(" can end here") for words in key_of(scene, monkeypatch))
     assert [name for name, marked, _ in told if marked] == who
-    rings = ringed(scene, monkeypatch)
-    assert (rings.keys(), len({*rings.values()})) == ({*enemies}, len(who))
     assert f"{enemies[-1]} can end in" in alt
     # Six squares from M2 is as far as G8, and row 9 is too far.
     assert (6, 7) in scene.threats[0].places
