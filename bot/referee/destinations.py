@@ -20,7 +20,7 @@ Tier = tuple[int, ...]  # its lowest and highest altitudes, or nothing for a who
 Ways = Mapping[str, Sequence[int]]  # each facing's altitudes
 
 MOST_ENDINGS = (MOST_ROWS - 2) * MOST_ENTRIES  # under a preview: above the menu of hits, and the row with Confirm
-ALL_NAMED = 30  # the most columns of a reach in which a phone can show every name
+ALL_NAMED = 26  # the most columns of a reach in which a phone can show every name
 _IN_A_PART = (MOST_ROWS - 1) * MOST_ENTRIES
 _MOST_IN_TIERS = 3 * MOST_ENTRIES * _IN_A_PART * MOST_ENDINGS  # more could not be told apart by three picks
 

@@ -64,9 +64,9 @@ def verdicts_of(cast: Cast) -> list[str]:
 
 
 def lunges(cast: Cast, words: str) -> Iterator[Trail]:
-    """From each enemy that can get at the unit."""
+    """From the nearest few enemies that can get at the unit. More would hide the cells between."""
     if target := cast.tokens.get(cast.shot.unit or ""):
-        for id in sorted(cast.shot.closing & cast.tokens.keys()):
+        for id in [id for id, _ in cast.shot.threats if id in cast.shot.closing & cast.tokens.keys()][:MOST_MENACES]:
             yield Trail("strike", target.livery.colour, (cast.tokens[id].point, target.point), words=words)
 
 

@@ -111,9 +111,10 @@ async def reach(
 
 
 def _move_command(view: View, unit: Unit, *, double: bool) -> str:
-    """It names the unit, unless that is the player's only one."""
+    """Out of turn it is a plan. It names the unit, unless that is the player's only one."""
     only = not view.viewer.is_gm and len(view.mine) == 1
-    return f"/move {'' if only else f'unit:{unit.name} '}order:{'double, ' * double}"
+    command = "/move" if view.may_move(unit) or view.turn_mode == "free" else "/plan"
+    return f"{command} {'' if only else f'unit:{unit.name} '}order:{'double, ' * double}"
 
 
 async def _changes_of_pace(table: Table, view: View, unit: Unit, altitude: int | None) -> list[str]:

@@ -7,7 +7,9 @@ from bot.scenes.staging import stage
 from renders.drawing import lettering, palette
 from renders.drawing.layout import lay_out
 from renders.layers import header, tags
+from renders.layers.reach import arrows_of
 from renders.picture import draw_board, draw_map
+from renders.scene import ShadedCell, Shading
 from rules.geometry.cells import cell_name
 from tests.bot.scenes.test_who_and_where import hall, key_of
 from tests.bot.skirmish import battle_of
@@ -94,6 +96,32 @@ async def test_the_example_under_a_reach_is_accepted(game, shown, system, unit, 
     await game(f"@ann {command}")
     cell = (await battle_of(game)).units[0].pose.cell
     assert (f"to {cell_name(cell)} " in f"{command} ", cell in scene.reach.safe, cell != (9, 9)) == (True, True, True)
+
+
+async def test_out_of_turn_the_example_is_a_plan_and_a_riders_gets_it_off(game, shown):
+    await game("""/battle new system:cubes size:16x10
+        /unit add name:Griffon at:G9 altitude:3 stats:speed=4 maneuver=poor owner:ann
+        /unit add name:Sir at:F9 altitude:3 preset:hawk owner:ann
+        /battle begin
+        @ann /move unit:Sir order:board Griffon""")
+    for first, wanted in ("", "/plan"), ("@ann /hold unit:Griffon\n", "/move"):
+        await game(first + "@ann /reach unit:Sir")
+        command = shown[-1][0].remarks[0].partition("for example: ")[2]
+        assert command.startswith(wanted)
+        await game(f"@ann {command}")
+    assert not (await battle_of(game)).units[1].riding
+
+
+async def test_only_the_nearest_of_a_horde_have_lines_but_the_reply_names_all(game, shown):
+    await game(hall("/unit add name:Rat at:K4 stats:speed=30 count:7"))
+    verdict = (await game("@ann /threats")).reply.text.partition(" can be alongside")[0]
+    assert (verdict.count("Rat"), len(shown[-1][0].paths)) == (7, 4)
+
+
+def test_a_lone_facing_is_a_fifth_of_its_cell_long():
+    arrow = arrows_of(Shading({(0, 0): ShadedCell((0,))}), (0, 0), 60).convert("RGBA")
+    _, top, _, bottom = arrow.getchannel("A").point(lambda alpha: alpha > 200).getbbox()
+    assert bottom - top > 60 / 5
 
 
 async def test_an_enemys_reach_gives_no_example(game, shown):
