@@ -9,7 +9,7 @@ from PIL import Image
 
 from renders.drawing import palette
 from renders.drawing.layout import Layout, lay_out
-from renders.drawing.pen import Rect, around
+from renders.drawing.pen import Rect, around, overlap, stamp
 from renders.drawing.room import NAMED, Room
 from renders.files.colours import map_colours
 from renders.files.encoding import Picture, stacked
@@ -19,7 +19,8 @@ from renders.layers.landmarks import draw_carried
 from renders.layers.legend import legend_band
 from renders.layers.paths import draw_paths
 from renders.layers.placing import Placed, place
-from renders.layers.units import draw_beneath, draw_units
+from renders.layers.tags import passing_tag, passing_tags
+from renders.layers.units import draw_beneath, draw_tabs, draw_units
 from renders.picture import draw_board, draw_labels, draw_map
 from renders.scene import Header, Scene, Trail
 from rules.refusal import Refusal
@@ -107,6 +108,7 @@ class _Easel:
         self._passed = {each.box for placed in self._placed for each in placed}
         self._setting: Scene | None = None
         self._shown: set[Placed | Trail] = set()
+        self._tags: dict[Placed, Rect] = {}
         self._bare = self._room = self._unread = Room(layout)
         self.sheet = self._empty = self._labels = Image.new("RGB", (0, 0))
 
@@ -126,16 +128,27 @@ class _Easel:
             return None
         elif any(token.transit for token in scene.tokens):  # its figure stands wherever there is room
             changed = [whole]
-        self._shown, box = shown, self._about(changed, 2 * _BLUR)
+        tags = passing_tags(layout, placed, self._is_free)
+        changed += [box for each, old in tags.items() ^ self._tags.items() for box in (old, each.box)]
+        self._shown, self._tags, box = shown, tags, self._about(changed, 2 * _BLUR)
         self.sheet.paste(self._empty if box == whole else self._empty.crop(box), box)
-        near = [each for each in placed if _overlap(box, self._about(self._bounds(each), 0))]
+        near = [each for each in placed if overlap(box, self._about(self._bounds(each), 0))]
         room = deepcopy(self._room) if any(each.token.transit for each in near) else self._unread
         draw_paths(self.sheet, layout, scene.paths, room, in_zones=bool(scene.ground.areas))
         draw_beneath(self.sheet, layout, near, room)
         self.sheet.paste(labels := self._labels.crop(box), box, labels)
         draw_units(self.sheet, layout, near)
+        draw_tabs(self.sheet, layout, (each for each in near if each not in tags))
         draw_carried(self.sheet, layout, scene.landmarks, near, room)
+        for each, (left, top, right, bottom) in tags.items():
+            stamp(self.sheet, passing_tag(layout, each), ((left + right) / 2, (top + bottom) / 2))
         return self._about(changed, _BLUR)
+
+    def _is_free(self, box: Rect) -> bool:
+        """On the board, and off its labels."""
+        left, top, right, bottom = self._layout.inner
+        inside = left <= box[0] and top <= box[1] and box[2] <= right and box[3] <= bottom
+        return inside and not self._labels.crop(box).getbbox()
 
     def _is_on_a_label(self, placed: Placed) -> bool:
         return any(self._labels.crop(box).getbbox() for box in placed.boxes(self._layout.grid))
@@ -165,10 +178,6 @@ class _Easel:
         width, height = self._layout.size
         left, top = min(width, max(0, floor(min(lefts)) - margin)), min(height, max(0, floor(min(tops)) - margin))
         return left, top, max(left, min(width, right)), max(top, min(height, bottom))
-
-
-def _overlap(one: Box, other: Box) -> bool:
-    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
 
 
 def _colours(samples: Sequence[Image.Image]) -> Image.Image:

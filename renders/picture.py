@@ -9,6 +9,7 @@ from renders.drawing.room import NAMED, Room
 from renders.files.encoding import Picture, encode
 from renders.layers import reach, threats
 from renders.layers.arcs import draw_arcs
+from renders.layers.choices import draw_choices
 from renders.layers.coordinates import name_box, name_on_top, name_over_wash
 from renders.layers.endings import ending_labels
 from renders.layers.fog import dim, memory_labels, remembered
@@ -20,18 +21,18 @@ from renders.layers.legend import legend_band
 from renders.layers.markings import draw_markings, marking_labels, shown
 from renders.layers.paths import draw_paths, failure_labels, mark_grapples, mark_strikes
 from renders.layers.placing import Placed, place
-from renders.layers.pointers import draw_pointers
+from renders.layers.pointers import pointer_band
 from renders.layers.profile import side_view
 from renders.layers.reach_names import name_cells, naming
 from renders.layers.rulers import draw_rulers
 from renders.layers.sight import shade_unseen
-from renders.layers.spots import are_all_named, spot_labels, spot_names
+from renders.layers.spots import spot_labels
 from renders.layers.tags import draw_tags
 from renders.layers.terrain import height_labels
 from renders.layers.units import draw_beneath, draw_units
 from renders.layers.walls import door_labels
 from renders.layers.zones import counter_size, zone_labels
-from renders.scene import Scene, Shading, Token
+from renders.scene import Scene, Token
 
 
 def render(scene: Scene) -> Picture:
@@ -45,7 +46,8 @@ def draw(scene: Scene) -> list[Image.Image]:
     sheet, unnamed = draw_map(scene, layout)
     profile = side_view(scene, scene.profile, layout) if scene.profile else None
     legend = legend_band(scene, layout, unnamed, inset_of(scene, layout))
-    return [band for band in (header_band(scene.header, layout), sheet, profile, legend) if band]
+    bands = header_band(scene.header, layout), sheet, pointer_band(scene.pointers, layout), profile, legend
+    return [band for band in bands if band]
 
 
 def draw_map(scene: Scene, layout: Layout, *, tags: bool = True) -> tuple[Image.Image, Sequence[Token]]:
@@ -81,6 +83,7 @@ def draw_board(scene: Scene, layout: Layout) -> tuple[Image.Image, Sequence[Plac
     if ground.close and not (scene.reach and naming(layout)):
         name_over_wash(sheet, layout, ground)
     draw_paths(sheet, layout, scene.paths, room, in_zones=bool(ground.areas))
+    draw_choices(sheet, layout, scene, room)
     if not all(scene.frame.holds(point) for path in scene.paths for point in path.points):
         draw_rulers(sheet, layout)
     placed = place(scene.tokens, layout, ground.areas, scene.reach.covered if scene.reach else ())
@@ -99,22 +102,19 @@ def draw_labels(
     ground, counter = scene.ground, counter_size(layout, scene.ground.areas)
     if named := name_box(ground, layout):
         room.take_in_cells(*named, NAMED)
-    shading = scene.reach or Shading()
-    titles, names = zone_labels(layout, ground.areas), spot_names(layout, shading, counter)
     for labels in (
         failure_labels(layout, scene.paths),
-        spot_labels(layout, shading, counter),
+        spot_labels(layout, scene.reach, counter) if scene.reach else (),
         threats.threat_labels(layout, scene),
-        ending_labels(layout, placed),
+        () if ground.areas else ending_labels(layout, placed),
         door_labels(ground, layout),
         height_labels(ground.terrain, layout),
-        *((names, titles) if are_all_named(layout, shading) else (titles, names)),
+        zone_labels(layout, ground.areas),
     ):
         room.put_all(sheet, labels)
     for door in (wall for wall in (*ground.thin_walls, *ground.secret_doors) if wall.door is not None):
         room.take_line([layout.at(door.start), layout.at(door.end)], NAMED)
     unnamed = draw_tags(sheet, layout, placed, room) if tags else []
-    unnamed += draw_pointers(sheet, layout, scene.pointers, room, shy=ground.close)
     room.put_all(sheet, landmark_labels(layout, scene.landmarks, counter))
     room.put_all(sheet, marking_labels(layout, shown(scene.markings, layout) if tags else (), shy=ground.close))
     if tags and scene.haze and ground.explored and not (scene.lit or scene.reach):

@@ -12,7 +12,7 @@ from rules.field import Cell, Grid, Patch, Point, Surface, ThinWall
 
 Colour = tuple[int, int, int]
 Shape = Literal["circle", "square", "hexagon", "diamond", "flower", "cog", "shield"]
-TrailKind = Literal["past", "moved", "plan", "failure", "grapple", "strike"]
+TrailKind = Literal["past", "moved", "plan", "choice", "failure", "grapple", "strike"]
 
 VERTICAL = -1  # in place of an angle: pointing straight up or down
 MOST_MENACES = 4  # whose marks fit in a cell
@@ -252,10 +252,10 @@ class Landmark:
 
 @dataclass(frozen=True)
 class Pointer:
-    """To a unit or a marker at a `point` outside the frame. `words` say how far off it is."""
+    """To a unit or a marker outside the frame, at an `angle`. `words` say how far off it is."""
 
     to: Token | Landmark
-    point: Point
+    angle: int
     words: str
 
 
@@ -295,7 +295,7 @@ class Header:
 
 @dataclass(frozen=True)
 class Scene:
-    """`remarks` end the legend."""
+    """`remarks` end the legend, which also names the `sides`."""
 
     ground: Scenery
     frame: Frame
@@ -312,6 +312,7 @@ class Scene:
     haze: Haze | None = None
     landmarks: tuple[Landmark, ...] = ()
     pointers: tuple[Pointer, ...] = ()
+    sides: tuple[tuple[str, Livery], ...] = ()
 
     @property
     def has_art(self) -> bool:

@@ -63,13 +63,23 @@ def place_menus(table: Table, sortie: Sortie, found: Destinations, rows: int) ->
         return spot_menus(table, sortie, found.spots)
     size = _part_size(len(found.spots), room)
     parts = [(start, found.spots[start : start + size]) for start in range(0, len(found.spots), size)]
-    entries = [sortie.button(table, f"{it[0].name} … {it[-1].name}", "spots", at, at + size) for at, it in parts]
+    entries = [
+        sortie.button(table, f"{_spot_label(*it[0])} … {_spot_label(*it[-1])}", "spots", at, at + size)
+        for at, it in parts
+    ]
     return menu("Go to a place among…", entries)
 
 
-def spot_menus(table: Table, sortie: Sortie, spots: Sequence[Spot]) -> Buttons:
-    entries = [sortie.button(table, it.name, "spot", digest(it.name), note=counted(it.moves, "move")) for it in spots]
+def spot_menus(table: Table, sortie: Sortie, spots: Sequence[tuple[str, Spot]]) -> Buttons:
+    entries = [
+        sortie.button(table, _spot_label(letter, it), "spot", digest(it.name), note=counted(it.moves, "move"))
+        for letter, it in spots
+    ]
     return menu("Go to a place", entries)
+
+
+def _spot_label(letter: str, spot: Spot) -> str:
+    return f"{letter}. {spot.name}" if letter else spot.name
 
 
 def cell_menus(table: Table, sortie: Sortie, found: Destinations, rows: int) -> Buttons:

@@ -10,6 +10,7 @@ from bot.referee.declaring.forms import MOST_ENTRIES
 from bot.referee.messages import MOST_ROWS
 from bot.referee.words import reach_words
 from bot.scenes.overlays import is_busy
+from renders.drawing.labels import lettered
 from rules.answers import Reach, Spot
 from rules.field import Cell, Grid
 from rules.geometry.lattice import lattice_of
@@ -29,13 +30,13 @@ _MOST_IN_TIERS = 3 * MOST_ENTRIES * _IN_A_PART * MOST_ENDINGS  # more could not 
 class Destinations:
     """The safe places of a reach. `cells` go down each column in turn, each with the longer move that it takes, if any.
 
-    A cell with more endings than a preview can offer is offered in `tiers`.
+    A cell with more endings than a preview can offer is offered in `tiers`. `spots` have their letters on the map.
     `levels` are all the reach's altitudes. It is `busy` if its picture leaves out facings and altitudes.
     """
 
     cells: Mapping[Cell, str]
     tiers: Mapping[Cell, Sequence[Tier]]
-    spots: Sequence[Spot]
+    spots: Sequence[tuple[str, Spot]]
     levels: Sequence[int]
     busy: bool
 
@@ -63,7 +64,7 @@ def destinations(grid: Grid, has_facing: bool, reach: Reach, altitude: int | Non
     safe, risky = reach.cells(altitude=altitude), reach.cells(risky=True, altitude=altitude)
     bands = reach.bands_at(altitude) if isinstance(reach, Layered) else []
     cells = {cell: name for name, band in bands for cell in band} | dict.fromkeys(safe, "")
-    spots = [spot for spot in reach.spots() if not spot.risky]
+    spots = lettered(spot for spot in reach.spots() if not spot.risky)
     tiers = _tiers(safe, len(lattice_of(grid).facings) if has_facing else 1)
     levels, busy = reach_words.levels(reach), is_busy(grid, safe, risky)
     return Destinations(dict(sorted(cells.items())), tiers, spots, levels, busy)

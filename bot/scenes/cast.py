@@ -6,10 +6,11 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import Any
 
+from bot.scenes.choices import dangers, outcome
 from bot.scenes.shot import Shot
 from renders.drawing import icons
 from renders.drawing.labels import labels, series, tabs
-from renders.drawing.palette import BUTTON, liveries
+from renders.drawing.palette import BUTTON, RISKY, liveries
 from renders.scene import Art, Colour, Livery, Token, Trail, TrailKind
 from rules.answers import Standing, Waypoint
 from rules.battle.parts import grapples
@@ -110,6 +111,11 @@ class Cast:
     def standing_alone(self) -> dict[str, Token]:
         return {id: token for id, token in self.tokens.items() if self.units[id].riding not in self.tokens}
 
+    def sides(self) -> tuple[tuple[str, Livery], ...]:
+        """Those on the map, if there are more than ours and theirs."""
+        here = dict.fromkeys(unit.side for unit in self.units.values())
+        return tuple((side, self.liveries[side]) for side in here) if len(here) > 2 else ()
+
     def leads(self) -> list[Unit]:
         """Whom the picture is about: its subject, then those who may move, then those who just have."""
         acting = (id for id, token in self.tokens.items() if token.active)
@@ -142,9 +148,12 @@ class Cast:
             token = self.tokens[course.piece.id]
             end = self.view.system.standing(self.view.field, replace(course.piece, pose=course.end))
             ghost = Token(token.label, token.name, token.livery, ghost=True, icon=token.icon, **self._posed(end))
-            if shot.choices:  # its button gives its altitude, which here would be read as its number
+            if shot.choices:  # the legend gives its altitude, which here would be read as its number
                 plain: dict[str, Any] = {"icon": "", "altitude": 0, "pitch": 0, "heading": None, "transit": None}
-                ghost = replace(ghost, label=str(number), livery=Livery(BUTTON, "square"), choice=True, **plain)
+                feared = tuple(dangers(self.view, course))
+                notes = (*outcome(self.view, self.standings[course.piece.id], end), *feared)
+                label, livery = f"{number}{'!' * bool(feared)}", Livery(RISKY if feared else BUTTON, "square")
+                ghost = replace(ghost, label=label, livery=livery, notes=notes, choice=True, **plain)
             elif shot.route:
                 level = end.altitude == course.piece.pose.altitude and not ghost.pitch
                 ghost = replace(ghost, label=_ordinal(number), icon="", altitude=0 if level else ghost.altitude)
@@ -167,7 +176,7 @@ class Cast:
                 yield _trail("past", self.marks[id].livery.colour, self.marks[id].space, trail)
         for course in shot.courses:
             if (mover := self.units.get(course.piece.id)) and course.path and not shot.unstarted:
-                yield self.path("plan", mover, course.path)
+                yield self.path("choice" if shot.choices else "plan", mover, course.path)
                 yield from (
                     self.path("failure", mover, risk.failure_path) for risk in course.risks if risk.failure_path
                 )

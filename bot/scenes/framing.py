@@ -129,7 +129,7 @@ def _of_zones(cast: Cast, ground: Scenery, action: Sequence[Point]) -> Frame:
     if cast.view.status == "setup" and not action and max(ground.extent.columns, ground.extent.rows) <= 40:
         return ground.extent
     every = _tight(cast.view, [corner for outline in outlines for corner in outline])
-    across, down = (3, 2) if cast.shot.reach or cast.shot.threats else (4, 3)
+    across, down = (2, 1) if cast.shot.choices else (3, 2) if cast.shot.reach or cast.shot.threats else (4, 3)
     if not action or len(outlines) <= across * down:
         return every
     zone = median(max(_box(each).columns, _box(each).rows) for each in outlines)

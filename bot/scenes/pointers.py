@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from math import dist
 
-from bot.scenes.cast import Cast
+from bot.scenes.cast import Cast, angle_of
+from bot.scenes.choices import spoken
 from renders.drawing.labels import series
+from renders.drawing.pen import bearing
 from renders.scene import Frame, Landmark, Pointer, Token
 from rules.battle.units import Unit
 from rules.field import Piece, Point
@@ -22,10 +24,19 @@ def pointers(cast: Cast, frame: Frame, landmarks: Sequence[Landmark]) -> Iterato
     for each in islice(unseen, _MOST_MARKERS):
         marker = next(marker for marker in view.markers if marker.name == each.name)
         place = view.system.surveyor(view.field).nearest(marker, lead.piece if lead else None)
-        yield Pointer(each, min(each.points, key=lambda point: dist(point, here)), _how_far(cast, lead, place) or place)
+        nearest, far = min(each.points, key=lambda point: dist(point, here)), _how_far(cast, lead, place)
+        yield Pointer(each, _angle(far, here, nearest), far or spoken(place))
     for id, token in _worth_pointing_at(cast, frame, here, lead):
         far = _how_far(cast, lead, cast.units[id].piece) if id in cast.units else ""
-        yield Pointer(token, token.point, far or f"{'last seen ' * token.last_seen}{token.at}")
+        yield Pointer(
+            token, _angle(far, here, token.point), far or f"{'last seen ' * token.last_seen}{spoken(token.at)}"
+        )
+
+
+def _angle(far: str, here: Point, there: Point) -> int:
+    """That of the compass point which ends its words, if one does."""
+    told = angle_of(far.rpartition(" ")[2], "square")
+    return 45 * round(bearing(here, there) / 45) % 360 if told is None else told
 
 
 def _worth_pointing_at(cast: Cast, frame: Frame, here: Point, lead: Unit | None) -> list[tuple[str, Token]]:

@@ -16,7 +16,8 @@ class Shot:
     those whose last move the post tells. `altitude` shows one level of `reach` and `threats`. `threats` pairs each
     enemy with its reach, and those `closing` can get at `unit`. `command` starts an order for `unit`, as in
     `/move order:`. `look` is what `unit` sees. `target` pairs a unit with the endings of `reach` from which an
-    attack bears on it. `group` are the plans of several units, and `choices` are one unit's, which go by number.
+    attack bears on it. `group` are the plans of several units, and `choices` are one unit's, which go by number
+    and have only warnings for notes.
     A busy reach shows only where it ends, unless `details` are asked for.
     """
 

@@ -65,6 +65,7 @@ def stage(view: View, shot: Shot, art: Mapping[str, Art]) -> tuple[Scene, str]:
         remarks=(*verdicts, *remarks),
         lit=lit_by(shot.look) if shot.look else None,
         haze=haze_of(view),
+        sides=cast.sides(),
     )
     return scene, alt_text(cast, scene, reach)
 

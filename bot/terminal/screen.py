@@ -53,10 +53,10 @@ class ScriptScreen(BaseModel):
     def find(self, channel: int, reader: int, label: str) -> tuple[Message, str]:
         """The newest message with that button, and the button's id.
 
-        A label's arrows and emoji may be left out, and one that is numbered goes by its number too.
+        A label's arrows and emoji may be left out, and one with a number or letter goes by that or by the rest.
         """
         for message in self._seen(channel, reader):
-            for spelling in fold, _words, lambda shown: shown.partition(". ")[0]:
+            for spelling in fold, _words, lambda shown: fold(shown.partition(". ")[0]), _unnumbered:
                 ids = [button for shown, button in message.buttons.items() if spelling(shown) == fold(label) != ""]
                 if len(ids) == 1:
                     return message, ids[0]
@@ -76,6 +76,10 @@ class ScriptScreen(BaseModel):
 
     def _seen(self, channel: int, reader: int) -> list[Message]:
         return [each for each in reversed(self.messages) if each.channel == channel and each.reader in (None, reader)]
+
+
+def _unnumbered(label: str) -> str:
+    return fold(label.partition(". ")[2])
 
 
 def _words(label: str) -> str:

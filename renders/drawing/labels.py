@@ -10,7 +10,9 @@ from unicodedata import east_asian_width
 import regex
 
 from renders.drawing.fonts import brief, can_draw, characters
+from renders.drawing.layout import column_name
 from renders.scene import Token
+from rules.answers import Spot
 from rules.names import fold
 
 _NUMBERED = regex.compile(r"(.*?)[\s#-]*([0-9]{1,3})")
@@ -100,6 +102,13 @@ def tabs(names: Sequence[str], labels: Sequence[str]) -> list[str]:
     uses = Counter(map(_look, short))
     short = [tab if uses[_look(tab)] == 1 else label for tab, label in zip(short, labels, strict=True)]
     return short if len({*map(_look, short)}) == len(short) else list(labels)
+
+
+def lettered(spots: Iterable[Spot]) -> list[tuple[str, Spot]]:
+    """The places of a reach from A on: the nearest first, and the risky last. Where the unit stands has no letter."""
+    letters = map(column_name, count())
+    ordered = sorted(spots, key=lambda spot: (spot.risky, spot.moves, spot.name))
+    return [(next(letters) if spot.moves else "", spot) for spot in ordered]
 
 
 def _prefixes(stem: str, numbered: bool) -> Iterator[str]:

@@ -81,6 +81,10 @@ def around(centre: XY, width: float, height: float) -> Rect:
     return centre[0] - width / 2, centre[1] - height / 2, centre[0] + width / 2, centre[1] + height / 2
 
 
+def overlap(one: Rect, other: Rect) -> bool:
+    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
+
+
 def stamp(sheet: Image.Image, image: Image.Image, centre: XY) -> None:
     width, height = image.size
     left, top = round(centre[0]) - width // 2, round(centre[1]) - height // 2

@@ -13,7 +13,7 @@ from renders.drawing import lettering, palette
 from renders.drawing.cache import sprite, wording
 from renders.drawing.craft import PLANS, draw_craft
 from renders.drawing.palette import INK, WHITE, Paint, mix
-from renders.drawing.pen import XY, Pen, Rect, around, dart, stamp, toward, write
+from renders.drawing.pen import XY, Pen, Rect, around, stamp, toward, write
 from renders.layers.tokens import DETAILED_FROM, Build, body, draw_body, seat
 from renders.scene import Art, Colour, Livery, Token
 
@@ -61,8 +61,8 @@ def _lettering(build: Build, *, only: bool = False) -> tuple[int, int]:
 
 def _badges(token: Token, build: Build) -> Iterator[tuple[Image.Image, int]]:
     letters, widest = _lettering(build)
-    if token.altitude or token.pitch:
-        yield altitude_badge(token.altitude, letters, token.pitch, max(widest, 7 * len(str(token.altitude)))), _ALTITUDE
+    if token.altitude:
+        yield altitude_badge(token.altitude, letters, max(widest, 7 * len(str(token.altitude)))), _ALTITUDE
     if token.last_seen or token.asleep:
         yield fog_badge(max(11, min(letters - 2, 18)), asleep=token.asleep), _STATE
     if token.conditions and not token.down:
@@ -76,8 +76,8 @@ def tab_badge(tab: str, colour: Colour, size: int, widest: int) -> Image.Image:
 
 
 @sprite
-def altitude_badge(altitude: int, size: int, pitch: int = 0, widest: int = 99) -> Image.Image:
-    return _badge(str(altitude), size, INK, WHITE, INK, widest, pitch)
+def altitude_badge(altitude: int, size: int, widest: int = 99) -> Image.Image:
+    return _badge(str(altitude), size, INK, WHITE, INK, widest)
 
 
 @sprite
@@ -90,17 +90,12 @@ def fog_badge(size: int, *, asleep: bool) -> Image.Image:
     return _badge("zz" if asleep else "?", size, WHITE, palette.SLATE, WHITE)
 
 
-def _badge(
-    words: str, size: int, ink: Paint, fill: Paint, edge: Paint, widest: int = 99, arrow: int = 0
-) -> Image.Image:
+def _badge(words: str, size: int, ink: Paint, fill: Paint, edge: Paint, widest: int = 99) -> Image.Image:
     """As a pill, but no larger than its figures need."""
-    line, beside = lettering.shrunk(words, size, ink, widest), round(size * 0.55) * bool(arrow)
-    image = _ground(
-        max(round(size * 0.8), line.width + beside + size // 4 + 1), 2 * round(size * 0.42 + 1.3), fill, edge
-    ).copy()
-    right = write(image, line, (image.width - line.width - beside) / 2, image.height / 2)
-    if arrow:
-        stamp(image, dart(0 if arrow > 0 else 180, size * 0.6, ink), (right + beside / 2, image.height / 2 + arrow))
+    line = lettering.shrunk(words, size, ink, widest)
+    width, height = max(round(size * 0.8), line.width + size // 4 + 1), 2 * round(size * 0.42 + 1.3)
+    image = _ground(width, height, fill, edge).copy()
+    write(image, line, (image.width - line.width) / 2, image.height / 2)
     return image
 
 
@@ -129,7 +124,7 @@ def _fixtures(build: Build, bar: bool, ridden: bool) -> tuple[Rect, ...]:
 
 def elbow_room(token: Token) -> int:
     """How far its badges may stick out to either side. A wide one needs more, to keep off its icon."""
-    wide = token.pitch or token.asleep or token.conditions > 1 or token.tab[1:] or not 0 <= token.altitude < 10
+    wide = token.asleep or token.conditions > 1 or token.tab[1:] or not 0 <= token.altitude < 10
     return 2 * ELBOW if wide else ELBOW
 
 

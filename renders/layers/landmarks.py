@@ -12,7 +12,7 @@ from renders.drawing.palette import GOLD, INK, WHITE, faded, mix
 from renders.drawing.pen import XY, Pen, around, plate, stamp, stroke, toward, write
 from renders.drawing.room import MARKED, SOLID, Label, Room, beside
 from renders.layers.placing import Placed
-from renders.scene import Landmark, Scene
+from renders.scene import Frame, Landmark, Scene
 from rules.field import Grid
 
 _LONGEST_TAG = 18
@@ -20,15 +20,15 @@ _PLACES_TRIED = 12
 _SHADE, _SHINE = mix(GOLD, (190, 110, 0), 0.55), mix(GOLD, WHITE, 0.6)
 
 
-def in_frame(landmarks: Sequence[Landmark], layout: Layout) -> list[Landmark]:
+def in_frame(landmarks: Sequence[Landmark], frame: Frame) -> list[Landmark]:
     """Those that lie, at least partly, in the picture."""
-    return [each for each in landmarks if any(map(layout.frame.holds, each.points))]
+    return [each for each in landmarks if any(map(frame.holds, each.points))]
 
 
 def draw_landmarks(sheet: Image.Image, layout: Layout, scene: Scene, room: Room, counter: int) -> None:
     """Under the tokens. In zones, a place is as large as a `counter`. Cells under a reach get only a rim."""
     size = _size(layout, counter)
-    for landmark in in_frame(scene.landmarks, layout):
+    for landmark in in_frame(scene.landmarks, layout.frame):
         centres = _centres(landmark, layout)
         ways = {layout.at(point): angle for point, angle in landmark.ways_out}
         for centre in centres:
@@ -61,7 +61,7 @@ def draw_carried(
 def landmark_labels(layout: Layout, landmarks: Sequence[Landmark], counter: int) -> Iterator[Label]:
     """Beside its middle, or else beside another part of it."""
     size = _size(layout, counter)
-    for landmark in in_frame(landmarks, layout):
+    for landmark in in_frame(landmarks, layout.frame):
         name, centres = fonts.brief(landmark.name, _LONGEST_TAG), _centres(landmark, layout)
         label = None
         for words in dict.fromkeys([name, f"{name} · {landmark.height}" if landmark.height else name]):

@@ -15,6 +15,7 @@ from renders.drawing.palette import WHITE, mix
 from renders.drawing.pen import Pen, pill, stamp, write
 from renders.layers import badges, landmarks, tokens
 from renders.layers.arcs import arc_sign
+from renders.layers.choices import choice_entries
 from renders.layers.fog import cells_of, fog_sign, remembered
 from renders.layers.ground import paper
 from renders.layers.legend_entry import LegendEntry
@@ -47,16 +48,20 @@ def legend_band(
         (LegendEntry(None, each) for each in scene.remarks),
         covered_entries(scene, layout),
         _roster(unnamed, names_of(scene.tokens), size),
-        (LegendEntry(landmarks.sign(each, size), each.words) for each in scene.landmarks),
+        _landmarks(scene, size),
+        (LegendEntry(tokens.body(livery, size), f"side: {fonts.brief(side, 20)}") for side, livery in scene.sides),
         _markings(scene, layout, size),
         _trails(scene, size),
         _fog(scene, size),
     )
     here = [each for each in scene.tokens if scene.frame.holds(each.point)]
-    most_rows = _MOST_ROWS_OF_A_REACH if scene.reach else _MOST_ROWS
+    most_rows = _MOST_ROWS_OF_A_REACH if scene.reach or any(each.choice for each in here) else _MOST_ROWS
     parts: list[tuple[Iterator[LegendEntry], int]] = [
         (needed, most_rows),
-        (_marks(here, size, in_zones=bool(scene.ground.areas)), 3 if scene.reach else 2),
+        (
+            _marks(here, size, in_zones=bool(scene.ground.areas)),
+            2 if most_rows == _MOST_ROWS and not scene.sides else 3,
+        ),
         (_ground(scene, layout, size), _MOST_ROWS_WITH_GROUND),
     ]
     rows, right = 0, layout.size[0] - margin - (inset.width if inset else 0)
@@ -109,11 +114,9 @@ def _overlays(scene: Scene, layout: Layout, size: int) -> Iterator[LegendEntry]:
 
 def _plans(scene: Scene, size: int) -> Iterator[LegendEntry]:
     """Where moves that are not yet made would end, and the lines that lead there."""
-    ghost = next((token for token in scene.tokens if token.ghost), None)
-    if ghost and ghost.choice:
-        number = lettering.text(ghost.label, size - 7, WHITE)
-        yield LegendEntry(tokens.body(ghost.livery, size + 2), f"where button {ghost.label} takes you", number)
-    elif ghost and ghost.label == "1st":
+    yield from choice_entries(scene.tokens, size)
+    ghost = next((token for token in scene.tokens if token.ghost and not token.choice), None)
+    if ghost and ghost.label == "1st":
         number = lettering.text(ghost.label, size // 2, palette.INK)
         yield LegendEntry(tokens.body(ghost.livery, size + 6, hollow=True), "where the first round ends", number)
     elif ghost:
@@ -139,6 +142,13 @@ def _roster(unnamed: Sequence[Token], names: Mapping[str, str], size: int) -> It
         notes = fonts.brief(", ".join(first.notes), 30) if alone and len(groups) <= _MOST_WITH_NOTES else ""
         sign = badges.sign_of(first, size + 8, number)
         yield LegendEntry(sign, f"{name} ({notes})" if notes else name)
+
+
+def _landmarks(scene: Scene, size: int) -> Iterator[LegendEntry]:
+    """In zones, its name on the map or on a sign tells where one lies better than the name of its place would."""
+    named = [*landmarks.in_frame(scene.landmarks, scene.frame), *(each.to for each in scene.pointers)]
+    told = (each for each in scene.landmarks if not (scene.ground.areas and each in named))
+    return (LegendEntry(landmarks.sign(each, size), each.words) for each in told)
 
 
 def _markings(scene: Scene, layout: Layout, size: int) -> Iterator[LegendEntry]:
@@ -169,13 +179,10 @@ def _marks(units: Sequence[Token], size: int, *, in_zones: bool) -> Iterator[Leg
         yield LegendEntry(badges.fog_badge(size - 9, asleep=False), "last seen here")
     if any(token.asleep for token in units):
         yield LegendEntry(badges.fog_badge(size - 9, asleep=True), "asleep")
-    if pitched := next((token for token in units if token.pitch), None):
-        badge = badges.altitude_badge(pitched.altitude, size - 8, pitched.pitch)
-        yield LegendEntry(badge, f"altitude, {'climbing' if pitched.pitch > 0 else 'diving'}")
-    elif high := next((token for token in units if token.altitude), None):
+    if high := next((token for token in units if token.altitude), None):
         yield LegendEntry(badges.altitude_badge(high.altitude, size - 8), "altitude")
     if any(token.heading is not None for token in units):
-        yield LegendEntry(_pin(size), "part-way through a turn")
+        yield LegendEntry(_pin(size), "true heading, between two facings")
     if moving := next((token.transit for token in units if token.transit), None):
         yield LegendEntry(
             pill(moving[1], size - 9, WHITE, palette.DOWN), f"on its way: {moving[1].replace('/', ' of ')} moves made"
@@ -222,10 +229,10 @@ def _doors(ground: Scenery, layout: Layout, size: int) -> Iterator[LegendEntry]:
         yield LegendEntry(door_sign("S1", size - 12, palette.TAIL, locked=False), "secret door")
     for closed, door in sorted({door.closed: door for door in doors if not door.locked}.items(), reverse=True):
         colour, name = (palette.DOOR, "closed door") if closed else (palette.OPEN_DOOR, "open door")
-        number = None if ground.explored else door_sign(str(door.door), size - 12, colour, locked=False)
+        number = None if ground.explored else door_sign(f"#{door.door}", size - 12, colour, locked=False)
         yield LegendEntry(wall_sign(size - 2, paper(ground), name), name, number)
     if any(door.locked for door in doors):
-        name = KEYHOLE if ground.explored else "1"
+        name = KEYHOLE if ground.explored else "#1"
         yield LegendEntry(door_sign(name, size - 12, palette.DANGER, locked=True), "locked")
 
 

@@ -126,12 +126,12 @@ def _dots(colour: Colour, width: float, fresh: bool) -> list[Image.Image]:
     ink, radii = line_colour(colour), [0.46 + 0.22 * swell / _SWELLS for swell in range(_SWELLS)]
     if fresh:
         return [dot(width * radius, ink, WHITE, 1.2) for radius in (*radii, 0.92)]
-    return [dot(width * radius, faded(ink, 0.75), faded(WHITE, 0.4), 1) for radius in radii]
+    return [dot(width * radius, ink, faded(WHITE, 0.8), 1) for radius in radii]
 
 
 def _origin(colour: Colour, width: float, fresh: bool) -> Image.Image:
     ink = line_colour(colour)
-    return dot(width, WHITE, ink, width * 0.55) if fresh else dot(width * 0.7, CLEAR, faded(ink, 0.72), width * 0.4)
+    return dot(width, WHITE, ink, width * 0.55) if fresh else dot(width * 0.7, CLEAR, ink, width * 0.4)
 
 
 @sprite

@@ -14,7 +14,7 @@ from renders.layers import reach
 from renders.layers.ground import paper
 from renders.layers.legend_entry import LegendEntry
 from renders.layers.reach_names import naming
-from renders.layers.spots import shown_spots, spot_name
+from renders.layers.spots import spot_entries
 from renders.layers.threats import is_outlined, rows_of, threat_sign
 from renders.scene import Frame, Scene, Shading
 from rules.geometry.cells import cell_name
@@ -23,7 +23,7 @@ from rules.names import listed
 
 def reach_entries(scene: Scene, layout: Layout, size: int) -> Iterator[LegendEntry]:
     if scene.reach and scene.reach.spots:
-        yield from _spots(scene.reach, layout, size)
+        yield from spot_entries(layout, scene.reach, size)
     elif scene.reach:
         shading = _within(scene.frame, scene.reach)
         yield from _tiles(scene, shading, size)
@@ -40,18 +40,6 @@ def _within(frame: Frame, shading: Shading) -> Shading:
         tails={cell: each for cell, each in shading.tails.items() if frame.holds(cell)},
         farther=tuple((name, frozenset(filter(frame.holds, cells))) for name, cells in shading.farther),
     )
-
-
-def _spots(shading: Shading, layout: Layout, size: int) -> Iterator[LegendEntry]:
-    spots = shown_spots(layout, shading)
-    if named := [spot for spot in spots if spot.moves]:
-        example = next((spot for spot in reversed(named) if not spot.risky), named[0])
-        yield LegendEntry(pill(str(example.moves), size - 8, palette.SAFE_INK, palette.SAFE), "moves to get there")
-        yield LegendEntry(spot_name(example, size - 8), f"to go there, order: to {example.name}")
-    if risky := next((spot for spot in spots if spot.risky), None):
-        yield LegendEntry(pill(f"{risky.moves}!", size - 8, palette.RISKY_INK, palette.RISKY), "in or past a hazard")
-    if shading.vantage:
-        yield LegendEntry(pill("1", size - 8, WHITE, palette.TAIL), f"an attack bears on {shading.target}")
 
 
 def _tiles(scene: Scene, shading: Shading, size: int) -> Iterator[LegendEntry]:

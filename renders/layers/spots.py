@@ -1,58 +1,60 @@
-"""A reach in zones: the moves to each place, and beside them its name."""
+"""A reach in zones: a letter on each place, which is the paler the more moves it takes."""
 
 from collections.abc import Iterator
-from math import dist
+from itertools import groupby
 
 from PIL import Image
 
-from renders.drawing import fonts, palette
+from renders.drawing import lettering, palette
+from renders.drawing.cache import sprite
+from renders.drawing.labels import lettered
 from renders.drawing.layout import Layout
-from renders.drawing.palette import WHITE
-from renders.drawing.pen import pill
-from renders.drawing.room import Label, beside
-from renders.scene import Shading
+from renders.drawing.palette import WHITE, ink_on, mix
+from renders.drawing.pen import dot, stamp
+from renders.drawing.room import Label
+from renders.layers.legend_entry import LegendEntry
+from renders.scene import Colour, Shading
 from rules.answers import Spot
+from rules.names import counted
 
-_LONGEST = 14  # letters of a side's name
-_ALL_NAMED = 16
+_MOST_COSTS_TOLD = 4
 
 
-def shown_spots(layout: Layout, reach: Shading) -> list[Spot]:
+def _shown(layout: Layout, reach: Shading) -> Iterator[tuple[str, Spot, Colour]]:
     """Where the unit stands, only if an attack bears from there."""
-    return [spot for spot in reach.spots if (spot.moves or spot in reach.vantage) and layout.frame.holds(spot.point)]
-
-
-def are_all_named(layout: Layout, reach: Shading) -> bool:
-    """Among many places, a name that has no room is left to the words and the menu."""
-    return len(shown_spots(layout, reach)) <= _ALL_NAMED
+    farthest = max((spot.moves for spot in reach.spots), default=0)
+    for letter, spot in lettered(reach.spots):
+        if (letter or spot in reach.vantage) and layout.frame.holds(spot.point):
+            paint = mix(palette.SAFE, WHITE, 0.8 * max(0, spot.moves - 1) / max(1, farthest - 1))
+            yield letter, spot, palette.RISKY if spot.risky else palette.TAIL if spot in reach.vantage else paint
 
 
 def spot_labels(layout: Layout, reach: Shading, counter: int) -> Iterator[Label]:
-    for spot in shown_spots(layout, reach):
-        yield Label(_moves(layout, reach, spot, counter), [layout.at(spot.point)], layout.at(spot.point))
+    size = max(round(layout.legible * 1.4), round(counter * 0.48))
+    for letter, spot, paint in _shown(layout, reach):
+        yield Label(_disc(letter + "!" * spot.risky, size, paint), [layout.at(spot.point)], layout.at(spot.point))
 
 
-def _moves(layout: Layout, reach: Shading, spot: Spot, counter: int) -> Image.Image:
-    ink, paint = (WHITE, palette.TAIL) if spot in reach.vantage else (palette.SAFE_INK, palette.SAFE)
-    ink, paint = (palette.RISKY_INK, palette.RISKY) if spot.risky else (ink, paint)
-    return pill(f"{spot.moves}{'!' * spot.risky}", max(layout.legible, round(counter * 0.34)), ink, paint, ink)
+def spot_entries(layout: Layout, reach: Shading, size: int) -> Iterator[LegendEntry]:
+    """Of many costs, only the least and the greatest."""
+    shown = list(_shown(layout, reach))
+    safe = (each for each in shown if each[0] and not each[1].risky)
+    costs = [list(places) for _, places in groupby(safe, lambda each: each[1].moves)]
+    for places in costs if len(costs) <= _MOST_COSTS_TOLD else (costs[0], costs[-1]):
+        (first, spot, paint), last = places[0], places[-1][0]
+        onward = f"to {last}: " if places[1:] else ""
+        yield LegendEntry(_disc(first, size, paint), f"{onward}{counted(spot.moves, 'move')} away")
+    if risky := next((letter for letter, spot, _ in shown if spot.risky), None):
+        yield LegendEntry(_disc(f"{risky}!", size, palette.RISKY), "in or past a hazard")
+    if reach.vantage:
+        yield LegendEntry(_disc("", size, palette.TAIL), f"an attack bears on {reach.target}")
+    if any(letter for letter, *_ in shown):
+        yield LegendEntry(None, "what to type for each letter is in the message")
 
 
-def spot_names(layout: Layout, reach: Shading, counter: int) -> Iterator[Label]:
-    """The farthest first, and each only where it is nearer to its own place than to any other."""
-    spots, needed = shown_spots(layout, reach), are_all_named(layout, reach)
-    centres = [layout.at(spot.point) for spot in spots]
-    for spot, centre in sorted(zip(spots, centres, strict=True), key=lambda each: -each[0].moves):
-        image, width = spot_name(spot, layout.legible), _moves(layout, reach, spot, counter).height
-        near = [each for each in centres if 0 < dist(each, centre) < 2 * (image.width + width)]
-        places = beside(centre, width + 6, image.size)
-        own = [at for at in places if all(dist(at, each) > dist(at, centre) + width * 0.4 for each in near)]
-        yield Label(image, own, centre if needed else None)
-
-
-def spot_name(spot: Spot, size: int) -> Image.Image:
-    """Without its zone's name, which is on the zone: `> Gate 2`. A zone's centre has its whole order."""
-    zone, _, place = spot.name.rpartition(" > ")
-    side, _, depth = place.rpartition(" ")
-    words = f"> {fonts.brief(side, _LONGEST)} {depth}" if zone else f"to {fonts.brief(place, _LONGEST)}"
-    return pill(words, size, palette.NAME_INK, palette.FARTHER, palette.SAFE_INK)
+@sprite
+def _disc(letter: str, size: int, paint: Colour) -> Image.Image:
+    image = dot(size / 2 - 1, paint, palette.NAME_INK, 2).copy()
+    line = lettering.shrunk(letter, round(size * 0.72), ink_on(paint), round(size * 0.85))
+    stamp(image, line, (image.width / 2, image.height / 2))
+    return image

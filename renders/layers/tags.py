@@ -1,6 +1,6 @@
 """Units' names, wherever there is room beside them. Each is tied to its own token."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from math import dist
 
@@ -11,12 +11,12 @@ from renders.drawing.cache import wording
 from renders.drawing.labels import names_of, series
 from renders.drawing.layout import Layout
 from renders.drawing.palette import INK, WHITE, mix
-from renders.drawing.pen import XY, Rect, around, bearing, plate, stroke, toward, write
+from renders.drawing.pen import XY, Rect, around, bearing, overlap, plate, stroke, toward, write
 from renders.drawing.room import MARKED, Label, Room
 from renders.layers.placing import Placed, is_lost
 from renders.layers.reach import ALTITUDES_FROM
 from renders.layers.tokens import seat
-from renders.layers.units import first_touch
+from renders.layers.units import draw_tabs, first_touch
 from renders.scene import Token
 
 _MOST_TAGS = 12  # with more, a series goes by its numbers; with more still, all but those that lead go in the legend
@@ -27,7 +27,7 @@ _WAYS = [(angle, shift) for shift in (0, 1, -1) for angle in (0, 180, 90, 270)] 
 
 
 def draw_tags(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], room: Room) -> list[Token]:
-    """Name the units that have room beside them. Returns the rest, for the legend."""
+    """Name the units that have room beside them. The rest get their tabs, and are returned for the legend."""
     units = [each for each in placed if not (each.token.ghost or each.riding)]
     acting = sum(each.token.active for each in units) <= _MOST_ACTING
     numbered = {each.token.name for each in units if series(each.token.name)[1]}
@@ -42,7 +42,24 @@ def draw_tags(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], room
         wanted = len(units) - (0 if token.name in numbered else len(numbered)) <= _MOST_TAGS
         if not ((leading or wanted) and _name(sheet, layout, each, placed, names[token.name], room, leading)):
             unnamed.append(token)
+    bare = {token.name for token in unnamed}
+    draw_tabs(sheet, layout, (each for each in placed if each.token.name in bare))
     return unnamed
+
+
+def passing_tags(layout: Layout, placed: Sequence[Placed], is_free: Callable[[Rect], bool]) -> dict[Placed, Rect]:
+    """For a replay: where the `passing_tag` of each of the few units that are moving hides no token, and `is_free`."""
+    movers, tags = [each for each in placed if each.token.active], dict[Placed, Rect]()
+    for unit in movers if len(movers) <= _MOST_ACTING else ():
+        size, taken = passing_tag(layout, unit).size, [*(each.box for each in placed), *tags.values()]
+        boxes = (around(spot, *size) for spot in _places(unit, (), size, _GAPS[:2]))
+        if box := next((it for it in boxes if not any(overlap(it, each) for each in taken) and is_free(it)), None):
+            tags[unit] = box
+    return tags
+
+
+def passing_tag(layout: Layout, unit: Placed) -> Image.Image:
+    return _tag_image((names_of([unit.token])[unit.token.name],), "", max(layout.legible, layout.px(20)), active=True)
 
 
 def _name(

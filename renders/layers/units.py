@@ -1,6 +1,6 @@
 """Tokens on the map, over their shadows, the mark of whose turn it is, and the lines that lead to them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from math import ceil, dist
 from operator import attrgetter
@@ -22,19 +22,7 @@ _ICON_AND_TAB_FROM = 32  # pixels
 _BAR_STEPS = 16
 _SOLID = 200  # of 255 opaque
 # What a token's sprite shows, besides its art, label, bar and outline.
-_LOOK = (
-    "livery",
-    "icon",
-    "altitude",
-    "pitch",
-    "conditions",
-    "hidden",
-    "down",
-    "ghost",
-    "choice",
-    "last_seen",
-    "asleep",
-)
+_LOOK = ("livery", "icon", "altitude", "conditions", "hidden", "down", "ghost", "choice", "last_seen", "asleep")
 _look = attrgetter(*_LOOK)
 
 
@@ -70,29 +58,33 @@ def draw_units(sheet: Image.Image, layout: Layout, placed: Sequence[Placed]) -> 
     for each in placed:
         if each.token.active and each.riding:
             _draw_spotlight(sheet, layout, each)
-        for image, centre in _sprites(layout, each):
-            stamp(sheet, image, centre)
+        stamp(sheet, _sprite(layout, each), each.centre)
+
+
+def draw_tabs(sheet: Image.Image, layout: Layout, placed: Iterable[Placed]) -> None:
+    """For units that have no name beside them."""
+    for each in placed:
+        if each.token.tab and (tab := tab_of(_as_it_fits(each), each.build(layout.grid))):
+            stamp(sheet, tab[0], (round(each.centre[0]) + tab[1][0], round(each.centre[1]) + tab[1][1]))
 
 
 def first_touch(layout: Layout, placed: Placed, start: XY, end: XY) -> XY:
     """Where that line first meets the token or one of its badges, or else its end."""
-    sprites, steps = [*_sprites(layout, placed)], max(1, round(dist(start, end) / 2))
+    image, steps = _sprite(layout, placed), max(1, round(dist(start, end) / 2))
+    left, top = (middle - side // 2 for middle, side in zip(placed.centre, image.size, strict=True))
     for point in (between(start, end, step / steps) for step in range(steps)):
-        for image, centre in sprites:
-            x, y = (round(at - middle) + side // 2 for at, middle, side in zip(point, centre, image.size, strict=True))
-            if 0 <= x < image.width and 0 <= y < image.height and image.im.getpixel((x, y))[3] > _SOLID:
-                return point
+        x, y = round(point[0] - left), round(point[1] - top)
+        if 0 <= x < image.width and 0 <= y < image.height and image.im.getpixel((x, y))[3] > _SOLID:
+            return point
     return end
 
 
-def _sprites(layout: Layout, placed: Placed) -> Iterator[tuple[Image.Image, XY]]:
-    """A token is one cached sprite, but for its tab: every battle has its own, and would share none with another."""
-    token, (x, y), build = _as_it_fits(placed), placed.centre, placed.build(layout.grid)
+def _sprite(layout: Layout, placed: Placed) -> Image.Image:
+    """All of a token but its tab: every battle has its own, and would share no sprite with another."""
+    token, build = _as_it_fits(placed), placed.build(layout.grid)
     tab, health = tab_of(token, build), token.health and max(1, round(token.health * _BAR_STEPS)) / _BAR_STEPS
     label = "" if token.icon and not token.art else token.label
-    yield _finished(token.art, _look(token), label, health, bool(token.riders), build, tab and tab[0].size), (x, y)
-    if tab:
-        yield tab[0], (round(x) + tab[1][0], round(y) + tab[1][1])
+    return _finished(token.art, _look(token), label, health, bool(token.riders), build, tab and tab[0].size)
 
 
 @sprite

@@ -199,7 +199,9 @@ def _zone_label(layout: Layout, area: ZoneOutline, names: Sequence[str]) -> Labe
         details[most - 1 :] = [f"and {len(details) - most + 1} more"]
     lines += [lettering.clipped(each, small, ink, width, halo) for each in details]
     centre, block = layout.at(area.centre), lettering.block(lines)
-    alone = Label(lines[0], _places(layout, corners, centre, lines[0].size), centre)
+    least = _title(area.name, names, small, width // 2, halo)
+    squeezed = Label(least, _places(layout, corners, centre, least.size), centre)
+    alone = Label(lines[0], _places(layout, corners, centre, lines[0].size), shorter=squeezed)
     return Label(block, _places(layout, corners, centre, block.size), shorter=alone)
 
 

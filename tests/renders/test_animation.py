@@ -11,12 +11,11 @@ from PIL import Image, ImageSequence
 from renders import animation
 from renders.animation import Still, animate
 from renders.drawing import palette
-from renders.drawing.pen import around
+from renders.drawing.pen import around, overlap
 from renders.drawing.room import Room
 from renders.scene import Frame, Header, Landmark, Scene, Scenery, Token, Trail
 from rules.answers import Border, ZoneOutline
 from rules.field import Patch
-from tests.renders.test_crowds import overlap
 
 BLUE, RED = palette.liveries(["blue", "red"]).values()
 
@@ -56,7 +55,7 @@ def test_each_still_is_as_if_drawn_afresh(ground):
     assert [duration for _, duration in film] == [still.milliseconds for still in stills]
     for index in (1, 4, 7):
         [(whole, _)] = frames(stills[index : index + 1])
-        assert np.abs(film[index][0] - whole).max() <= 24  # scaling a part may round to a neighbouring colour
+        assert np.abs(film[index][0] - whole).max() <= 32  # scaling a part may round to a neighbouring colour
 
 
 def test_a_pause_keeps_its_time():

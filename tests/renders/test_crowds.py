@@ -8,18 +8,16 @@ import pytest
 
 from renders.drawing import palette
 from renders.drawing.layout import lay_out
-from renders.drawing.pen import around
+from renders.drawing.pen import around, overlap
 from renders.drawing.room import Room
 from renders.layers.coordinates import name_box
 from renders.layers.placing import place
-from renders.layers.spots import spot_name
 from renders.picture import draw_map
 from renders.scene import Frame, Marking, Scene, Scenery, Shading, Token
 from rules.answers import Border, Spot, ZoneOutline
 from rules.field import Patch, ThinWall
 
 LIVERIES = list(palette.liveries(["blue", "red", "green"]).values())
-NAME = spot_name(Spot("Yard > Gate 2", (0, 0), 1), 17)  # which may be left out, among so many
 NAMES = ("Ada", "Wind Thorn", "The Very Long Name of a Galleon", "Goblin 7", "Éowyn")
 
 
@@ -63,10 +61,6 @@ def in_zones(dice):
     return Scene(ground, Frame(0, 0, 24, 14), tokens=tokens, reach=Shading(spots=spots)), len(areas) + len(spots)
 
 
-def overlap(one, other):
-    return min(one[2], other[2]) - max(one[0], other[0]) > 0 < min(one[3], other[3]) - max(one[1], other[1])
-
-
 @pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize("board", ["square", "hex", "zones"])
 def test_nothing_hides_anything(board, seed, monkeypatch):
@@ -80,7 +74,7 @@ def test_nothing_hides_anything(board, seed, monkeypatch):
     scene, needed = in_zones(dice) if board == "zones" else on_cells(dice, board)
     layout = lay_out(scene.ground, scene.frame)
     draw_map(scene, layout, tags=False)
-    assert len([box for box in labels if box[2] - box[0] != NAME.width]) == needed
+    assert len(labels) == needed
     labels.clear()
     draw_map(scene, layout)
     placed = place(scene.tokens, layout, scene.ground.areas)

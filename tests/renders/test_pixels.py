@@ -26,7 +26,6 @@ from renders.scene import (
     Header,
     Marking,
     Menace,
-    Pointer,
     Profile,
     Scene,
     Scenery,
@@ -131,14 +130,6 @@ def test_units_that_share_a_cell_all_show(count):
 def test_a_rider_shows_on_its_mount():
     seen = Seen(scene(tokens=(replace(HAWK, facing=0, riders=(Token("An", "Ann", RED, HAWK.point),)),)))
     assert seen.count(RED.colour, (6, 4.5)) > 200
-
-
-def test_a_unit_outside_the_frame_is_marked_on_the_edge_towards_it():
-    far = Token("Og", "Ogre", RED, (70, 14), "BS15")
-    pointers = (Pointer(far, far.point, "48 cubes E"),)
-    seen = Seen(scene(Scenery("square", 80, 80), frame=Frame(10, 10, 22, 17), tokens=(far,), pointers=pointers))
-    assert seen.count(RED.colour, (20.5, 14), 1) > 150
-    assert seen.count(palette.GOLD, (22, 14)) > 50  # its arrow
 
 
 @pytest.mark.parametrize("ground", [SQUARES, HEXES], ids=["squares", "hexes"])

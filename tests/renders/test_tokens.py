@@ -15,7 +15,7 @@ from renders.drawing.layout import lay_out, outline
 from renders.drawing.pen import bearing, toward
 from renders.layers.placing import Placed, place
 from renders.layers.tokens import draw_shadow
-from renders.layers.units import draw_units, first_touch
+from renders.layers.units import draw_tabs, draw_units, first_touch
 from renders.scene import Frame, Scenery, Token
 
 LIVERIES = list(palette.liveries([f"side {n}" for n in range(7)]).values())
@@ -29,7 +29,8 @@ MIDDLE = (100, 100)
 def drawn(token, size, grid="square", *, roomy=False):
     """As on a map, among neighbours unless it is `roomy`."""
     sheet, layout = Image.new("RGBA", (200, 200)), lay_out(Scenery(grid, 9, 9), Frame(0, 0, 8, 8))
-    draw_units(sheet, layout, [Placed(token, MIDDLE, size, alone=roomy, open_ahead=roomy)])
+    for draw in (draw_units, draw_tabs):
+        draw(sheet, layout, [Placed(token, MIDDLE, size, alone=roomy, open_ahead=roomy)])
     return sheet
 
 
@@ -51,7 +52,7 @@ def test_among_neighbours_a_token_with_its_nose_and_badges_stays_in_its_cell(gri
 
 
 @pytest.mark.parametrize(("grid", "facing"), FACED)
-@pytest.mark.parametrize("icon", ["wolf", ""])
+@pytest.mark.parametrize("icon", ["wolf", "", "ship"])
 def test_the_nose_shows_the_facing_and_no_badge_covers_it(grid, facing, icon):
     for livery in LIVERIES[:4]:
         bare = replace(WOLF, livery=livery, facing=facing, icon=icon)
@@ -94,6 +95,7 @@ def test_in_a_crowd_no_token_touches_another(grid, seed):
     for each in place(crowd, layout):
         sheet = Image.new("RGBA", layout.size)
         draw_units(sheet, layout, [each])
+        draw_tabs(sheet, layout, [each])
         layers += inked(sheet)
     assert (layers > 1).sum() <= 12  # the edges of badges in neighbouring cells may meet
 
@@ -142,7 +144,7 @@ def test_a_shadow_falls_farther_off_the_higher_a_unit_is():
 
 @pytest.mark.parametrize("angle", range(0, 360, 15))
 def test_the_stalk_of_a_name_stops_short_of_any_badge(angle):
-    token = replace(WOLF, altitude=12, conditions=2, tab="3", facing=45)
+    token = replace(WOLF, altitude=12, conditions=2, facing=45)
     layout, start = lay_out(Scenery("square", 9, 9), Frame(0, 0, 8, 8)), toward(angle, 70, MIDDLE)
     end = first_touch(layout, Placed(token, MIDDLE, 56, alone=True, open_ahead=True), start, MIDDLE)
     solid = np.asarray(drawn(token, 56, roomy=True).getchannel("A")) == 255

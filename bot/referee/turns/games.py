@@ -10,6 +10,7 @@ from bot.referee.turns.buttons import battle_mark, stamp
 from bot.referee.words import errors, wording
 from bot.referee.words.text import bold
 from bot.scenarios import scenarios
+from bot.scenes.choices import spoken
 from rules.battle import turns
 from rules.battle.events import StatusSet
 from rules.battle.parts.games import HOUSE, HostedGame
@@ -106,13 +107,14 @@ async def _offer(sitting: Sitting, unit: Unit, *, by_name: bool) -> None:
     for number, each in enumerate(choices, 1):
         label = f"{number}. {f'{unit.name}: ' * by_name}{_label(view, each)}"
         button = Button(clipped(label, LABEL_LENGTH), button_id("choice", stamp(sitting), draft.id, number), "primary")
-        sitting.post.choices.append((button, replace(each.course, plot=None)))
+        warnings = ("enemies could catch it there",) * each.exposed
+        sitting.post.choices.append((button, replace(each.course, plot=None, notes=warnings)))
 
 
 def _label(view: View, choice: Alternative) -> str:
     """Short enough for a phone. The map shows the facing."""
     unit = wording.at_end(view, choice.course)
-    where = wording.place(view, unit).removeprefix("at ").partition(", facing")[0]
+    where, at = wording.place(view, unit).removeprefix("at ").partition(", facing")[0], view.standing(unit).at
     moves = unit.pose != choice.course.piece.pose and len(choice.course.path) > 1
-    words = capitalised(choice.deed) or f"{'To' if moves else 'Stay at'} {where}"
+    words = capitalised(choice.deed) or f"{'To' if moves else 'Stay at'} {where.replace(at, spoken(at), 1)}"
     return words + " (fastest)" * (choice.fastest and not choice.deed) + " ⚠️" * choice.exposed

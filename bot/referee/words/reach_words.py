@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, ItemsView, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import groupby, islice
+from itertools import groupby, islice, starmap
 from typing import Any
 
 from bot.referee.words import wording
 from bot.referee.words.text import bold, code, plain
 from bot.scenes.overlays import provoked_by
 from bot.scenes.threats import verdicts
+from renders.drawing.labels import lettered
 from rules.answers import Reach, Spot
 from rules.battle.units import Unit
 from rules.battle.view import View
@@ -25,6 +26,7 @@ Cells = Mapping[Cell, Mapping[str, Sequence[int]]]
 
 _ONE_BY_ONE = 14
 _VANTAGES_ONE_BY_ONE = 4
+_SPOTS_TOLD = 20
 _ROOM = 650
 
 
@@ -103,14 +105,21 @@ def describe_pace(word: str, words: str, reach: Reach, altitude: int | None) -> 
 
 
 def _describe_spots(who: str, spots: Sequence[Spot]) -> str:
-    safe, risky = ([spot for spot in spots if spot.risky == wanted] for wanted in (False, True))
-    by_moves = groupby(sorted(safe, key=lambda spot: spot.moves), lambda spot: spot.moves)
-    lines = [f"{counted(n, 'move')}: {plain(listed((s.name for s in each), most=20))}" for n, each in by_moves]
+    safe, risky = ([each for each in lettered(spots) if each[1].risky == wanted] for wanted in (False, True))
+    lines = [
+        f"{counted(moves, 'move')}: {listed(starmap(_order_for, places), most=_SPOTS_TOLD)}"
+        for moves, places in groupby(safe, lambda each: each[1].moves)
+    ]
     if risky:
-        places = listed((f"{spot.name} ({counted(spot.moves, 'move')})" for spot in risky), most=20)
-        lines.append(f"⚠️ Risky, in or beyond a hazard: {plain(places)}.")
+        told = (f"{_order_for(letter, spot)} ({counted(spot.moves, 'move')})" for letter, spot in risky)
+        lines.append(f"⚠️ Risky, in or beyond a hazard: {listed(told, most=_SPOTS_TOLD)}.")
         lines.append("`to` goes round a hazard if it can. To go through, make a place in it a step of your order.")
     return "\n".join([f"{who} can reach {counted(len(safe), 'place')}{' safely' * bool(risky)}.", *lines])
+
+
+def _order_for(letter: str, spot: Spot) -> str:
+    """Its letter on the map, and what to type."""
+    return f"{bold(letter)} {code(f'to {spot.name}')}" if letter else plain(spot.name)
 
 
 def _cell_lines(view: View, cells: Cells) -> list[str]:
@@ -218,8 +227,7 @@ def describe_threats(
         heights = _with_ending(view, {cell: cells[cell] for cell in near}, " ({})") if near else ""
         lines.append(f"▸ {bold(enemy.name)} can be in {where}{close}{heights}.")
     if own:
-        clear = _spans(set(own.cells()) - taken) or listed(
-            (s.name for s in own.spots() if s.name not in taken and not s.risky), most=12
-        )
-        lines.append(f"In your reach and in none of theirs: {plain(clear) or 'nowhere'}.")
+        free = (each for each in lettered(own.spots()) if each[1].name not in taken and not each[1].risky)
+        clear = _spans(set(own.cells()) - taken) or listed(starmap(_order_for, free), most=12)
+        lines.append(f"In your reach and in none of theirs: {clear or 'nowhere'}.")
     return "\n".join(lines)

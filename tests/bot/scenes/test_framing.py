@@ -9,8 +9,6 @@ from bot.scenes import pictures
 from bot.scenes.shot import Shot
 from bot.scenes.staging import stage
 from renders.drawing.layout import lay_out
-from renders.drawing.room import Room
-from renders.picture import draw_map
 from renders.scene import Frame
 from rules.battle.knowledge import Viewer
 from rules.battle.view import view_of
@@ -86,18 +84,11 @@ async def test_with_nobody_to_measure_from_a_pointer_gives_the_place(game):
 
 
 @pytest.mark.parametrize("grid", ["square", "hex"])
-async def test_each_pointer_stands_on_the_edge_towards_its_unit(game, monkeypatch, grid):
+async def test_each_pointer_points_towards_its_unit(game, grid):
     around = {"North": "AD2", "East": "BG30", "South": "AD59", "West": "B30"}
     units = "\n".join(f"/unit add name:{name} at:{at}" for name, at in {"Ada": "AD30", **around}.items())
     scene = await after_adas_move(game, f"/battle new system:agility grid:{grid} size:60x60\n{units}\n/battle begin")
-    signs, layout = [], lay_out(scene.ground, scene.frame)
-    monkeypatch.setattr(Room, "_stamp", lambda _, __, image, centre: signs.append((centre, image.size)))
-    draw_map(scene, layout, tags=False)
-    left, top, right, bottom = layout.inner
-    for pointer, ((x, y), (width, height)) in zip(scene.pointers, signs, strict=True):
-        gaps = {"North": y - top, "South": bottom - y, "West": x - left, "East": right - x}
-        assert gaps[pointer.to.name] - (width if pointer.to.name in ("East", "West") else height) / 2 < layout.cell / 2
-    assert len(signs) == 4
+    assert {each.to.name: each.angle for each in scene.pointers} == {"North": 0, "East": 90, "South": 180, "West": 270}
 
 
 @pytest.mark.parametrize("name", [each.name for each in scenarios()])
@@ -109,3 +100,4 @@ async def test_in_every_system_a_close_view_of_a_unit_tells_how_far_off_the_rest
     assert scene.pointers
     for each in scene.pointers:
         assert re.fullmatch(r"\d+ (ft|squares|hexes|cubes|moves) [NESW]{1,3}", each.words), each.to.name
+        assert ["N", "NE", "E", "SE", "S", "SW", "W", "NW"][each.angle // 45] == each.words.split()[-1]

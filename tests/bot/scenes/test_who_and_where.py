@@ -12,7 +12,7 @@ from renders.drawing.layout import lay_out
 from renders.drawing.palette import PAPER
 from renders.drawing.pen import pill
 from renders.drawing.room import Room
-from renders.layers import fog, legend, spots
+from renders.layers import fog, legend
 from renders.layers.walls import wall_sign
 from renders.textures.floors import floor_in
 from rules.battle.knowledge import Viewer
@@ -118,19 +118,11 @@ async def test_the_key_leaves_out_what_is_covered_or_outside_the_picture(game, m
     assert {"pit", "water", "window", "closed door"} & {*whole} == {"pit", "window", "closed door"}
 
 
-async def test_each_place_in_reach_in_zones_shows_what_to_type(game, monkeypatch):
+async def test_the_key_of_a_reach_in_zones_gives_each_cost_its_letters(game, monkeypatch):
+    """Four ways out, with two places on each, and one more over each of two borders."""
     await game(KEEP)
-    scene, _ = await looking(game)
-    pills, put, pill = {}, [], spots.pill
-    monkeypatch.setattr(spots, "pill", lambda words, *more: pills.setdefault(words, pill(words, *more)))
-    monkeypatch.setattr(Room, "_stamp", lambda room, _, image, at: put.append(image))
-    picture.draw_map(scene, lay_out(scene.ground, scene.frame))
-    sides = {f"> {side} {depth}" for side in ("N", "W", "Yard", "Stables") for depth in (1, 2)}
-    assert {words for words, image in pills.items() if image in put} == {"1", "2", *sides, "> Gate 2"}
-    key = key_of(scene, monkeypatch)
-    assert "wall: no way through" in key
-    order = next(words.partition("order: ")[2] for words in key if "order: " in words)
-    assert (await game(f"@ann /move order:{order}"))["unit"]["at"] == order.removeprefix("to ")
+    key = key_of((await looking(game))[0], monkeypatch)
+    assert {"to D: 1 move away", "to J: 2 moves away", "wall: no way through"} <= {*key}
 
 
 async def test_a_unit_on_a_border_says_which_zone_it_is_in(game):
