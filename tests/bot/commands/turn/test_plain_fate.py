@@ -129,7 +129,9 @@ async def test_done_after_a_move_does_not_say_that_it_stayed(game, rules):
     assert ("ends its move" in posted, "stays" in posted) == (True, False)
 
 
-@pytest.mark.parametrize(("rules", "speed", "beyond"), [(PLAIN, 3, "Hall (2 moves)"), (SECTORS, 4, "Hall (4 moves)")])
+@pytest.mark.parametrize(
+    ("rules", "speed", "beyond"), [(PLAIN, 3, "`to Hall` (2 moves)"), (SECTORS, 4, "`to Hall` (4 moves)")]
+)
 async def test_reach_lists_what_lies_beyond_a_hazard_as_risky(game, rules, speed, beyond):
     await game(f"{NEW}\n{rules}\n/zone grid layout:3x1 size:1 names:Gate, Yard, Hall\n{UNITS}")
     await game(f"/unit edit unit:Ada stats:speed={speed}\n/area add shape:zone at:Yard effect:hazard")

@@ -72,7 +72,8 @@ class Thumb:
 
 
 def names(label, place, altitude):
-    """`N15`, or `N15, altitude 0 to 8`."""
+    """`N15`, `N15, altitude 0 to 8`, or `A. Gate > N 1`."""
+    label = label.rpartition(". ")[2]
     name, _, tier = label.partition(", ")
     ends = [int(each) for each in re.findall(r"\d+", tier)]
     return label == place or (name == place and ends[0] <= altitude <= ends[-1])
@@ -124,7 +125,9 @@ async def test_every_safe_place_is_on_a_menu(game, name):
     offered = set(labels(first))
     for part in [label for label in offered if label.startswith("Column ") or " … " in label]:
         offered |= set(labels(await Thumb(game, first).tap(part)))
-    assert {place for place, _, _ in await endings(game)} <= {label.partition(", ")[0] for label in offered}
+    assert {place for place, _, _ in await endings(game)} <= {
+        it.partition(", ")[0].rpartition(". ")[2] for it in offered
+    }
 
 
 @every_system
