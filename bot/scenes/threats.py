@@ -2,10 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from bot.scenes.cast import Cast
 from renders.drawing.labels import series
 from renders.scene import MOST_MENACES, Frame, Menace, Trail
+from rules.answers import Reach
+from rules.battle.sight.bearing import can_close
 from rules.battle.units import Unit
 from rules.battle.view import View
 from rules.field import Attack, Point
@@ -41,20 +44,26 @@ def menaces(cast: Cast, places: Threatened, frame: Frame) -> tuple[Menace, ...]:
     )
 
 
-def attacks_from(view: View, enemy: Unit) -> tuple[Attack, ...]:
+def _attacks_from(view: View, enemy: Unit) -> tuple[Attack, ...]:
     """Its own, and its riders'."""
     aboard = (each for each in view.units if each.active and enemy.id in (each.id, each.riding))
     return tuple(attack for each in aboard for attack in each.piece.attacks)
+
+
+def closing_on(view: View, unit: Unit, found: Sequence[tuple[Unit, Reach]]) -> frozenset[str]:
+    """The ids of the enemies that can get at it."""
+    armed = ((replace(enemy.piece, attacks=_attacks_from(view, enemy)), reach) for enemy, reach in found)
+    return frozenset(it.id for it, reach in armed if can_close(view.system, view.field, it, unit.piece, reach))
 
 
 def verdicts(view: View, unit: Unit, enemies: Sequence[Unit], closing: Collection[str], most: int = 3) -> Iterator[str]:
     """Which of the enemies can get at the unit, and then which cannot."""
     for can, word in (True, "can"), (False, "cannot"):
         for armed, deed in (True, "attack"), (False, "be alongside"):
-            names = [it.name for it in enemies if (it.id in closing, bool(attacks_from(view, it))) == (can, armed)]
+            names = [it.name for it in enemies if (it.id in closing, bool(_attacks_from(view, it))) == (can, armed)]
             if names:
                 who = listed((clipped(name, 20) for name in names), most=most)
-                yield f"{who} {word} {deed} {clipped(unit.name, 20)} within one move"
+                yield f"{who} {word} {deed} {clipped(unit.name, 20)} within one safe move"
 
 
 def verdicts_of(cast: Cast) -> list[str]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import pickle
 from io import BytesIO
 from unittest.mock import Mock
 
@@ -109,3 +110,29 @@ async def test_a_side_view_of_more_levels_than_pixels_is_drawn(drawn_game):
         /reach unit:Roc side_view:True
     """)
     assert reach.reply.picture.name == "map.png"
+
+
+async def test_no_search_makes_a_worker_import_the_commands_or_the_database(game):
+    calls = []
+
+    async def in_worker(call):
+        calls.append(pickle.dumps(call))
+        return call()
+
+    await game.restart(workers=in_worker, pictures=True)
+    await game("""
+        /battle new system:vehicles size:40x40 turns:free
+        /unit add name:Roc at:T20 altitude:100 stats:mode=fly speed=80 maneuver=good attacks:claw 5
+        /unit add name:Owl at:T10 altitude:100 side:red preset:biplane
+        /battle begin
+        /reach unit:Roc target:Owl details:True
+        /threats unit:Roc
+        /route unit:Roc to:A1
+        /look unit:Roc
+        /range from:Roc to:Owl
+        /plan unit:Roc order:auto
+        /move unit:Roc order:to T15
+        /replay
+    """)
+    assert len(calls) > 15
+    assert not [call for call in calls if b"bot.commands" in call or b"storage.store" in call]

@@ -20,12 +20,12 @@ from bot.referee.words import reach_words, wording
 from bot.referee.words.text import bold, code, plain
 from bot.scenes.framing import fits_close
 from bot.scenes.shot import Shot
-from bot.scenes.threats import attacks_from
+from bot.scenes.threats import closing_on
 from rules import limits
 from rules.answers import Reach, Route
 from rules.attacks import chosen
 from rules.battle.groups import read_unit
-from rules.battle.sight.bearing import can_close, vantages
+from rules.battle.sight.bearing import vantages
 from rules.battle.units import Unit
 from rules.battle.view import View
 from rules.geometry.cells import cell_name
@@ -186,7 +186,7 @@ async def threats(table: Table, unit: AnyUnit = None, focus: Focus = None) -> Re
         except Refusal:
             unsearched.append(enemy)
     effort = effort_to_read(view, [*searchable, *(enemy for enemy, _ in found)])
-    closing = await table.search("slow" if effort == "slow" else "heavy", _closing, view, units[0], found)
+    closing = await table.search("slow" if effort == "slow" else "heavy", closing_on, view, units[0], found)
     text = await table.search(effort, reach_words.describe_threats, view, units, own, found, closing)
     if unsearched:
         text += f"\nNot shown, as the search would be too big: {wording.names(unsearched)}."
@@ -197,12 +197,6 @@ async def threats(table: Table, unit: AnyUnit = None, focus: Focus = None) -> Re
         await table.picture(replace(shot, closing=closing, effort=effort)),
         facts={**wording.facts_of(view, units), **facts},
     )
-
-
-def _closing(view: View, unit: Unit, found: Sequence[tuple[Unit, Reach]]) -> frozenset[str]:
-    """The ids of the enemies that can get at it."""
-    armed = ((replace(enemy.piece, attacks=attacks_from(view, enemy)), reach) for enemy, reach in found)
-    return frozenset(it.id for it, reach in armed if can_close(view.system, view.field, it, unit.piece, reach))
 
 
 def _apart(view: View, one: Unit, other: Unit) -> float:

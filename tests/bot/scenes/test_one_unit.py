@@ -44,7 +44,9 @@ async def test_threats_say_who_can_get_at_the_unit_and_who_cannot(game, shown, m
         "Ogre cannot attack Vex",
         "Cat cannot be alongside Vex",
     ):
-        assert all(f"{words} within one move" in each for each in (text, alt, "\n".join(key_of(scene, monkeypatch))))
+        assert all(
+            f"{words} within one safe move" in each for each in (text, alt, "\n".join(key_of(scene, monkeypatch)))
+        )
     assert {path.points for path in scene.paths} == {(at, (0, 3)) for at in ((7, 3), (18, 3), (7, 2))}
     assert scene.header.title.startswith("Threats to Vex: Orc")
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from rules.search.sweeping.flooding.gates import Gates, Octets
 from rules.search.sweeping.flooding.recipes import SCRATCH, recipes_of, registers_of
-from rules.search.sweeping.flooding.stages import Stage, stages_of
+from rules.search.sweeping.flooding.stages import FloodStage, stages_of
 from rules.search.sweeping.flooding.wiring import Wiring
 
 _LINE = 64  # bytes: arrays and windows begin at a line of the cache
@@ -44,7 +44,7 @@ class DenseFlood:
                 stage.gates.frame.widen([each[box] for each in self._sets], range(low, high), wider.gates.frame)
         return ((0, self._history[wire][wiring.last][box]) for wire in wiring.wire_of)
 
-    def _flood(self, stage: Stage, windows: list[tuple[int, int]]) -> None:
+    def _flood(self, stage: FloodStage, windows: list[tuple[int, int]]) -> None:
         recipes, history, spare, gates = self._recipes, self._history, self._spare, stage.gates
         others = len(recipes) + max(len(recipe.reads) for recipe in recipes.values())
         offsets = [(None, 0), *((stride, gate.delta // 8) for stride, gate in gates.items())]
@@ -78,7 +78,7 @@ class DenseFlood:
     def _laid(self, bits: int, shift: int = 0) -> Octets:
         return np.frombuffer((bits << 8 * self._margin + shift).to_bytes(self._length, "little"), np.uint8)
 
-    def _windows(self, stage: Stage) -> Iterator[tuple[int, int]]:
+    def _windows(self, stage: FloodStage) -> Iterator[tuple[int, int]]:
         """The bytes that may be in use at each tick, and a line before. They only grow, so nothing stale is left."""
         deltas: dict[int, list[int]] = defaultdict(list)
         for taps in self._wiring.taps.values():

@@ -16,7 +16,7 @@ from rules.search.sweeping.bounds import require_room
 from rules.search.sweeping.flooding.dense import DenseFlood
 from rules.search.sweeping.flooding.gates import LEVELS, ROWS, Aligned, Gates, Octets
 from rules.search.sweeping.flooding.network import Network, network_of
-from rules.search.sweeping.flooding.sparse import Crowded, SparseFlood
+from rules.search.sweeping.flooding.sparse import SparseFlood, TooManyStates
 from rules.search.sweeping.flooding.wiring import wiring_of
 from rules.search.sweeping.helms import Graph, Node
 from rules.search.sweeping.sweep import Layer, Seeds, Sweep
@@ -75,7 +75,7 @@ def _flooded(arena: Arena, seeds: Seeds, network: Network, kinds: tuple[Hashable
     """Many helms mostly part the positions thinly among them. Where they do not, that soon shows."""
     if len(network.nodes) > _FEW_HELMS:
         gates, positions = _gates(arena, seeds, network, ROWS)
-        with suppress(Crowded):
+        with suppress(TooManyStates):
             return gates.frame, SparseFlood(network, gates, positions).run()
     if len(network.nodes) <= _MOST_HELMS and network.is_clocked:
         wiring = wiring_of(network, len(seeds.places), kinds)

@@ -21,7 +21,7 @@ _FEWEST_HELMS = 20
 _BATCH = 50_000  # states, whose arrays stay in the cache
 
 
-class Crowded(Exception):
+class TooManyStates(Exception):
     """There are too many states to take one by one."""
 
 
@@ -52,7 +52,7 @@ class SparseFlood:
         # The numbers for one node, with enough to spare that no stride leads to another's positions.
         self._span = span = 1 << (gates.frame.size + gates.longest).bit_length()
         if (len(network.nodes) + 1) * span >> 32:
-            raise Crowded
+            raise TooManyStates
         self._room = _flags(gates.room, span)
         self._starts = np.arange(len(network.nodes) + 1, dtype=np.uint32) * np.uint32(span)
         # A bit for every state. The system finds memory only for the pages that are used.
@@ -90,7 +90,7 @@ class SparseFlood:
                 new = self._settle(arrived[start : start + _BATCH])
                 states, helms = states + len(new), helms + self._spend(cost, new)
                 if states > min(crowd * max(helms, _FEWEST_HELMS), _MOST_STATES):
-                    raise Crowded
+                    raise TooManyStates
         bounds = zip(self._lowest.tolist(), self._highest.tolist(), strict=True)
         octets = self._seen.view(np.uint8)
         return ((low % self._span // 8, octets[low // 8 : high // 8 + (low <= high)]) for low, high in bounds)

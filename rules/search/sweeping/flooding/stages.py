@@ -16,7 +16,7 @@ _LEAST_SIZE = 400_000  # bits: smaller sets stay in the cache, and their length 
 _MOST_SHARE = 0.8  # of the whole box, or the saving would go on laying the sets out again
 
 
-class Stage(NamedTuple):
+class FloodStage(NamedTuple):
     """The `seeds` are laid out as its gates are."""
 
     ticks: range
@@ -24,7 +24,7 @@ class Stage(NamedTuple):
     seeds: Sequence[int]
 
 
-def stages_of(wiring: Wiring, gates: Gates, seeds: Sequence[int]) -> list[Stage]:
+def stages_of(wiring: Wiring, gates: Gates, seeds: Sequence[int]) -> list[FloodStage]:
     """The last has the whole box. It is the only one if a stride could leap the gutter of another."""
     frame, stages, start = gates.frame, [], 0
     if frame.size >= _LEAST_SIZE and all(stride.across <= 1 for stride in gates):
@@ -33,9 +33,9 @@ def stages_of(wiring: Wiring, gates: Gates, seeds: Sequence[int]) -> list[Stage]
             part = Aligned(_around(frame.box, cells, wiring.spread[last]), LEVELS)
             if part.size <= _MOST_SHARE * frame.size:
                 inside = [frame.cropped(bits, part) for bits in seeds]
-                stages.append(Stage(range(start, last + 1), gates.cropped(part), inside))
+                stages.append(FloodStage(range(start, last + 1), gates.cropped(part), inside))
                 start = last + 1
-    return [*stages, Stage(range(start, wiring.last + 1), gates, seeds)]
+    return [*stages, FloodStage(range(start, wiring.last + 1), gates, seeds)]
 
 
 def _around(box: Box, cells: Mask, spread: int) -> Box:
