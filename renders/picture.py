@@ -11,7 +11,6 @@ from renders.layers import reach, threats
 from renders.layers.arcs import draw_arcs
 from renders.layers.choices import draw_choices
 from renders.layers.coordinates import name_box, name_on_top, name_over_wash
-from renders.layers.endings import ending_labels
 from renders.layers.fog import dim, memory_labels, remembered
 from renders.layers.ground import base, finish
 from renders.layers.header import header_band
@@ -106,7 +105,6 @@ def draw_labels(
         failure_labels(layout, scene.paths),
         spot_labels(layout, scene.reach, counter) if scene.reach else (),
         threats.threat_labels(layout, scene),
-        () if ground.areas else ending_labels(layout, placed),
         door_labels(ground, layout),
         height_labels(ground.terrain, layout),
         zone_labels(layout, ground.areas),

@@ -96,19 +96,24 @@ class Combined:
 class Layered(Combined):
     """A reach with more to tell, by cell. In those of `provoking` it can end only by provoking.
 
-    The way to each of those provokes at least one of the `provoked`, which are pieces' ids.
+    The way to each of those provokes at least one of the `provoked`, which are pieces' ids. That to the `perilous`
+    among them has another risk as well, such as a fall.
     Each of the `farther` has what a player would call a longer move, and its safe endings.
     """
 
     provoking: frozenset[Cell] = frozenset()
     farther: tuple[tuple[str, Reach], ...] = ()
     provoked: frozenset[str] = frozenset()
+    perilous: frozenset[Cell] = frozenset()
     _read: dict[tuple[bool, int | None], Cells] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def provoking_at(self, altitude: int | None) -> frozenset[Cell]:
         if altitude is None or not self.provoking:
             return self.provoking
         return self.provoking.intersection(self.cells(risky=True, altitude=altitude))
+
+    def merely_provoking(self, altitude: int | None) -> frozenset[Cell]:
+        return self.provoking_at(altitude) - self.perilous
 
     def bands_at(self, altitude: int | None) -> list[tuple[str, frozenset[Cell]]]:
         """For each longer move, the safe cells that no shorter one gives, if there are any."""
@@ -140,7 +145,8 @@ def together(reaches: Sequence[Reach]) -> Reach:
         bands.setdefault(name, []).append(reach)
     farther = tuple((name, Combined(tuple(each))) for name, each in bands.items())
     provoked = frozenset(id for each in layered if each.provoking & provoking for id in each.provoked)
-    return Layered(tuple(reaches), provoking, farther, provoked)
+    perilous = provoking.difference(*(each.merely_provoking(None) for each in layered))
+    return Layered(tuple(reaches), provoking, farther, provoked, perilous)
 
 
 class _Levels(dict[int, tuple[int, ...]]):

@@ -34,7 +34,7 @@ def header_of(cast: Cast) -> Header:
     about = [cast.shot.subject] if title else view.waiting
     one = about[0] if len(about) == 1 and about[0] in cast.tokens else None
     icon, facing = (cast.tokens[one].icon, cast.standings[one].facing) if one else ("", None)
-    faces = _facing(facing)
+    faces = _whereabouts(cast.standings[one].at if one and not view.board.zones else "", facing)
     if faces and one and turn and list(view.waiting) != [one]:  # beside other names
         faces = f"{cast.units[one].name}: {faces[0].lower()}{faces[1:]}"
     previews = cast.shot.courses and not (cast.shot.choices or cast.shot.unstarted)
@@ -43,12 +43,11 @@ def header_of(cast: Cast) -> Header:
     return Header(_stage(view), lines[0], subtitle, cast.liveries[side] if side else None, wind, icon)
 
 
-def _facing(facing: str | None) -> str:
-    """Such as "Facing E, climbing"."""
+def _whereabouts(cell: str, facing: str | None) -> str:
+    """Such as "At D4, facing E, climbing"."""
     level = (facing or "").partition("+")[0]
-    if level in ("up", "down"):
-        return pitch_words(facing).capitalize()
-    return ", ".join(filter(None, [level and f"Facing {level}", pitch_words(facing)]))
+    faces = f"facing {level}" if level not in ("", "up", "down") else ""
+    return capitalised(", ".join(filter(None, [cell and f"at {cell}", faces, pitch_words(facing)])))
 
 
 def _purpose(cast: Cast) -> str:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import Any
 
-from bot.scenes.choices import dangers, outcome
+from bot.scenes.choices import dangers, outcome, spoken
 from bot.scenes.shot import Shot
 from renders.drawing import icons
 from renders.drawing.labels import labels, series, tabs
@@ -147,7 +147,8 @@ class Cast:
                 continue
             token = self.tokens[course.piece.id]
             end = self.view.system.standing(self.view.field, replace(course.piece, pose=course.end))
-            ghost = Token(token.label, token.name, token.livery, ghost=True, icon=token.icon, **self._posed(end))
+            posed = self._posed(end) | {"at": spoken(end.at)}
+            ghost = Token(token.label, token.name, token.livery, ghost=True, icon=token.icon, **posed)
             if shot.choices:  # the legend gives its altitude, which here would be read as its number
                 plain: dict[str, Any] = {"icon": "", "altitude": 0, "pitch": 0, "heading": None, "transit": None}
                 feared = tuple(dangers(self.view, course))

@@ -94,7 +94,8 @@ class ReachLayers:
         self.risky = reach.cells(risky=True, altitude=cast.shot.altitude)
         self.spots = tuple(reach.spots())
         layered = reach if isinstance(reach, Layered) else Layered(())
-        self.provoking, self.farther = layered.provoking_at(cast.shot.altitude), layered.bands_at(cast.shot.altitude)
+        self.provoking = layered.merely_provoking(cast.shot.altitude)
+        self.farther = layered.bands_at(cast.shot.altitude)
         self.provoked = tuple(each.name for each in provoked_by(cast.view, reach) if self.provoking)
         self._target, self._vantage = "", frozenset[Cell | Spot]()
         if cast.shot.target and cast.shot.target[0] in cast.units:

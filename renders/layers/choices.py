@@ -14,7 +14,7 @@ from renders.layers.legend_entry import LegendEntry
 from renders.layers.tokens import body
 from renders.scene import Scene, Token
 
-_ALL_SAFE = "all are safe: no roll, crash or provoked attack"
+_ALL_SAFE = "none of them rolls, crashes or provokes"
 
 
 def draw_choices(sheet: Image.Image, layout: Layout, scene: Scene, room: Room) -> None:
@@ -49,4 +49,4 @@ def choice_entries(tokens: Sequence[Token], size: int) -> Iterator[LegendEntry]:
         number = lettering.shrunk(each.label, size - 7, ink_on(each.livery.colour), size - 8)
         yield LegendEntry(body(each.livery, size + 2), ", ".join(each.notes), number)
     if safe := sum(each.livery.colour == palette.BUTTON for each in choices):
-        yield LegendEntry(None, _ALL_SAFE if safe == len(choices) else "those with no ! are safe")
+        yield LegendEntry(None, _ALL_SAFE if safe == len(choices) else "only a ! marks a risk")

@@ -30,11 +30,13 @@ from renders.layers.zones import corner_post, stepping_stone
 from renders.scene import Livery, Scene, Scenery, Token
 from renders.textures.samples import terrain_sign
 from renders.textures.tiles import Stuff
+from rules.names import listed
 
 _MOST_ROWS = 3  # fewer, if they would only explain badges
 _MOST_ROWS_WITH_GROUND = 5
 _MOST_ROWS_OF_A_REACH = 6
 _MOST_WITH_NOTES = 10
+_MOST_ENDS = 6  # of a group's plan
 _TEXT = mix(palette.MUTED, WHITE, 0.55)
 
 
@@ -115,12 +117,14 @@ def _overlays(scene: Scene, layout: Layout, size: int) -> Iterator[LegendEntry]:
 def _plans(scene: Scene, size: int) -> Iterator[LegendEntry]:
     """Where moves that are not yet made would end, and the lines that lead there."""
     yield from choice_entries(scene.tokens, size)
-    ghost = next((token for token in scene.tokens if token.ghost and not token.choice), None)
-    if ghost and ghost.label == "1st":
-        number = lettering.text(ghost.label, size // 2, palette.INK)
-        yield LegendEntry(tokens.body(ghost.livery, size + 6, hollow=True), "where the first round ends", number)
-    elif ghost:
-        yield LegendEntry(tokens.body(ghost.livery, size, hollow=True), "where the plan would end")
+    ghosts = [token for token in scene.tokens if token.ghost and not token.choice]
+    if ghosts and ghosts[0].label == "1st":
+        for ghost in ghosts:
+            number = lettering.text(ghost.label, size // 2, palette.INK)
+            yield LegendEntry(tokens.body(ghost.livery, size + 6, hollow=True), f"round ends at {ghost.at}", number)
+    elif ghosts:
+        ends = listed(dict.fromkeys(ghost.at for ghost in ghosts), most=_MOST_ENDS)
+        yield LegendEntry(tokens.body(ghosts[0].livery, size, hollow=True), f"the plan would end at {ends}")
     if any(path.kind == "plan" and len(path.points) > 1 for path in scene.paths):
         yield LegendEntry(trail_sign(size, planned=True), "possible move")
 
@@ -187,6 +191,8 @@ def _marks(units: Sequence[Token], size: int, *, in_zones: bool) -> Iterator[Leg
         yield LegendEntry(
             pill(moving[1], size - 9, WHITE, palette.DOWN), f"on its way: {moving[1].replace('/', ' of ')} moves made"
         )
+    if any(token.health is not None and not token.down for token in units):
+        yield LegendEntry(badges.health_bar(size, size // 4, 0.7), "hit points")
     if any(token.conditions for token in units):
         yield LegendEntry(badges.condition_badge(1, size - 9), "aspect or condition" if in_zones else "condition")
 

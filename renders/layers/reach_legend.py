@@ -47,7 +47,7 @@ def _tiles(scene: Scene, shading: Shading, size: int) -> Iterator[LegendEntry]:
     if shading.vantage:
         yield LegendEntry(reach.tile_sign(size, ground, palette.ASTERN), f"an attack bears on {shading.target}")
     if shading.safe:
-        yield LegendEntry(reach.reach_sign(size, ground, None), "can go here" if scene.threats else "safe")
+        yield LegendEntry(reach.reach_sign(size, ground, None), "can go here")
     if shading.provoking & shading.risky.keys():
         whom = listed((fonts.brief(name, 20) for name in shading.provoked), "or", most=2)
         yield LegendEntry(reach.tile_sign(size, ground, palette.PROVOKING), f"can go, but provokes {whom}".strip())

@@ -42,8 +42,8 @@ def spot_entries(layout: Layout, reach: Shading, size: int) -> Iterator[LegendEn
     costs = [list(places) for _, places in groupby(safe, lambda each: each[1].moves)]
     for places in costs if len(costs) <= _MOST_COSTS_TOLD else (costs[0], costs[-1]):
         (first, spot, paint), last = places[0], places[-1][0]
-        onward = f"to {last}: " if places[1:] else ""
-        yield LegendEntry(_disc(first, size, paint), f"{onward}{counted(spot.moves, 'move')} away")
+        letters = f"{first}–{last} are" if places[1:] else f"{first} is"
+        yield LegendEntry(_disc("", size, paint), f"{letters} {counted(spot.moves, 'move')} away")
     if risky := next((letter for letter, spot, _ in shown if spot.risky), None):
         yield LegendEntry(_disc(f"{risky}!", size, palette.RISKY), "in or past a hazard")
     if reach.vantage:

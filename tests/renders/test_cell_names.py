@@ -9,11 +9,10 @@ from PIL import Image
 
 from renders.drawing import lettering, palette
 from renders.drawing.layout import column_name, lay_out
-from renders.drawing.room import Room
-from renders.layers import endings, reach_legend, reach_names, rulers
+from renders.layers import reach_legend, reach_names, rulers
 from renders.layers.coordinates import name_box
 from renders.picture import draw_map
-from renders.scene import Expanse, Frame, Haze, Marking, Scene, Scenery, ShadedCell, Shading, Token
+from renders.scene import Expanse, Frame, Haze, Marking, Scene, Scenery, ShadedCell, Shading
 from rules.field import ThinWall
 from rules.geometry.cells import cell_name
 
@@ -115,23 +114,6 @@ def test_a_reach_that_cannot_hold_its_names_says_how_to_see_a_part(grid, side, f
     plain = replace(scene, reach=Shading(dict.fromkeys(cells, ShadedCell())))
     assert bool(told) == (in_cells(monkeypatch, plain, layout) != cells)
     assert all(words.partition("/reach focus:")[2] in map(cell_name, cells) for words in told)
-
-
-@GRIDS
-@pytest.mark.parametrize("side", [12, 30, 90, 200])
-def test_each_round_of_a_route_has_its_cell_named_beside_it(grid, side, monkeypatch):
-    cells = [(200 - side + side * n // 5, 199 - side * n // 6) for n in range(5)]
-    ghosts = tuple(Token(str(n), "Roc", BLUE, at, cell_name(at), ghost=True) for n, at in enumerate(cells, 1))
-    scene = Scene(Scenery(grid, 200, 200), Frame(200 - side, 200 - side, 199, 199), tokens=ghosts)
-    layout, pills, put, pill = lay_out(scene.ground, scene.frame), {}, [], endings.pill
-    monkeypatch.setattr(
-        endings, "pill", lambda words, size, *ink: pills.setdefault((words, size), pill(words, size, *ink))
-    )
-    monkeypatch.setattr(Room, "_stamp", lambda _, __, image, centre: put.append(image))
-    draw_map(scene, layout)
-    assert [
-        words for (words, size), image in pills.items() if image in put and size * PHONE / layout.size[0] >= LEAST
-    ] == [*map(cell_name, cells)]
 
 
 @pytest.mark.parametrize("size", [(13, 8), (17, 11), (26, 14)])

@@ -81,7 +81,7 @@ def describe(view: View, units: Sequence[Unit], reach: Reach, altitude: int | No
     if any(unit.grapples for unit in units):
         lines.append("A grappled unit goes nowhere, unless its order starts with `cut free`.")
     lines += _cell_lines(view, safe) + _next_to_enemies(view, units[0], safe)
-    provoking = reach.provoking_at(altitude) if isinstance(reach, Layered) else frozenset()
+    provoking = reach.merely_provoking(altitude) if isinstance(reach, Layered) else frozenset()
     bands = list(reach.bands_at(altitude)) if isinstance(reach, Layered) else []
     if provoking:
         whom = listed((bold(each.name) for each in provoked_by(view, reach)), "or", most=3)

@@ -11,6 +11,7 @@ from rules.grid.flight.mishaps import Fall
 from rules.grid.flight.outcome import Plot, attempt, conclude, harm_of
 from rules.grid.flight.telling import spell
 from rules.grid.flight.track import Track
+from rules.names import capitalised
 from rules.steps import Check, Word
 
 _EXIT = "It will take no more turns until the GM places it on the board again."
@@ -42,7 +43,7 @@ def course_of(track: Track, plot: Plot, offers: tuple[str, ...] = ()) -> Course:
         end=flight.end,
         left=flight.left,
         complete=not short,
-        lacking=f"{capital(track.pilot.shortfall(track.helm))}." if short else "",
+        lacking=f"{capitalised(track.pilot.shortfall(track.helm))}." if short else "",
         offers=offers,
         risks=risks,
         caution=_EXIT * track.exited,
@@ -62,10 +63,6 @@ def course_of(track: Track, plot: Plot, offers: tuple[str, ...] = ()) -> Course:
 def course_so_far(track: Track) -> Course:
     """The track's words as a whole move."""
     return course_of(track, Plot(tuple(track.words())))
-
-
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def odds(check: Check) -> Fraction:
@@ -114,7 +111,7 @@ def _failure(before: Track, check: Check, words: tuple[Word, ...], plot: Plot) -
 
 def _certainties(track: Track, flight: Flight, fall: Fall | None, plot: Plot) -> list[Risk]:
     harms = [_fall_words(fall)] if fall else filter(None, [harm_of(track, finish=plot.finish)])
-    why = capital(track.pilot.shortfall(track.helm)) if track.ending().kind != "safe" else "The move ends badly"
+    why = capitalised(track.pilot.shortfall(track.helm)) if track.ending().kind != "safe" else "The move ends badly"
     if fall and track.ending().kind == "safe" and track.pilot.reaction:
         return [Risk(f"It {harm}, and lands prone", Fraction(0), "") for harm in harms]
     return [Risk(why, Fraction(0), f"it {harm}", flight.path) for harm in harms]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rules.answers import Course
 from rules.geometry.cells import cell_name
-from rules.grid.flight.courses import capital, course_of
+from rules.grid.flight.courses import course_of
 from rules.grid.flight.outcome import Plot, backed_off
 from rules.grid.flight.track import Stop, Track
 from rules.grid.notation.dialect import Dialect, GridVerb
@@ -13,7 +13,7 @@ from rules.grid.notation.order import Order
 from rules.grid.notation.terms import Term
 from rules.grid.orders.offers import Snag, finished, mended, way_out, words_of
 from rules.grid.orders.seeking import leave_by
-from rules.names import listed
+from rules.names import capitalised, listed
 from rules.refusal import Crowded, Refusal
 from rules.search.aiming.goal import Then
 from rules.steps import Refused, Word
@@ -32,7 +32,7 @@ def plan(start: Track, order: Order, *, finish: bool, making_way: bool = False) 
                 raise Crowded(crowd[0].id)
             raise refusal_of(order.terms[-1], snag, finish)
         course = course_of(track, plot, tuple(mended(snag, finish=finish)))
-        return replace(course, order=f"{course.order} …", complete=False, lacking=f"{capital(snag.stop.why)}.")
+        return replace(course, order=f"{course.order} …", complete=False, lacking=f"{capitalised(snag.stop.why)}.")
     offers = finished(track) if kind in ("short", "grounded") else ()
     return course_of(track, plot, offers or ("hold",) * (kind == "short"))
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from rules.answers import Key
-from rules.grid.flight.courses import capital
 from rules.grid.notation.terms import Term
 from rules.grid.orders.keys import Pad
 from rules.grid.orders.offers import words_of
+from rules.names import capitalised
 from rules.steps import Refused, Word
 from rules.systems.cubes.tables import NAMES
 
@@ -45,16 +45,16 @@ class CubesPad(Pad):
     def _point(self, name: str, pitch: str, verb: str) -> Key:
         heading = name + pitch if name + pitch in NAMES else name
         words = words_of(self.track, Term(verb or "head", detail=heading))
-        label = f"Face {heading}" if verb else capital(heading)
+        label = f"Face {heading}" if verb else capitalised(heading)
         key = self.fixed(label, () if isinstance(words, Refused) else words, "" if verb else pitch)
-        return replace(key, name=capital(name))
+        return replace(key, name=capitalised(name))
 
     def words(self) -> Sequence[Word]:
         return ()
 
     def more_of_the_same(self, shift: str) -> Iterable[Key]:
         ahead = self.track.pilot.ahead(self.track.helm)
-        return self.repeats(capital(ahead.detail), ahead, _pitch(shift))
+        return self.repeats(capitalised(ahead.detail), ahead, _pitch(shift))
 
 
 def _pitch(shift: str) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 
 from rules.answers import Reach
 from rules.board.bodies import bulk_of, gaps
+from rules.field import Cell
 from rules.grid.flight.telling import spell
 from rules.grid.flight.track import Stop, Track
 from rules.grid.foreseeing.future import Tempo
@@ -173,7 +174,11 @@ def reach(track: Track, *, double: bool, risky: bool) -> Reach:
         provoking -= reaching.reach(_with(outsets[0], nerve="wary"), arena=arena).cells(risky=True).keys()
     farther = (reaching.reach(outset, risky=False, arena=arena) for outset in outsets[1:])
     bands = tuple(zip(_walker(track).turn.bands, farther, strict=False))
-    return Layered((plain,), frozenset(provoking), bands, first_provoked(track, {**unsafe, **safe}, provoking))
+    provoked, board = first_provoked(track, {**unsafe, **safe}, provoking), track.ground.board
+    perilous = set[Cell]()
+    if provoking and (board.terrain or board.areas) and not track.provoked:
+        perilous = provoking - reaching.reach(_with(outsets[0], nerve="bold"), risky=False, arena=arena).cells().keys()
+    return Layered((plain,), frozenset(provoking), bands, provoked, frozenset(perilous))
 
 
 def charge(track: Track, term: Term, then: Then) -> Track:

@@ -166,7 +166,7 @@ async def test_a_plan_is_a_preview_that_says_who_strikes_where_and_only_its_unit
         @ann /plan order:e 5""")
     scene = shown[-1][0]
     layout = lay_out(scene.ground, scene.frame)
-    assert scene.header.subtitle.startswith("Only a preview · Ilsa and Odo to move")
+    assert scene.header.subtitle.startswith("Only a preview · Ilsa: at E6 · Ilsa and Odo to move")
     assert [token.name for token in scene.tokens if token.active] == ["Ilsa"]
     assert "Scorpion may strike at F6" in key_of(scene, monkeypatch)
     assert draw_board(scene, layout)[0].getpixel(tuple(map(round, layout.at((5.13, 5))))) == palette.DANGER

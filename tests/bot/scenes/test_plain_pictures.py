@@ -90,7 +90,7 @@ async def test_a_reach_in_zones_is_drawn_with_letters_and_no_notation(game, writ
     view = await seen(game, KEEP)
     ada = view.units[0]
     words = written(stage(view, Shot(unit=ada.id, reach=view.system.reach(view.field, ada.piece)), {})[0])
-    assert {*"ABCD", "to D: 1 move away"} <= {*words}
+    assert {*"ABCD", "A–D are 1 move away"} <= {*words}
     assert not [each for each in words if ">" in each or "edge" in each]
 
 
@@ -106,12 +106,35 @@ async def test_the_key_says_where_each_choice_ends_and_what_it_risks(game, writt
     ada = view.units[0]
     stays_close, flees, climbs = (view.system.plan(view.field, ada.piece, it) for it in ("n 1", "w 2", "fly s 1 up 1"))
     calm, _ = stage(view, Shot(choices=(stays_close, climbs)), {})
-    assert {"to C2", "to C4, altitude 5 ft", "all are safe: no roll, crash or provoked attack"} <= {*written(calm)}
+    assert {"to C2", "to C4, altitude 5 ft", "none of them rolls, crashes or provokes"} <= {*written(calm)}
     rolled = replace(climbs, risks=(Risk("A gust", Fraction(1, 2), "it falls"),))
     tense, _ = stage(view, Shot(choices=(stays_close, flees, rolled)), {})
     assert [each.label for each in tense.tokens if each.choice] == ["1", "2!", "3!"]
     words = written(tense)
-    assert {"to A3, provokes Orc", "to C4, altitude 5 ft, needs a roll", "those with no ! are safe"} <= {*words}
+    assert {"to A3, provokes Orc", "to C4, altitude 5 ft, needs a roll", "only a ! marks a risk"} <= {*words}
+
+
+async def test_the_key_names_the_cells_where_a_plan_and_a_routes_rounds_end(game, written):
+    view = await seen(game, DUEL.replace("at:D3", "at:L8").replace("12x8", "20x8"))
+    ada = view.units[0]
+    plan, _ = stage(view, Shot(unit=ada.id, course=view.system.plan(view.field, ada.piece, "n 1")), {})
+    assert "the plan would end at C2" in written(plan)
+    way = view.system.route(view.field, ada.piece, "T3")
+    route, _ = stage(view, Shot(unit=ada.id, route=way), {})
+    assert [each for each in written(route) if each.startswith("round ends")][-1] == "round ends at T3"
+    assert route.header.subtitle.startswith("Only a preview · At C3")
+
+
+async def test_a_cell_that_takes_a_fall_as_well_as_provoking_is_shown_as_a_risk(game):
+    """With 15 ft, the pit at A3 is reached only by stepping off its edge. B2 and A1 are level ground."""
+    view = await seen(game, f"{DUEL.replace('speed=30 fly=30', 'speed=15')}/terrain kind:pit cells:A3 height:20")
+    ada = view.units[0]
+    reach = view.system.reach(view.field, ada.piece)
+    shading = stage(view, Shot(unit=ada.id, reach=reach), {})[0].reach
+    assert {(0, 2), (1, 1), (0, 0)} <= reach.provoking
+    assert {(1, 1), (0, 0)} <= shading.provoking
+    assert shading.risky.keys() - shading.provoking - shading.safe.keys() == {(0, 2)}
+    assert "With a risk, other endings in: A3." in (await game("@ann /reach")).text
 
 
 def test_choices_that_set_out_together_keep_apart_and_a_large_one_shows_its_cells():

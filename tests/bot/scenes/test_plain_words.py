@@ -17,10 +17,10 @@ async def staged(game, script):
 @pytest.mark.parametrize(
     ("facing", "note", "heading"),
     [
-        ("E+up", "climbing", "Facing E, climbing ·"),
-        ("SW+down", "diving", "Facing SW, diving ·"),
-        ("up", "climbing straight up", "Climbing straight up ·"),
-        ("N", None, "Facing N ·"),
+        ("E+up", "climbing", "At E5, facing E, climbing ·"),
+        ("SW+down", "diving", "At E5, facing SW, diving ·"),
+        ("up", "climbing straight up", "At E5, climbing straight up ·"),
+        ("N", None, "At E5, facing N ·"),
     ],
 )
 async def test_a_flier_is_climbing_or_diving(game, facing, note, heading):

@@ -59,5 +59,5 @@ async def test_a_picture_says_which_way_its_unit_faces_and_who_threatens_it(game
     ada, *enemies = view.units
     threats = tuple((each.id, view.system.reach(view.field, each.piece)) for each in enemies)
     scene, _ = stage(view, Shot(unit=ada.id, threats=threats), {})
-    assert scene.header.subtitle.startswith("Facing SE")
+    assert scene.header.subtitle.startswith("At C5, facing SE")
     assert [each.who for each in scene.threats] == ["Orc", "Imp"]

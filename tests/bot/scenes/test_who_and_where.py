@@ -122,7 +122,7 @@ async def test_the_key_of_a_reach_in_zones_gives_each_cost_its_letters(game, mon
     """Four ways out, with two places on each, and one more over each of two borders."""
     await game(KEEP)
     key = key_of((await looking(game))[0], monkeypatch)
-    assert {"to D: 1 move away", "to J: 2 moves away", "wall: no way through"} <= {*key}
+    assert {"A–D are 1 move away", "E–J are 2 moves away", "wall: no way through"} <= {*key}
 
 
 async def test_a_unit_on_a_border_says_which_zone_it_is_in(game):
