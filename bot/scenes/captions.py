@@ -96,7 +96,7 @@ def _turn(view: View) -> str:
     if view.turn_mode == "simultaneous":
         return f"Orders due from {names if units else names.lower()}"
     if len(units) > 3 and len({unit.side for unit in units}) == 1:
-        return f"{units[0].side[:1].upper()}{units[0].side[1:]} to move: {len(units)} units"
+        return f"{capitalised(units[0].side)} to move: {len(units)} units"
     return f"{names} to move"
 
 
@@ -157,7 +157,7 @@ def _reach(cast: Cast, reach: ReachLayers) -> Iterator[str]:
         yield f"Those that provoke, provoke {clipped(listed(reach.provoked, 'or', most=3), 120)}."
     if len(reach.altitudes) > 1:
         yield f"Altitudes {clipped(spans(reach.altitudes, reach.step), 100)}."
-    yield from (f"{remark[0].upper()}{remark[1:]}." for remark in reach.remarks() if remark[0].isalpha())
+    yield from (f"{capitalised(remark)}." for remark in reach.remarks() if remark[0].isalpha())
 
 
 def _threats(cast: Cast, scene: Scene) -> Iterator[str]:

@@ -147,7 +147,7 @@ class Cast:
                 continue
             token = self.tokens[course.piece.id]
             end = self.view.system.standing(self.view.field, replace(course.piece, pose=course.end))
-            posed = self._posed(end) | {"at": spoken(end.at)}
+            posed: dict[str, Any] = self._posed(end) | {"at": spoken(end.at)}
             ghost = Token(token.label, token.name, token.livery, ghost=True, icon=token.icon, **posed)
             if shot.choices:  # the legend gives its altitude, which here would be read as its number
                 plain: dict[str, Any] = {"icon": "", "altitude": 0, "pitch": 0, "heading": None, "transit": None}
