@@ -97,8 +97,11 @@ def compared(measure: Callable[..., Figures], release: Path, turns: int) -> Iter
         yield _row(name, min(old[name] for old, _ in runs), min(new[name] for _, new in runs))
 
 
-def scaling(system: str) -> str:
-    [ten], [hundred] = (probe("chasers", system, count, tree=TODAY).values() for count in ("10", "100"))
+def scaling(system: str, turns: int) -> str:
+    runs = [
+        [max(probe("chasers", system, count, tree=TODAY).values()) for count in ("10", "100")] for _ in range(turns)
+    ]
+    ten, hundred = map(min, zip(*runs, strict=True))
     verdict = "" if hundred <= 10 * ten else " (missed)"
     return f"| {system} | {ten:,.0f} ms | {hundred:,.0f} ms | {hundred / ten:.1f}{verdict} |"
 
@@ -118,7 +121,7 @@ def main(groups: tuple[str, ...], turns: int) -> None:
     if "scaling" in groups or not groups:
         print("\n| Chasers | 10 | 100 | Times as long (target 10) |\n|---|--:|--:|--:|")
         for system in CHASERS:
-            print(scaling(system), flush=True)
+            print(scaling(system, turns), flush=True)
 
 
 if __name__ == "__main__":
