@@ -61,7 +61,7 @@ def _priority(situation: Situation, enemy: Piece) -> int:
     return 600 * wanted + 60 * runs + 15 * hurt - 100 * harmless
 
 
-def _targets(situation: Situation, piece: Piece) -> list[Piece]:
+def targets_of(situation: Situation, piece: Piece) -> list[Piece]:
     """The nearest, after the nearest that a goal wants defeated."""
     nearest = situation.nearest(piece, [each for each in situation.enemies if not each.riding])
     goals = situation.goals_of("defeat", ours=True)
@@ -72,7 +72,7 @@ def _targets(situation: Situation, piece: Piece) -> list[Piece]:
 def close_in(appraisal: Appraisal, forecaster: Forecaster) -> None:
     """On the first target, or on where it will be. One that shoots comes no nearer than it must."""
     situation, piece, foresight = appraisal.situation, appraisal.piece, appraisal.foresight
-    target = _targets(situation, piece)[0]
+    target = targets_of(situation, piece)[0]
     reach = _reach(situation, piece)
     if reach is None or shoots(situation, piece):
         longest = max(attack.range for attack in piece.attacks)
@@ -98,7 +98,7 @@ def attack(appraisal: Appraisal) -> None:
     situation, piece = appraisal.situation, appraisal.piece
     if situation.view.game:
         return
-    targets = _targets(situation, piece)[: None if situation.work.left > 0 else 1]
+    targets = targets_of(situation, piece)[: None if situation.work.left > 0 else 1]
     marks = [mark for each in targets if (mark := _mark(appraisal, each)).bears.any()]
     for mark in marks if situation.work.left > 0 else ():
         _flank(appraisal, mark)

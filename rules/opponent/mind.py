@@ -5,13 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from rules.answers import Course
 from rules.battle.state import Difficulty
 from rules.battle.view import View
 from rules.field import Marker, Piece
 from rules.foresight import Future, Spent
 from rules.names import fold
-from rules.opponent import escorting, fighting, guarding, hunting, running
+from rules.opponent import escorting, fighting, guarding, hunting, running, steering
 from rules.opponent.appraisal import DECISIVE, Appraisal
 from rules.opponent.errands import errand_of
 from rules.opponent.forecasts import Forecaster
@@ -86,6 +85,9 @@ class Mind:
             decision = self.way_out(piece, future)
             if decision is None:
                 decision, onward = self.choose(self.appraise(piece, future))
+        else:
+            with suppress(Refusal):
+                decision = self._steered(piece)
         decision = decision or self.hold(piece)
         situation.settle(decision.course, onward)
         return decision
@@ -102,7 +104,7 @@ class Mind:
         errand = None if self._has_stance(piece) else errand_of(situation, piece)
         for marker in errand.markers if errand and errand.kind == "exit" else ():
             order = future.way_out(situation.foresight.at(piece, marker, leaving=True))
-            if order and (course := self._judged(piece, order)):
+            if order and (course := situation.judged(piece, order)):
                 return Decision(course, f"leaves by {marker.name}")
         return None
 
@@ -136,6 +138,26 @@ class Mind:
         else:
             yield partial(guarding.search, appraisal)
         yield partial(running.slip_away, appraisal)
+
+    def _steered(self, piece: Piece) -> Decision | None:
+        """By the chief of those motives alone."""
+        situation, is_free = self.situation, not self._has_stance(piece)
+        if is_free and (errand := errand_of(situation, piece)):
+            marker = errand.marker_near(situation, piece)
+            return steering.make_for(situation, piece, marker, leaving=errand.kind == "exit")
+        if self._post:
+            post = situation.marker(self._post.id) or self._post
+            if post.carrier in (None, piece.id):
+                return steering.make_for(situation, piece, post)
+            return steering.follow(situation, piece, situation.piece(post.carrier))
+        hunts = hunting.hunts_of(situation, piece) if is_free else ()
+        if other := hunts[0][1] if hunts else self._ward_of(piece):
+            return steering.follow(situation, piece, other)
+        for goal in running.hunts_for(situation, piece):
+            if catchers := running.catchers_of(situation, goal, piece):
+                return steering.flee(situation, piece, catchers[0])
+        targets = fighting.targets_of(situation, piece)
+        return steering.follow(situation, piece, targets[0]) if targets else None
 
     def _ward_of(self, piece: Piece) -> Piece | None:
         """The one that it is told to escort, or else the nearest that has an errand."""
@@ -205,18 +227,10 @@ class Mind:
 
     def decision(self, appraisal: Appraisal, ending: int) -> Decision | None:
         piece, claim = appraisal.piece, appraisal.reason(ending)
-        if course := self._judged(piece, appraisal.future.order(ending, appraisal.target(ending))):
+        if course := self.situation.judged(piece, appraisal.future.order(ending, appraisal.target(ending))):
             words = claim.words if isinstance(claim.words, str) else claim.words(replace(piece, pose=course.end))
             stays = len({(each.point, each.altitude) for each in course.path}) < 2
             return Decision(course, (stays and claim.still) or words, tuple(each.id for each in claim.named))
-        return None
-
-    def _judged(self, piece: Piece, order: str) -> Course | None:
-        """By the same judge as anyone's order. None unless it is whole and safe."""
-        with suppress(Refusal):
-            course = self.situation.system.plan(self.situation.field, piece, order)
-            if course.complete and course.safe and not course.stopped and (course.exits or not course.caution):
-                return course
         return None
 
     def hold(self, piece: Piece) -> Decision:

@@ -1,6 +1,7 @@
 """What one side has to go on while it decides, and how hard it thinks."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from rules.battle.state import Difficulty
 from rules.battle.view import View
 from rules.field import Marker, Piece
 from rules.foresight import Closeness, Future, Numbers, Work
+from rules.refusal import Refusal
 
 
 class Wits(NamedTuple):
@@ -115,6 +117,14 @@ class Situation:
         """Where it could be after so many moves."""
         future = self.future(piece, hurried=hurried) if moves > 0 else None
         return future.places(moves - 1) if future else self.here(piece)
+
+    def judged(self, piece: Piece, order: str) -> Course | None:
+        """By the same judge as anyone's order. None unless it is whole and safe."""
+        with suppress(Refusal):
+            course = self.system.plan(self.field, piece, order)
+            if course.complete and course.safe and not course.stopped and (course.exits or not course.caution):
+                return course
+        return None
 
     def settle(self, course: Course, onward: Future | None = None) -> None:
         """`onward` is its future from there, if that has been worked out."""
