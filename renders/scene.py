@@ -157,7 +157,7 @@ class Token:
 class Trail:
     """A line through centres. `turns` are marked on it.
 
-    A `strike` is from an enemy to where it can get at a unit, and may have `words` for the legend.
+    A `strike` is from an enemy to where it can get at a unit. It and a `failure` may have `words` for the legend.
     """
 
     kind: TrailKind

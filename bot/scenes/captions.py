@@ -70,7 +70,9 @@ def _closing(cast: Cast, unit: Unit) -> str:
     searched = [id for id, _ in cast.shot.threats if id in cast.units]
     if names := [cast.units[id].name for id in searched if id in cast.shot.closing]:
         return listed(names, most=2)
-    return "none in one move" * all(each.id in searched or each.riding is not None for each in cast.view.enemies(unit))
+    return "none where it is now" * all(
+        each.id in searched or each.riding is not None for each in cast.view.enemies(unit)
+    )
 
 
 def _just_moved(cast: Cast) -> str:

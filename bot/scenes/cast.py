@@ -12,7 +12,7 @@ from renders.drawing import icons
 from renders.drawing.labels import labels, series, tabs
 from renders.drawing.palette import BUTTON, RISKY, liveries
 from renders.scene import Art, Colour, Livery, Token, Trail, TrailKind
-from rules.answers import Standing, Waypoint
+from rules.answers import Risk, Standing, Waypoint
 from rules.battle.parts import grapples
 from rules.battle.parts.fog import Mark
 from rules.battle.units import Unit
@@ -55,6 +55,13 @@ def _trail(kind: TrailKind, colour: Colour, space: int, waypoints: Sequence[Wayp
         return Trail(kind, colour, tuple(points), tuple(bends))
     through, turns = (tuple(centre(point, space) for point in each) for each in (points, bends))
     return Trail(kind, colour, through, turns)
+
+
+def _if_it_fails(risk: Risk, *, alone: bool) -> str:
+    """Several that look alike on the map share one line of the legend."""
+    if not alone:
+        return "where it ends if it goes wrong"
+    return f"if the roll fails, {risk.failure}" if risk.odds else risk.failure
 
 
 def icon_of(view: View, unit: Unit | Mark) -> str:
@@ -178,9 +185,10 @@ class Cast:
         for course in shot.courses:
             if (mover := self.units.get(course.piece.id)) and course.path and not shot.unstarted:
                 yield self.path("choice" if shot.choices else "plan", mover, course.path)
-                yield from (
-                    self.path("failure", mover, risk.failure_path) for risk in course.risks if risk.failure_path
-                )
+                failures = [risk for risk in course.risks if risk.failure_path]
+                for risk in failures:
+                    words = _if_it_fails(risk, alone=len(failures) == len(shot.courses) == 1)
+                    yield replace(self.path("failure", mover, risk.failure_path), words=words)
                 for each in (each for each in course.provoked if each.enemy in self.tokens):
                     ends = self.tokens[each.enemy].point, centre(each.cell, self.standings[mover.id].space)
                     words = f"{clipped(self.units[each.enemy].name, 20)} may strike at {cell_name(each.cell)}"

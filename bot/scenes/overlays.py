@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import groupby, product
+from itertools import chain, groupby, product
 
 from bot.scenes.cast import Cast, angle_of
 from renders.scene import VERTICAL, Frame, Profile, ShadedCell, Shading
@@ -28,7 +28,7 @@ _MOST_ARROWS = 2.5  # to the average cell
 
 @dataclass(frozen=True)
 class Tail:
-    """A safe ending right behind an enemy, pointing at it."""
+    """A safe ending right behind an enemy, pointing at it, and within a level of it."""
 
     enemy: str
     cell: Cell
@@ -255,12 +255,12 @@ class ReachLayers:
             assert mover
             target = cast.standings[enemy.id]
             facing = (target.facing or "").partition("+")[0]
-            for cell in self._astern(target, facing, cast.standings[mover.id].space) if not enemy.riding else ():
-                found = [
-                    each for name, each in self.safe.get(cell, {}).items() if name.split("+")[0] in (facing, "any")
-                ]
-                if found:
-                    yield Tail(enemy.name, cell, facing, frozenset().union(*found))
+            space = cast.standings[mover.id].space
+            touching = range(target.altitude - space * self.step, target.altitude + target.space * self.step + 1)
+            for cell in self._astern(target, facing, space) if not enemy.riding else ():
+                ways = (each for name, each in self.safe.get(cell, {}).items() if name.split("+")[0] in (facing, "any"))
+                if altitudes := frozenset(touching).intersection(chain.from_iterable(ways)):
+                    yield Tail(enemy.name, cell, facing, altitudes)
                     break
 
     def _astern(self, target: Standing, facing: str, space: int) -> list[Cell]:

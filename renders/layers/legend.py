@@ -108,10 +108,9 @@ def _overlays(scene: Scene, layout: Layout, size: int) -> Iterator[LegendEntry]:
     for number, arc in enumerate(scene.arcs):
         yield LegendEntry(arc_sign(size, number), arc.words)
     yield from _plans(scene, size)
-    for words in dict.fromkeys(path.words for path in scene.paths if path.words):
-        yield LegendEntry(warning(size - 8), words)
-    if any(path.kind == "failure" for path in scene.paths):
-        yield LegendEntry(mishap(size - 8), "where it ends if the roll fails")
+    for kind, sign in (("strike", warning), ("failure", mishap)):
+        for words in dict.fromkeys(path.words for path in scene.paths if path.kind == kind and path.words):
+            yield LegendEntry(sign(size - 8), words)
 
 
 def _plans(scene: Scene, size: int) -> Iterator[LegendEntry]:

@@ -100,7 +100,7 @@ def _tile(
 ) -> Image.Image:
     """A pane of tinted glass, whose rim is light within and dark without, to show on any ground.
 
-    A risky one has a broken rim, and a provoking one a red corner. A `solid` one stands out from those.
+    A risky one has a broken rim, and a provoking one a red rim and corner. A `solid` one stands out from those.
     """
     pen, thin = Pen(width + 2, height + 2), max(1, height / 48)
 
@@ -111,12 +111,12 @@ def _tile(
         pen.polygon(corners := inset(0.5 if height < 22 else 1), faded(colour, 1 if solid else _RIMLESS))
     else:
         pen.polygon(corners := inset(1.5 * thin), mix(colour, palette.INK, 0.3 if colour in _PALE else 0.5))
-        pen.polygon(inset(2.5 * thin), colour)
+        pen.polygon(inset(2.5 * thin), palette.DYING if colour == palette.PROVOKING else colour)
         pen.polygon(inset(4 * thin), faded(colour, 1 if solid else _RIMLESS if colour in _PALE else palette.WASH))
     if colour == palette.PROVOKING:
         tip = min(corners, key=lambda corner: corner[1] - corner[0])
         at = corners.index(tip)
-        sides = (between(tip, corners[(at + way) % len(corners)], 0.28) for way in (-1, 1))
+        sides = (between(tip, corners[(at + way) % len(corners)], 0.34) for way in (-1, 1))
         pen.polygon([tip, *sides], palette.DANGER)
     if colour == palette.RISKY:
         corners = inset(2.5 * thin)

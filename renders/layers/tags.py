@@ -34,13 +34,13 @@ def draw_tags(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], room
     units.sort(key=lambda it: (not (acting and it.token.active), not it.token.featured, it.token.name in numbered))
     unnamed = [rider for each in units for rider in each.token.riders]
     names = names_of(each.token for each in units)
-    if is_lost(layout, (each.token for each in units)):
-        names |= {each.token.name: f"{names[each.token.name]} · {each.token.at}" for each in units if each.token.at}
+    lost = is_lost(layout, (each.token for each in units))
     for each in units:
         token = each.token
         leading = token.featured or (acting and token.active)
         wanted = len(units) - (0 if token.name in numbered else len(numbered)) <= _MOST_TAGS
-        if not ((leading or wanted) and _name(sheet, layout, each, placed, names[token.name], room, leading)):
+        wordings = _wordings(names[token.name], token.at, layout, lost=lost)
+        if not ((leading or wanted) and _name(sheet, layout, each, placed, wordings, room, leading)):
             unnamed.append(token)
     bare = {token.name for token in unnamed}
     draw_tabs(sheet, layout, (each for each in placed if each.token.name in bare))
@@ -62,8 +62,21 @@ def passing_tag(layout: Layout, unit: Placed) -> Image.Image:
     return _tag_image((names_of([unit.token])[unit.token.name],), "", max(layout.legible, layout.px(20)), active=True)
 
 
+def _wordings(name: str, cell: str, layout: Layout, *, lost: bool) -> list[str]:
+    """With its cell where the rulers do not plainly tell it, as on hexes, whose rows zigzag."""
+    if not cell or not (lost or layout.grid == "hex"):
+        return [name]
+    return [f"{name} · {cell}", *[name] * (not lost)]
+
+
 def _name(
-    sheet: Image.Image, layout: Layout, unit: Placed, placed: Sequence[Placed], name: str, room: Room, leading: bool
+    sheet: Image.Image,
+    layout: Layout,
+    unit: Placed,
+    placed: Sequence[Placed],
+    names: Sequence[str],
+    room: Room,
+    leading: bool,
 ) -> bool:
     """False if the legend must tell its name or its notes."""
     token = unit.token
@@ -77,7 +90,7 @@ def _name(
         return False  # as deep in a reach
     large = token.subject or (token.active and leading)  # size tells whose turn it is where colour cannot
     sizes = (24, 19) if large else (18,)
-    for lines, told, size in _forms(name, notes, [*map(layout.px, sizes)], layout.legible):
+    for lines, told, size in _forms(names, notes, [*map(layout.px, sizes)], layout.legible):
         image = _tag_image(lines, told, size, active=token.active)
         last = not told and size <= layout.px(sizes[-1])  # a fuller form is worth only the nearest places
         places = _places(unit, others, image.size, _GAPS if last else _GAPS[: 2 if leading else 1])
@@ -87,11 +100,13 @@ def _name(
     return False
 
 
-def _forms(name: str, notes: str, sizes: Sequence[int], legible: int) -> Iterator[tuple[tuple[str, ...], str, int]]:
+def _forms(
+    names: Sequence[str], notes: str, sizes: Sequence[int], legible: int
+) -> Iterator[tuple[tuple[str, ...], str, int]]:
     """From the fullest down. The last is narrow enough to stand between the names of cells."""
     for told in dict.fromkeys([notes, ""]):
-        yield from (((name,), told, size) for size in sizes)
-    first, _, last = name.rpartition(" ")
+        yield from (((name,), told, size) for name in names for size in sizes)
+    first, _, last = names[-1].rpartition(" ")
     if first or legible < sizes[-1]:
         yield tuple(filter(None, (first, last))), "", min(legible, sizes[-1])
 

@@ -69,7 +69,7 @@ WALLED = "system:5e size:9x3\n/wall add line:B1 B4\n/unit add name:Vex at:A2 own
 )
 async def test_height_zones_and_walls_count(game, shown, battle, can):
     await game(f"/battle new {battle}\n/battle begin\n@ann /threats")
-    assert shown[-1][0].header.title == f"Threats to Vex: {'Foe' if can else 'none in one move'}"
+    assert shown[-1][0].header.title == f"Threats to Vex: {'Foe' if can else 'none where it is now'}"
 
 
 @pytest.mark.parametrize(
@@ -143,6 +143,15 @@ async def test_on_tiny_cells_the_unit_and_its_enemy_are_large_and_give_their_cel
     monkeypatch.setattr(tags, "_tag_image", lambda name, *more, **how: image(told.add(name) or name, *more, **how))
     assert not draw_map(scene, layout)[1]
     assert told == {("Jet · AD30",), ("Bandit · AN20",)}
+
+
+@pytest.mark.parametrize(("system", "preset", "tag"), [("skyship", "clipper", "Gull · E4"), ("5e", "human", "Gull")])
+async def test_on_hexes_a_name_gives_its_cell(game, shown, monkeypatch, system, preset, tag):
+    await game(f"/battle new system:{system}\n/unit add name:Gull at:E4 preset:{preset}\n/battle begin\n/map")
+    scene, told, image = shown[-1][0], set(), tags._tag_image
+    monkeypatch.setattr(tags, "_tag_image", lambda name, *more, **how: image(told.add(name) or name, *more, **how))
+    assert not draw_map(scene, lay_out(scene.ground, scene.frame))[1]
+    assert told == {(tag,)}
 
 
 async def test_the_one_safe_cell_among_those_that_provoke_is_solid_green(game, shown):

@@ -146,7 +146,7 @@ async def test_a_reach_answers_behind_him_facing_him_and_how_high(game):
     # One step from K11 is east, north-east or south-east, a level up or down or neither.
     assert scene.reach.safe[11, 9].facings[-1] == 45
     assert scene.reach.tails == {(12, 10): 90}
-    assert "Behind Wyvern: M11 facing E, altitude 3–7." in alt
+    assert "Behind Wyvern: M11 facing E, altitude 4–7." in alt  # it fills levels 5 and 6
     assert scene.profile.axis == 0
     assert {altitude for column, altitude in scene.profile.safe if column == 12} == {3, 4, 5, 6, 7}
     assert scene.reach.risky[10, 10] == ShadedCell((90,), "0")  # staying put is a fall
@@ -214,6 +214,7 @@ async def test_a_plan_shows_its_end_and_its_failure_and_a_route_its_rounds(game)
     piece = view.units[0].piece
     scene = staged(view, course=view.system.plan(view.field, piece, "f jump 2"))
     assert {path.kind: path.points[-1] for path in scene.paths} == {"plan": (6, 3), "failure": (5, 3)}
+    assert scene.paths[-1].words == "if the roll fails, it comes down at F4, altitude -15"
     assert [token.point for token in scene.tokens if token.ghost] == [(6, 3)]
     route = view.system.route(view.field, piece, "Z4")
     ghosts = [token for token in staged(view, route=route).tokens if token.ghost]
