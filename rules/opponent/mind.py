@@ -12,6 +12,7 @@ from rules.foresight import Future, Spent
 from rules.names import fold
 from rules.opponent import escorting, fighting, guarding, hunting, running, steering
 from rules.opponent.appraisal import DECISIVE, Appraisal
+from rules.opponent.catches import catchers_of
 from rules.opponent.errands import errand_of
 from rules.opponent.forecasts import Forecaster
 from rules.opponent.orders import AUTO, Decision, Stance
@@ -154,7 +155,7 @@ class Mind:
         if other := hunts[0][1] if hunts else self._ward_of(piece):
             return steering.follow(situation, piece, other)
         for goal in running.hunts_for(situation, piece):
-            if catchers := running.catchers_of(situation, goal, piece):
+            if catchers := catchers_of(situation, goal, piece):
                 return steering.flee(situation, piece, catchers[0])
         targets = fighting.targets_of(situation, piece)
         return steering.follow(situation, piece, targets[0]) if targets else None

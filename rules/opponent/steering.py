@@ -20,17 +20,17 @@ def make_for(situation: Situation, piece: Piece, marker: Marker, *, leaving: boo
         return Decision(course, f"reaches {marker.name}")
     nearest = int(places[foresight.distances(places, foresight.place(piece)).argmin()])
     course = _pursuit(situation, piece, replace(foresight.moved(piece, nearest), id=""))
-    return course and Decision(course, f"makes for {marker.name}")
+    return Decision(course, f"makes for {marker.name}") if course else None
 
 
 def follow(situation: Situation, piece: Piece, other: Piece) -> Decision | None:
     course = _pursuit(situation, piece, other)
-    return course and Decision(course, f"goes after {other.name}", (other.id,))
+    return Decision(course, f"goes after {other.name}", (other.id,)) if course else None
 
 
 def flee(situation: Situation, piece: Piece, catcher: Piece) -> Decision | None:
     course = _pursuit(situation, piece, catcher, flee=True)
-    return course and Decision(course, f"keeps away from {catcher.name}", (catcher.id,))
+    return Decision(course, f"keeps away from {catcher.name}", (catcher.id,)) if course else None
 
 
 def _pursuit(situation: Situation, piece: Piece, other: Piece, *, flee: bool = False) -> Course | None:
