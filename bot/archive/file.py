@@ -132,12 +132,12 @@ class ExportReader:
         if number != self._manifest.entries:
             raise damaged(f"the log has {number} of its {self._manifest.entries} entries")
 
-    def art(self) -> dict[str, bytes]:
+    def art(self) -> Iterator[tuple[str, bytes]]:
         """Pictures are cached by id for all battles, so an id must be the hash of its own picture."""
-        art = {id: self._read(ART + id, limits.UPLOAD_BYTES) for id in dict.fromkeys(self._manifest.art)}
-        if changed := [id for id, data in art.items() if image_id(data) != id]:
-            raise damaged(f"the picture {ART}{changed[0]} has been changed")
-        return art
+        for id in dict.fromkeys(self._manifest.art):
+            if image_id(data := self._read(ART + id, limits.UPLOAD_BYTES)) != id:
+                raise damaged(f"the picture {ART}{id} has been changed")
+            yield id, data
 
     def _read(self, name: str, most: int) -> bytes:
         with self._open(name, most) as file:

@@ -1,12 +1,13 @@
 """From a battle to a file that fits, and from a file to a battle that has been checked."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from bot.archive import file
 from bot.archive.file import Contents
 from bot.archive.soundness import Inspector
+from bot.archive.spool import Spool
 from bot.referee.documents import BATTLE
 from rules.battle.state import Battle
 from rules.refusal import Refusal
@@ -20,7 +21,7 @@ _ART = re.compile(rf'"(?:art|image)":"({file.ART_ID.pattern})"')
 class Unpacked:
     battle: Battle
     log: PackedLog[NewEntry]
-    art: dict[str, bytes]
+    art: Mapping[str, bytes]
     people: Collection[int]
 
 
@@ -66,4 +67,4 @@ def unpack(data: bytes) -> Unpacked:
         inspector.entry(logged)
         log.extend([logged.entry()])
     inspector.battle(reader.battle)
-    return Unpacked(reader.battle, log, reader.art(), inspector.people)
+    return Unpacked(reader.battle, log, Spool(reader.art()), inspector.people)

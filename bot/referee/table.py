@@ -31,7 +31,7 @@ SHUT_OUT = "I cannot post in this private thread until I am added. To add me, @m
 class Enclosures:
     """What is saved with a command, besides its events: new art, art from other battles, and an import's past."""
 
-    images: dict[str, bytes] = field(default_factory=dict)
+    images: Mapping[str, bytes] = field(default_factory=dict)
     copy_images: dict[int, Collection[str]] = field(default_factory=dict)
     earlier_entries: PackedLog[NewEntry] = field(default_factory=PackedLog)
     earlier_people: Collection[int] = ()
@@ -117,7 +117,7 @@ class Table(Sitting):
 
     def keep_image(self, data: bytes) -> str:
         """Save art with this change, and return its id."""
-        self.enclosures.images[image_id(data)] = data
+        self.enclosures.images = {**self.enclosures.images, image_id(data): data}
         return image_id(data)
 
     async def image(self, id: str) -> bytes | None:

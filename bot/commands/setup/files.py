@@ -57,7 +57,7 @@ async def import_(table: Table, file_: Annotated[Upload, About("A file from /bat
     file.require_size(file_.size)
     unpacked = await table.read_file(file_, packing.unpack)
     table.start(_at_this_table(table, unpacked.battle), unpacked.log, unpacked.people)
-    table.enclosures.images.update(unpacked.art)
+    table.enclosures.images = unpacked.art
     table.tell(f"{named(table.person)} imported {bold(table.battle.name)}.")
     brought = counted(len(unpacked.log), "log entry", "log entries")
     return table.done(f"It came with {brought} and {counted(len(unpacked.art), 'picture')}. You are a GM of it.")
