@@ -112,7 +112,7 @@ def draw_labels(
         room.put_all(sheet, labels)
     for door in (wall for wall in (*ground.thin_walls, *ground.secret_doors) if wall.door is not None):
         room.take_line([layout.at(door.start), layout.at(door.end)], NAMED)
-    unnamed = draw_tags(sheet, layout, placed, room) if tags else []
+    unnamed = draw_tags(sheet, layout, placed, room, in_zones=bool(ground.areas)) if tags else []
     room.put_all(sheet, landmark_labels(layout, scene.landmarks, counter))
     room.put_all(sheet, marking_labels(layout, shown(scene.markings, layout) if tags else (), shy=ground.close))
     if tags and scene.haze and ground.explored and not (scene.lit or scene.reach):

@@ -26,7 +26,9 @@ _GAPS = (4, 10, 16, 22)  # pixels from a token's cell
 _WAYS = [(angle, shift) for shift in (0, 1, -1) for angle in (0, 180, 90, 270)]  # each side, and slid along it
 
 
-def draw_tags(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], room: Room) -> list[Token]:
+def draw_tags(
+    sheet: Image.Image, layout: Layout, placed: Sequence[Placed], room: Room, *, in_zones: bool
+) -> list[Token]:
     """Name the units that have room beside them. The rest get their tabs, and are returned for the legend."""
     units = [each for each in placed if not (each.token.ghost or each.riding)]
     acting = sum(each.token.active for each in units) <= _MOST_ACTING
@@ -39,7 +41,7 @@ def draw_tags(sheet: Image.Image, layout: Layout, placed: Sequence[Placed], room
         token = each.token
         leading = token.featured or (acting and token.active)
         wanted = len(units) - (0 if token.name in numbered else len(numbered)) <= _MOST_TAGS
-        wordings = _wordings(names[token.name], token.at, layout, lost=lost)
+        wordings = _wordings(names[token.name], each, layout, lost=lost, in_zones=in_zones)
         if not ((leading or wanted) and _name(sheet, layout, each, placed, wordings, room, leading)):
             unnamed.append(token)
     bare = {token.name for token in unnamed}
@@ -62,11 +64,12 @@ def passing_tag(layout: Layout, unit: Placed) -> Image.Image:
     return _tag_image((names_of([unit.token])[unit.token.name],), "", max(layout.legible, layout.px(20)), active=True)
 
 
-def _wordings(name: str, cell: str, layout: Layout, *, lost: bool) -> list[str]:
-    """With its cell where the rulers do not plainly tell it, as on hexes, whose rows zigzag."""
-    if not cell or not (lost or layout.grid == "hex"):
+def _wordings(name: str, unit: Placed, layout: Layout, *, lost: bool, in_zones: bool) -> list[str]:
+    """With its cell where the rulers do not plainly tell it: on hexes, whose rows zigzag, or if it stands aside."""
+    aside = unit.home and not in_zones and dist(unit.home, unit.centre) > layout.cell / 2
+    if not unit.token.at or not (lost or aside or layout.grid == "hex"):
         return [name]
-    return [f"{name} · {cell}", *[name] * (not lost)]
+    return [f"{name} · {unit.token.at}", *[name] * (not lost)]
 
 
 def _name(

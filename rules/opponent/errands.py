@@ -11,6 +11,8 @@ from rules.field import Marker, Piece
 from rules.foresight import NO_PLACES, Future, Numbers, Ways
 from rules.opponent.situation import Situation
 
+ErrandKind = Literal["fetch", "reach", "exit", "hold"]
+
 _AS_GOOD, _NEARLY_AS_GOOD = 1, 4  # steps more to go, where the end of the way is not in sight
 
 
@@ -18,7 +20,7 @@ class Errand(NamedTuple):
     """To get to one of some `markers`, at those `places`, and what to do there."""
 
     goal: SideGoal
-    kind: Literal["fetch", "reach", "exit", "hold"]
+    kind: ErrandKind
     markers: Sequence[Marker]
     places: Numbers
 
@@ -62,7 +64,7 @@ def delivery(situation: Situation, goal: SideGoal, piece: Piece) -> Errand:
     """The errand once it carries whatever it must."""
     markers = [marker for id in goal.markers if (marker := situation.marker(id)) and marker.lies]
     places = [situation.foresight.at(piece, marker, leaving=goal.exit) for marker in markers]
-    kind: Literal["reach", "exit", "hold"] = "hold" if goal.kind == "hold" else "exit" if goal.exit else "reach"
+    kind: ErrandKind = "hold" if goal.kind == "hold" else "exit" if goal.exit else "reach"
     return Errand(goal, kind, markers, np.unique(np.concatenate([NO_PLACES, *places])))
 
 

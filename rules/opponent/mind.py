@@ -144,12 +144,11 @@ class Mind:
         """By the chief of those motives alone."""
         situation, is_free = self.situation, not self._has_stance(piece)
         if is_free and (errand := errand_of(situation, piece)):
-            marker = errand.marker_near(situation, piece)
-            return steering.make_for(situation, piece, marker, leaving=errand.kind == "exit")
+            return steering.make_for(situation, piece, errand.marker_near(situation, piece), errand.kind)
         if self._post:
             post = situation.marker(self._post.id) or self._post
             if post.carrier in (None, piece.id):
-                return steering.make_for(situation, piece, post)
+                return steering.make_for(situation, piece, post, "hold")
             return steering.follow(situation, piece, situation.piece(post.carrier))
         hunts = hunting.hunts_of(situation, piece) if is_free else ()
         if other := hunts[0][1] if hunts else self._ward_of(piece):

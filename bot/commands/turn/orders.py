@@ -202,7 +202,8 @@ async def make(table: Table, judged: Judged, typed: str | None, say: str, *, fin
     if waiting := units[len(flights) :]:
         hints.append(f"So {wording.are(waiting)} waiting for new orders.")
     if (stopped or not finish) and len(flights) == 1 and units[0].id in table.battle.turns.underway:
-        hints.append(f"{wording.budget(table.view, flights[0].left)}. Move again, or end the turn with /done.")
+        end = "Move again, or end" if flights[0].left > 0 else "End"
+        hints.append(f"{wording.budget(table.view, flights[0].left)}. {end} the turn with /done.")
     return table.done("\n".join(filter(None, hints)), facts=facts)
 
 

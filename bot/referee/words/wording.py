@@ -159,7 +159,8 @@ def _with_it(riders: Sequence[Unit], went: str) -> list[str]:
 def planned(view: View, course: Course) -> list[str]:
     unit = at_end(view, course)
     order = f"{code(course.order)}: " if course.order else ""
-    ending = f"It would end {plain(place(view, unit))}, with {budget(view, course.left)}."
+    lands = course.safe and view.system.standing(view.field, course.piece).airborne and not view.standing(unit).airborne
+    ending = f"It would {'land' if lands else 'end'} {plain(place(view, unit))}, with {budget(view, course.left)}."
     return [
         f"{order}{bold(unit.name)} {plain(sentence(course.words))}",
         *(_with_it(view.riders(unit), "would leave the map") if unit.exited else [ending]),

@@ -20,10 +20,10 @@ from rules.search.sweeping.helms import Node
 Gains = NDArray[np.int16]
 Offsets = NDArray[np.int64]  # [place, axis]: x, y and z from where the move begins
 
-# These bound a move closely where a diagonal costs half as much again, or a climb far more than a dive.
+# These bound a move closely where a diagonal costs half as much again, a dive half, and a climb far more.
 _LEVEL = [(x, y) for x, y in product((-4, -2, 0, 2, 4), repeat=2) if 4 in (abs(x), abs(y))]
 _AXES = [(1, 0, 0), (0, 1, 0), (0, 0, 1), (-1, 0, 0), (0, -1, 0), (0, 0, -1)]
-_DIRECTIONS = np.array([*_AXES, *((x, y, z) for z in (0, -4, 1, 2, 4, 8) for x, y in _LEVEL)], np.int16)
+_DIRECTIONS = np.array([*_AXES, *((x, y, z) for z in (0, -4, -8, 1, 2, 4, 8) for x, y in _LEVEL)], np.int16)
 _NEVER = -10_000
 _SLACK = (1, 4, 12, 30)  # costs beyond the least, at each try
 _CACHE_BYTES = 16_000_000

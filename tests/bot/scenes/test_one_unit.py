@@ -154,6 +154,17 @@ async def test_on_hexes_a_name_gives_its_cell(game, shown, monkeypatch, system, 
     assert told == {(tag,)}
 
 
+async def test_a_token_that_stands_aside_from_a_stack_gives_its_cell(game, shown, monkeypatch):
+    await game("/battle new system:cubes size:20x20")
+    for level, (name, at) in enumerate(zip(("Ant", "Bee", "Cat", "Dog"), ("K9", "K9", "K9", "L9"), strict=True), 1):
+        await game(f"/unit add name:{name} at:{at} altitude:{level} stats:speed=6 maneuver=hover")
+    await game("/map")
+    scene, told, image = shown[-1][0], set(), tags._tag_image
+    monkeypatch.setattr(tags, "_tag_image", lambda name, *more, **how: image(told.add(name) or name, *more, **how))
+    draw_map(scene, lay_out(scene.ground, scene.frame))
+    assert told & {("Ant · K9",), ("Bee · K9",), ("Cat · K9",)}
+
+
 async def test_the_one_safe_cell_among_those_that_provoke_is_solid_green(game, shown):
     await game(hall("/unit add name:Orc at:I4 preset:person", "/unit add name:Imp at:I3 preset:person"))
     await game("@ann /reach")

@@ -63,7 +63,7 @@ def test_it_makes_for_a_far_marker(for_a_goal):
 def test_it_follows_the_one_it_escorts():
     stage = with_owl(sky(), side="red")
     before = stage.range("Roc", "Owl")
-    stage.play("red", Stance(escort="Owl"), only=["Roc"])
+    assert stage.play("red", Stance(escort="Owl"), only=["Roc"])["Roc"].reason == "escorts Owl"
     assert stage.range("Roc", "Owl") < before - 100
 
 
@@ -72,3 +72,13 @@ def test_it_turns_away_from_a_catcher_ahead():
     before = stage.range("Roc", "Owl")
     assert stage.play("red")["Roc"].reason == "keeps away from Owl"
     assert stage.range("Roc", "Owl") > before
+
+
+def test_it_lands_on_a_hill_that_it_must_hold():
+    stage = Stage("vehicles", 60, 60, ceiling=500).add("Jet", "red", "J30", FAST, facing="E", altitude="300")
+    stage.add("Man", "blue", "B58", "mode=mech speed=30").marker("Hill", "AC18:AG22")
+    stage.goal("red", "hold", markers=("Hill",), rounds=2)
+    for _ in range(2):
+        stage.play("red")
+        stage.end_round()
+    assert stage.winner == "red"

@@ -122,3 +122,18 @@ async def test_a_goal_that_is_too_far_offers_a_route(game):
     await game(THORN)
     await game.refused("/move order:to M3", "unreachable")
     assert "arrives in 2 rounds" in (await game("!press Route there")).text  # 18 hexes at MV 9
+
+
+async def test_a_plan_says_when_it_lands(game):
+    await game("/battle new system:vehicles\n/unit add name:Baron at:C10 facing:E altitude:15 preset:biplane")
+    await game("/battle begin")
+    assert "It would land at H10" in (await game("/plan order:f2 dive 3")).text
+    assert "It would end at O10, 15 ft up" in (await game("/plan order:f12")).text
+
+
+async def test_one_that_is_stopped_with_nothing_left_is_not_told_to_move_again(game):
+    await game("""/battle new system:5e
+        /unit add name:Brann at:C10 preset:dwarf owner:ann
+        /unit add name:Sneak at:E10 preset:goblin hidden:True
+        /battle begin""")
+    assert "0 ft left. End the turn with /done." in (await game("@ann /move order:e 3")).reply.text
