@@ -53,14 +53,17 @@ def reach(speed: str, maneuver: str) -> Figures:
 
 
 def navigator() -> Figures:
-    """In open sky. The destination is near the edge of its reach, and the other unit far behind it."""
+    """In open sky. The destination is near the edge of its reach, and the other unit far behind it or on the ground."""
     case = flier(200, "average")._replace(walls=0)
     piece = case.build()[2]
     other = replace(piece, id="other", side="red", pose=replace(piece.pose, cell=(5, 90)))
+    far_below, below = (replace(other, pose=replace(other.pose, cell=at, altitude=0)) for at in ((99, 20), (60, 44)))
     searches: dict[str, Callable[..., object]] = {
         "`to`": lambda system, *on: system.plan(*on, f"to {case.cell(24, -24)}"),
         "`to` out of reach": lambda system, *on: system.plan(*on, "to A100"),
         "`chase`": lambda system, *on: system.pursue(*on, other),
+        "`chase` in a long dive": lambda system, *on: system.pursue(*on, far_below),
+        "`chase` straight down": lambda system, *on: system.pursue(*on, below),
         "`flee`": lambda system, *on: system.pursue(*on, other, flee=True),
     }
     return {f"{name}, fly 200": warm(case, search, 1) for name, search in searches.items()}
