@@ -13,7 +13,7 @@ from rules.names import fold
 from rules.opponent import escorting, fighting, guarding, hunting, running, steering
 from rules.opponent.appraisal import DECISIVE, Appraisal
 from rules.opponent.catches import catchers_of
-from rules.opponent.errands import errand_of
+from rules.opponent.errands import Errand, errand_of
 from rules.opponent.forecasts import Forecaster
 from rules.opponent.orders import AUTO, Decision, Stance
 from rules.opponent.situation import WITS, Situation
@@ -79,6 +79,18 @@ class Mind:
     def _has_stance(self, piece: Piece) -> bool:
         return self._post is not None or self._ward not in (None, piece.id)
 
+    def _errand_of(self, piece: Piece) -> Errand | None:
+        """A stance takes the place of an errand."""
+        return None if self._has_stance(piece) else errand_of(self.situation, piece)
+
+    @property
+    def _post_now(self) -> Marker | None:
+        """One of the group may have picked it up."""
+        return self._post and (self.situation.marker(self._post.id) or self._post)
+
+    def _other_carrier(self, marker: Marker, piece: Piece) -> Piece | None:
+        return next((each for each in self.situation.field.pieces if each.id == marker.carrier != piece.id), None)
+
     def decide(self, piece: Piece) -> Decision:
         situation, onward = self.situation, None
         decision = None
@@ -102,7 +114,7 @@ class Mind:
 
     def way_out(self, piece: Piece, future: Future) -> Decision | None:
         situation = self.situation
-        errand = None if self._has_stance(piece) else errand_of(situation, piece)
+        errand = self._errand_of(piece)
         for marker in errand.markers if errand and errand.kind == "exit" else ():
             order = future.way_out(situation.foresight.at(piece, marker, leaving=True))
             if order and (course := situation.judged(piece, order)):
@@ -112,7 +124,7 @@ class Mind:
     def _motives(self, appraisal: Appraisal) -> Iterator[Motive]:
         """Those that matter most come first, since the work may run out."""
         situation, piece = self.situation, appraisal.piece
-        errand = None if self._has_stance(piece) else errand_of(situation, piece)
+        errand = self._errand_of(piece)
         hunts = hunting.hunts_of(situation, piece)
         yield partial(fighting.leave_hazards, appraisal)
         yield partial(running.leave_lying, appraisal, errand)
@@ -123,8 +135,8 @@ class Mind:
         yield partial(running.dodge, appraisal)
         if errand:
             yield partial(running.run, appraisal, errand)
-        elif self._post:
-            yield from self._guarding(appraisal, situation.marker(self._post.id) or self._post)
+        elif post := self._post_now:
+            yield from self._guarding(appraisal, post)
         elif hunts and not self._has_stance(piece):
             yield partial(hunting.hunt, appraisal, self._forecaster, hunts)
         elif ward := self._ward_of(piece):
@@ -142,15 +154,14 @@ class Mind:
 
     def _steered(self, piece: Piece) -> Decision | None:
         """By the chief of those motives alone."""
-        situation, is_free = self.situation, not self._has_stance(piece)
-        if is_free and (errand := errand_of(situation, piece)):
+        situation = self.situation
+        if errand := self._errand_of(piece):
             return steering.make_for(situation, piece, errand.marker_near(situation, piece), errand.kind)
-        if self._post:
-            post = situation.marker(self._post.id) or self._post
-            if post.carrier in (None, piece.id):
-                return steering.make_for(situation, piece, post, "hold")
-            return steering.follow(situation, piece, situation.piece(post.carrier))
-        hunts = hunting.hunts_of(situation, piece) if is_free else ()
+        if post := self._post_now:
+            if carrier := self._other_carrier(post, piece):
+                return steering.follow(situation, piece, carrier)
+            return steering.make_for(situation, piece, post, "hold")
+        hunts = () if self._has_stance(piece) else hunting.hunts_of(situation, piece)
         if other := hunts[0][1] if hunts else self._ward_of(piece):
             return steering.follow(situation, piece, other)
         for goal in running.hunts_for(situation, piece):
@@ -169,8 +180,8 @@ class Mind:
 
     def _guarding(self, appraisal: Appraisal, marker: Marker) -> Iterator[Motive]:
         situation = self.situation
-        if carriers := [each for each in situation.field.pieces if each.id == marker.carrier != appraisal.piece.id]:
-            yield from self._escorting(appraisal, carriers[0])
+        if carrier := self._other_carrier(marker, appraisal.piece):
+            yield from self._escorting(appraisal, carrier)
             return
         yield partial(guarding.keep_to, appraisal, situation.foresight.at(appraisal.piece, marker), marker.name)
         yield partial(fighting.attack, appraisal)

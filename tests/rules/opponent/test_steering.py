@@ -3,6 +3,8 @@
 DF110 is to its south-east, so flying straight on takes it no nearer.
 """
 
+from dataclasses import replace
+
 import pytest
 
 from rules.battle.parts.goals import Catching
@@ -82,3 +84,11 @@ def test_it_lands_on_a_hill_that_it_must_hold():
         stage.play("red")
         stage.end_round()
     assert stage.winner == "red"
+
+
+def test_it_follows_whoever_carries_the_marker_that_it_guards():
+    stage = with_owl(sky()).marker("Egg", "DF110", carried=True)
+    stage.change(markers=tuple(replace(each, cells=(), carrier="Owl") for each in stage.battle.markers))
+    before = stage.range("Roc", "Owl")
+    assert stage.play("red", Stance(guard="Egg"))["Roc"].reason == "goes after Owl"
+    assert stage.range("Roc", "Owl") < before - 100
