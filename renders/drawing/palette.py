@@ -54,6 +54,7 @@ BUTTON = (88, 101, 242)  # as Discord's own
 DOWN = (140, 143, 150)
 HEALTHY = (96, 222, 132)
 DYING = (255, 96, 88)
+PROVOKING_RIM = DYING  # a red that a PNG holds exactly
 
 ZONES = ((150, 190, 110), (236, 168, 88), (110, 170, 204), (216, 124, 116), (164, 136, 200), (96, 186, 164))
 

@@ -111,7 +111,7 @@ def _tile(
         pen.polygon(corners := inset(0.5 if height < 22 else 1), faded(colour, 1 if solid else _RIMLESS))
     else:
         pen.polygon(corners := inset(1.5 * thin), mix(colour, palette.INK, 0.3 if colour in _PALE else 0.5))
-        pen.polygon(inset(2.5 * thin), palette.DYING if colour == palette.PROVOKING else colour)
+        pen.polygon(inset(2.5 * thin), palette.PROVOKING_RIM if colour == palette.PROVOKING else colour)
         pen.polygon(inset(4 * thin), faded(colour, 1 if solid else _RIMLESS if colour in _PALE else palette.WASH))
     if colour == palette.PROVOKING:
         tip = min(corners, key=lambda corner: corner[1] - corner[0])
